@@ -1,0 +1,72 @@
+//! A modulus cut into signed limbs.
+
+use num_bigint::BigInt;
+use num_traits::{One, ToPrimitive};
+
+/// Bits by which R must exceed p, so that a product of two loose values comes out tight.
+const HEADROOM_BITS: u64 = 3;
+
+pub struct Radix {
+    pub modulus: BigInt,
+    pub limb_bits: u32,
+    /// p in balanced limbs, least significant first.
+    pub limbs: Vec<i64>,
+    /// -1/p mod 2^limb_bits, balanced.
+    pub negated_inverse: i64,
+}
+
+impl Radix {
+    /// Among `widths`, the first that needs the fewest limbs.
+    pub fn with_fewest_limbs(modulus: BigInt, widths: [u32; 2]) -> Self {
+        let limb_count = |bits: u32| (modulus.bits() + HEADROOM_BITS).div_ceil(bits.into()) as usize;
+        let limb_bits = widths.into_iter().min_by_key(|&bits| limb_count(bits)).expect("two widths");
+        let count = limb_count(limb_bits);
+        Self::new(modulus, limb_bits, count)
+    }
+
+    pub fn new(modulus: BigInt, limb_bits: u32, count: usize) -> Self {
+        let base = BigInt::one() << limb_bits;
+        let inverse = modulus.modinv(&base).expect("the modulus is odd");
+        let mut radix = Self { modulus, limb_bits, limbs: vec![0; count], negated_inverse: 0 };
+        radix.limbs = radix.balanced_limbs(&radix.modulus);
+        radix.negated_inverse = radix.balanced_limbs(&(base - inverse))[0];
+        radix
+    }
+
+    pub fn len(&self) -> usize {
+        self.limbs.len()
+    }
+
+    /// The largest magnitude of a balanced limb.
+    pub fn half_base(&self) -> u128 {
+        1 << (self.limb_bits - 1)
+    }
+
+    /// The Montgomery radix R.
+    pub fn montgomery_radix(&self) -> BigInt {
+        BigInt::one() << (self.limb_bits as usize * self.len())
+    }
+
+    /// p in units of the top limb.
+    pub fn modulus_in_top_limbs(&self) -> f64 {
+        let top_weight = 2f64.powi((self.limb_bits as usize * (self.len() - 1)) as i32);
+        self.modulus.to_f64().expect("floats hold any modulus") / top_weight
+    }
+
+    /// p / R.
+    pub fn fill(&self) -> f64 {
+        self.modulus_in_top_limbs() / 2f64.powi(self.limb_bits as i32)
+    }
+
+    /// `value` in limbs from -2^(w-1) to 2^(w-1) - 1.
+    pub fn balanced_limbs(&self, value: &BigInt) -> Vec<i64> {
+        let mut rest = value.clone();
+        let next_limb = |_| {
+            let high: BigInt = (&rest + self.half_base()) >> self.limb_bits;
+            let limb = &rest - (&high << self.limb_bits);
+            rest = high;
+            limb.to_i64().expect("a limb is narrower than 64 bits")
+        };
+        (0..self.len()).map(next_limb).collect()
+    }
+}
