@@ -1,0 +1,113 @@
+import { createHash } from "node:crypto";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { join, relative } from "node:path";
+import { fileURLToPath } from "node:url";
+import { toolchain } from "../toolchain.mjs";
+import { root } from "./paths.mjs";
+import { run, secondsSince } from "./process.mjs";
+import { MEMORIES } from "./wasm-builds.mjs";
+
+/** @typedef {import("./wasm-builds.mjs").WasmBuild} WasmBuild */
+
+/** @param {WasmBuild} build */
+const wasmPath = ({ name }) => join(root, "build", "wasm", `${name}.wasm`);
+/** @param {WasmBuild} build */
+const stampPath = ({ name }) => join(root, "build", "stamps", name);
+
+/**
+ * Brings these modules in `build/wasm/`, and their glue in `build/glue/`, up to date.
+ * @param {WasmBuild[]} builds
+ */
+export async function compileWasm(builds) {
+  // Cargo keeps only the last curve that it compiled, so it cannot tell which modules are up to date.
+  const stamp = hashSources();
+  const stale = builds.filter((build) => !isCurrent(build, stamp));
+  if (stale.length === 0) return;
+  const env = await toolchain({ rust: true });
+  console.error(`Compiling ${stale.length} wasm ${stale.length === 1 ? "module" : "modules"}`);
+  for (const folder of ["wasm", "stamps"]) mkdirSync(join(root, "build", folder), { recursive: true });
+
+  // Each kind of memory has its own flags and Cargo folder, so the two compile side by side.
+  let failed = false;
+  const queues = MEMORIES.map(async (memory) => {
+    for (const build of stale.filter((build) => build.memory === memory)) {
+      if (failed) return;
+      const start = performance.now();
+      await compile(build, env).catch((error) => {
+        failed = true;
+        throw error;
+      });
+      writeFileSync(stampPath(build), stamp);
+      console.error(`  ${build.name}.wasm (${secondsSince(start)})`);
+    }
+  });
+  await Promise.all(queues);
+}
+
+/**
+ * @param {WasmBuild} build
+ * @param {string} stamp
+ */
+function isCurrent(build, stamp) {
+  const outputs = [wasmPath(build), stampPath(build), join(root, "build", "glue", build.memory)];
+  return outputs.every(existsSync) && readFileSync(stampPath(build), "utf8") === stamp;
+}
+
+/**
+ * @param {WasmBuild} build
+ * @param {import("./process.mjs").Environment} env
+ */
+async function compile(build, env) {
+  const { curve, backend, memory } = build;
+  const shared = memory === "shared";
+  const target = join(root, "target", `wasm-${memory}`);
+  const staging = join(target, "pkg");
+  const features = [...(backend === "portable" ? [] : [backend]), ...(shared ? ["threads"] : [])];
+  rmSync(staging, { recursive: true, force: true });
+  await run(
+    [
+      ...["wasm-pack", "build", "crates/msm-wasm", "--release", "--target", "web", "--mode", "no-install"],
+      // wasm-opt reorders the field kernels, which makes them much slower.
+      ...["--no-opt", "--no-pack", "--out-dir", staging, "--"],
+      ...["--config", join(root, ".cargo", `${memory}.toml`)],
+      ...["--no-default-features", "--features", features.join(",")],
+    ],
+    // Threads need the standard library rebuilt with atomics, which stable Cargo allows only with this switch.
+    { env: { ...env, MSM_CURVE: curve, CARGO_TARGET_DIR: target, ...(shared && { RUSTC_BOOTSTRAP: "1" }) } },
+  );
+  renameSync(join(staging, "msm_wasm_bg.wasm"), wasmPath(build));
+  cpSync(staging, join(root, "build", "glue", memory), { recursive: true });
+}
+
+/** A digest of everything that goes into a module. */
+function hashSources() {
+  const files = [
+    ...["Cargo.toml", "Cargo.lock"].map((name) => join(root, name)),
+    ...["crates", ".cargo"].flatMap((name) => sourcesIn(join(root, name))),
+    fileURLToPath(import.meta.url),
+  ];
+  const hash = createHash("sha256");
+  for (const file of files.sort()) hash.update(`${relative(root, file)}\0`).update(readFileSync(file));
+  return hash.digest("hex");
+}
+
+/**
+ * @param {string} folder
+ * @returns {string[]}
+ */
+function sourcesIn(folder) {
+  return readdirSync(folder, { withFileTypes: true })
+    .filter(({ name }) => !["target", "tests", "tests.rs", "examples", "benches"].includes(name))
+    .flatMap((entry) =>
+      entry.isDirectory() ? sourcesIn(join(folder, entry.name)) : join(folder, entry.name),
+    );
+}

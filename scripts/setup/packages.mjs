@@ -1,0 +1,24 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { root } from "../lib/paths.mjs";
+import { run } from "../lib/process.mjs";
+
+/** @param {string} path */
+const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
+
+/**
+ * Installs the npm packages that a folder's lock file names, unless they are there.
+ * @param {import("../lib/process.mjs").Environment} env
+ * @param {string} [folder]
+ */
+export async function ensurePackages(env, folder = root) {
+  /** @type {Record<string, { version: string, optional?: boolean }>} */
+  const locked = readJson(join(folder, "package-lock.json")).packages;
+  const complete = Object.entries(locked).every(([path, { version, optional }]) => {
+    const manifest = join(folder, path, "package.json");
+    return path === "" || optional || (existsSync(manifest) && readJson(manifest).version === version);
+  });
+  if (complete) return;
+  console.error(`Installing npm packages into ${join(folder, "node_modules")}`);
+  await run(["npm", "ci", "--include=dev", "--ignore-scripts"], { env, cwd: folder });
+}
