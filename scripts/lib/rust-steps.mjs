@@ -1,0 +1,72 @@
+import { readdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { WASM_TARGET } from "../setup/rust.mjs";
+import { root } from "./paths.mjs";
+
+/** @typedef {import("./steps.mjs").Step} Step */
+
+/** @param {string[]} options */
+const clippy = (...options) => ["cargo", "clippy", ...options, "--", "--deny", "warnings"];
+const onWasm = ["--target", WASM_TARGET];
+
+/** @type {Step[]} */
+const WORKSPACE_STEPS = [
+  { name: "rustfmt", command: ["cargo", "fmt", "--all", "--check"] },
+  { name: "clippy, native", command: clippy("--workspace", "--all-targets", "--all-features") },
+  {
+    name: "clippy, wasm",
+    command: clippy(
+      "-p",
+      "msm-core",
+      "-p",
+      "msm-wasm",
+      ...onWasm,
+      "--all-targets",
+      "--features",
+      "msm-wasm/fma,msm-core/arkworks",
+    ),
+  },
+  {
+    name: "cargo test, native",
+    command: ["cargo", "test", "--workspace", "--features", "msm-core/arkworks"],
+  },
+  {
+    name: "cargo test, wasm",
+    command: ["cargo", "test", "-p", "msm-core", ...onWasm, "--features", "fma,arkworks"],
+  },
+];
+
+/**
+ * The checks of all Rust code.
+ * @param {boolean} full Whether to lint the fixture makers too, whose dependencies take minutes to check.
+ * @returns {Step[]}
+ */
+export function rustSteps(full) {
+  const standalone = ["examples", "bench", "tests"].flatMap(manifestsIn).flatMap((manifest) => {
+    const crate = dirname(manifest);
+    const format = {
+      name: `rustfmt, ${crate}`,
+      command: ["cargo", "fmt", "--manifest-path", manifest, "--check"],
+    };
+    const lint = {
+      name: `clippy, ${crate}`,
+      command: clippy("--manifest-path", manifest, "--all-targets"),
+      // Shares the dependencies that the workspace has already checked.
+      env: { CARGO_TARGET_DIR: join(root, "target") },
+    };
+    return full || !crate.startsWith("tests") ? [format, lint] : [format];
+  });
+  return [...WORKSPACE_STEPS, ...standalone];
+}
+
+/**
+ * @param {string} folder Relative to the checkout.
+ * @returns {string[]}
+ */
+function manifestsIn(folder) {
+  const entries = readdirSync(join(root, folder), { withFileTypes: true });
+  if (entries.some(({ name }) => name === "Cargo.toml")) return [join(folder, "Cargo.toml")];
+  return entries
+    .filter((entry) => entry.isDirectory())
+    .flatMap(({ name }) => manifestsIn(join(folder, name)));
+}

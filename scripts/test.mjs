@@ -1,0 +1,81 @@
+// Usage: npm test [-- STEP...]. Runs every check, or those whose names contain one of the given words.
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { root } from "./lib/paths.mjs";
+import { main, ScriptError, secondsSince, withPath } from "./lib/process.mjs";
+import { rustSteps } from "./lib/rust-steps.mjs";
+import { runStep } from "./lib/steps.mjs";
+import { BROWSER_NAMES } from "./setup/browsers.mjs";
+import { ensureNode } from "./setup/node.mjs";
+import { toolchain } from "./toolchain.mjs";
+
+/** @typedef {import("./lib/steps.mjs").Step} Step */
+
+const biome = { name: "biome", command: ["biome", "check", "--error-on-warnings"] };
+const build = { name: "build", command: ["node", "scripts/build.mjs"] };
+const tsc = { name: "tsc", command: ["tsc"] };
+const vitest = { name: "vitest", command: ["vitest", "run"] };
+const playwright = { name: "playwright", command: ["playwright", "test"] };
+const stepsOnPackage = [tsc, vitest, playwright];
+
+await main(async () => {
+  const start = performance.now();
+  const { values, positionals } = parseArgs({
+    options: { full: { type: "boolean" } },
+    allowPositionals: true,
+  });
+  const full = values.full || process.env.MSM_FULL === "1";
+  const stepsOnSource = [biome, ...rustSteps(full)];
+  const chosen = choose([...stepsOnSource, build, ...stepsOnPackage], positionals);
+
+  const tools = await toolchain({
+    node: true,
+    rust: true,
+    browsers: chosen.has(playwright) ? BROWSER_NAMES : [],
+  });
+  const env = {
+    ...withPath(join(root, "node_modules", ".bin"), tools),
+    MSM_NODE_20: await ensureNode(20),
+    ...(full && { MSM_FULL: "1" }),
+  };
+  console.log(`Set up in ${secondsSince(start)}`);
+
+  const total = { passed: 0, failed: 0 };
+  /** @param {Step[]} steps */
+  async function runInTurn(steps) {
+    let allPassed = true;
+    for (const step of steps.filter((step) => chosen.has(step))) {
+      const { passed, failed } = await runStep(step, env);
+      total.passed += passed;
+      total.failed += failed;
+      allPassed &&= failed === 0;
+    }
+    return allPassed;
+  }
+
+  // Compilers leave a core idle now and then, so they overlap. Tests of threads get the machine to themselves.
+  const [built] = await Promise.all([runInTurn([build]), runInTurn(stepsOnSource)]);
+  if (built) await runInTurn(stepsOnPackage);
+  else console.log("The build failed, so the steps that need it did not run.");
+
+  if (!process.env.MSM_VECTORS) console.log("MSM_VECTORS is not set, so tests on public data were skipped.");
+  console.log(`Finished in ${secondsSince(start)}\n${total.passed} passed, ${total.failed} failed`);
+  if (total.failed > 0) process.exitCode = 1;
+});
+
+/**
+ * @param {Step[]} steps
+ * @param {string[]} words
+ */
+function choose(steps, words) {
+  if (words.length === 0) return new Set(steps);
+  const chosen = words.flatMap((word) => {
+    const matches = steps.filter(({ name }) => name.includes(word));
+    if (matches.length > 0) return matches;
+    throw new ScriptError(
+      `No step matches "${word}". They are:\n${steps.map(({ name }) => name).join("\n")}`,
+      2,
+    );
+  });
+  return new Set(chosen.some((step) => stepsOnPackage.includes(step)) ? [build, ...chosen] : chosen);
+}
