@@ -1,13 +1,10 @@
 // Usage: npm test [-- STEP...]. Runs every check, or those whose names contain one of the given words.
-import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { root } from "./lib/paths.mjs";
-import { main, ScriptError, secondsSince, withPath } from "./lib/process.mjs";
+import { main, ScriptError, secondsSince } from "./lib/process.mjs";
 import { rustSteps } from "./lib/rust-steps.mjs";
 import { runStep } from "./lib/steps.mjs";
 import { BROWSER_NAMES } from "./setup/browsers.mjs";
-import { ensureNode } from "./setup/node.mjs";
-import { toolchain } from "./toolchain.mjs";
+import { testEnvironment } from "./toolchain.mjs";
 
 /** @typedef {import("./lib/steps.mjs").Step} Step */
 
@@ -28,16 +25,8 @@ await main(async () => {
   const stepsOnSource = [biome, ...rustSteps(full)];
   const chosen = choose([...stepsOnSource, build, ...stepsOnPackage], positionals);
 
-  const tools = await toolchain({
-    node: true,
-    rust: true,
-    browsers: chosen.has(playwright) ? BROWSER_NAMES : [],
-  });
-  const env = {
-    ...withPath(join(root, "node_modules", ".bin"), tools),
-    MSM_NODE_20: await ensureNode(20),
-    ...(full && { MSM_FULL: "1" }),
-  };
+  const browsers = chosen.has(playwright) ? BROWSER_NAMES : [];
+  const env = { ...(await testEnvironment(browsers)), ...(full && { MSM_FULL: "1" }) };
   console.log(`Set up in ${secondsSince(start)}`);
 
   const total = { passed: 0, failed: 0 };

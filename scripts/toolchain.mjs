@@ -1,4 +1,5 @@
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
+import { root } from "./lib/paths.mjs";
 import { withPath } from "./lib/process.mjs";
 import { ensureBrowsers } from "./setup/browsers.mjs";
 import { ensureNode } from "./setup/node.mjs";
@@ -21,4 +22,13 @@ export async function toolchain({ node = false, rust = false, browsers = [] }) {
   if (rust) env = await ensureRust(env);
   await ensureBrowsers(browsers);
   return env;
+}
+
+/**
+ * An environment with every tool that the checks use.
+ * @param {import("./setup/browsers.mjs").BrowserName[]} [browsers]
+ */
+export async function testEnvironment(browsers) {
+  const env = await toolchain({ node: true, rust: true, browsers });
+  return { ...withPath(join(root, "node_modules", ".bin"), env), MSM_NODE_20: await ensureNode(20) };
 }
