@@ -36,7 +36,7 @@ export function buildArkworksWasm(): Promise<string> {
 export async function buildArkworksNative(): Promise<string> {
   // arkworks uses its assembly only where the target is known to have ADX and BMI2.
   const flags = { RUSTFLAGS: "-C target-cpu=native" };
-  const [program] = await cargo(ARKWORKS, "arkworks-native", ["build", "--bins"], flags);
+  const [program] = await cargo(ARKWORKS, "arkworks-native", ["build", "--bins", "--features", "asm"], flags);
   return program;
 }
 

@@ -45,10 +45,6 @@ export function figure(value: number, unit: Figure["unit"], target?: Target): Ce
   return Number.isFinite(value) ? { value, unit, ...target } : undefined;
 }
 
-export function withTarget(cell: Cell, target?: Target): Cell {
-  return isFigure(cell) ? { ...cell, ...target } : cell;
-}
-
 export function ratio(numerator: Cell, denominator: Cell, target?: Target): Cell {
   return figure(numberIn(numerator) / numberIn(denominator), "x", target);
 }

@@ -1,0 +1,23 @@
+import type { Program } from "../scenario/host.ts";
+import { memoize } from "../scenario/memoize.ts";
+import {
+  buildArkworksNative,
+  buildArkworksWasm,
+  buildField,
+  buildGnark,
+  buildOptimisedRustExample,
+  buildRustExample,
+} from "./builds.ts";
+
+const BUILDERS: Record<Program, () => Promise<string>> = {
+  "arkworks-wasm": buildArkworksWasm,
+  "arkworks-native": buildArkworksNative,
+  gnark: buildGnark,
+  "field-simd": () => buildField("simd"),
+  "field-fma": () => buildField("fma"),
+  "rust-example": buildRustExample,
+  "rust-example-O3": buildOptimisedRustExample,
+};
+
+/** The program's path. It is built once, and a failure is kept for each row that needs it. */
+export const built = memoize((program: Program) => BUILDERS[program]());

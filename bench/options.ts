@@ -1,0 +1,121 @@
+import { existsSync } from "node:fs";
+import { basename, resolve } from "node:path";
+import { Argument, Command, InvalidArgumentError, Option } from "commander";
+import { type Circuit, DEFAULT_CIRCUITS, SMOKE_CIRCUITS } from "./host/data.ts";
+import { CREATE_ENGINE } from "./scenario/engines.ts";
+import { DISTRIBUTIONS } from "./scenario/problems.ts";
+import { RUNTIMES, type Runtime, type Settings } from "./scenario/suite.ts";
+import { PUBLISHED, SUITES } from "./suites/index.ts";
+
+export interface Options {
+  suites: string[];
+  runtimes?: Runtime[];
+  settings: Settings;
+  circuits: Circuit[];
+  /** The flags given that change what is measured. */
+  flags: string[];
+  prepare: boolean;
+  saved: boolean;
+  write: boolean;
+}
+
+const MAX_SIZE = 24;
+
+function integer(min: number, max: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`Expected a whole number from ${min} to ${max}.`);
+  };
+}
+
+function oneOf(names: readonly string[]): (text: string) => string {
+  return (text) => {
+    if (names.includes(text)) return text;
+    throw new InvalidArgumentError(`Choose from ${names.join(", ")}.`);
+  };
+}
+
+function listOf<T>(parse: (text: string) => T): (text: string) => T[] {
+  return (text) => text.split(",").map(parse);
+}
+
+/** npm runs scripts in the package's folder, and tells them where the user was. */
+function existingFile(text: string): string {
+  const path = resolve(process.env.INIT_CWD ?? ".", text);
+  if (existsSync(path)) return path;
+  throw new InvalidArgumentError(`There is no file ${path}.`);
+}
+
+function defineCommand(): Command {
+  const suites = Object.entries(SUITES).map(
+    ([name, { summary, runtimes }]) => `  ${name.padEnd(15)}${summary} (${runtimes.join(", ")})`,
+  );
+  return new Command("npm run bench --")
+    .description("Times msm-wasm beside its peers, interleaved, with every answer checked.")
+    .addArgument(
+      new Argument("[suites...]", "default: headline, in Node").choices([...Object.keys(SUITES), "all"]),
+    )
+    .option("--runtime <list>", `of ${RUNTIMES.join(", ")}; default: the suite's`, listOf(oneOf(RUNTIMES)))
+    .option(
+      "--sizes <list>",
+      "base-2 logarithms of the point counts, such as 12,16",
+      listOf(integer(1, MAX_SIZE)),
+    )
+    .option("--rounds <n>", "rounds of each race", integer(1, 1000))
+    .option("--curve <list>", "only these curves", listOf(oneOf(Object.keys(CREATE_ENGINE))))
+    .option("--group <list>", "only g1 or g2", listOf(oneOf(["g1", "g2"])))
+    .option("--full", "every group and peer at every size, which takes much longer")
+    .option("--smoke", "tiny inputs and one round, to see that it all works")
+    .option("--prepare", "only build the peers")
+    .option("--saved", "show the saved results instead of measuring")
+    .addOption(new Option("--write", "put the saved results into docs/benchmarks.md").conflicts("smoke"))
+    .optionsGroup("For the groth16 suite:")
+    .option("--zkey <file>", "a Groth16 key; default: those in $MSM_VECTORS", existingFile)
+    .option("--wtns <file>", "its witness", existingFile)
+    .optionsGroup("For the ours suite:")
+    .option("--backend <name>", "fma, simd or portable", oneOf(["fma", "simd", "portable"]))
+    .option("--mode <name>", "shared, sharded or inline", oneOf(["shared", "sharded", "inline"]))
+    .option("--threads <n>", "default: 1", integer(1, 64))
+    .option("--distribution <name>", DISTRIBUTIONS.join(", "), oneOf(DISTRIBUTIONS))
+    .option("--accumulator <name>", "edwards, xyzz or affine", oneOf(["edwards", "xyzz", "affine"]))
+    .option("--window <bits>", "2 to 20", integer(2, 20))
+    .option("--glv <on|off>", "forces the endomorphism on or off", oneOf(["on", "off"]))
+    .option("--plan-threads <n>", "plans as if for this many threads", integer(1, 64))
+    .addHelpText("after", `\nSuites:\n${suites.join("\n")}\n  all            Every one but ours`)
+    .exitOverride(({ exitCode }) => process.exit(exitCode && 2));
+}
+
+export function parseOptions(): Options {
+  const command = defineCommand().parse();
+  const given = command.opts();
+  const { smoke, full, rounds, sizes, curve, group, zkey, wtns, backend, mode, threads, glv } = given;
+  const named = command.args.flatMap((name) => (name === "all" ? Object.keys(PUBLISHED) : [name]));
+  if (!zkey !== !wtns) command.error("error: --zkey and --wtns go together");
+  if (given.write && named.includes("ours")) command.error("error: the ours suite has no table to write");
+
+  const ownCircuits = zkey && [{ name: basename(zkey), zkey, wtns }];
+  const circuits: Circuit[] = ownCircuits ?? (smoke ? SMOKE_CIRCUITS : DEFAULT_CIRCUITS);
+  const flags = Object.entries({ smoke, full, rounds, sizes, curve, group }).flatMap(([name, value]) =>
+    value === undefined ? [] : [value === true ? `--${name}` : `--${name} ${value}`],
+  );
+  return {
+    suites: named.length > 0 ? [...new Set(named)] : ["headline"],
+    runtimes: given.runtime ?? (named.length > 0 ? undefined : ["node"]),
+    settings: {
+      ...{ smoke, full, rounds, sizes, curves: curve, groups: group, distribution: given.distribution },
+      engine: { backend, mode, threads },
+      tuning: {
+        accumulator: given.accumulator,
+        window: given.window,
+        glv: glv && glv === "on",
+        threads: given.planThreads,
+      },
+      circuits: circuits.map(({ name }) => name),
+    },
+    circuits,
+    flags,
+    prepare: Boolean(given.prepare),
+    saved: Boolean(given.saved),
+    write: Boolean(given.write),
+  };
+}

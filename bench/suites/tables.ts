@@ -1,0 +1,132 @@
+import type { EngineOptions, PrecomputeOptions } from "msm-wasm";
+import { readTableInfo } from "msm-wasm/files";
+import { CREATE_ENGINE, groupOf, ONE_THREAD, TWO_THREADS } from "../scenario/engines.ts";
+import { msmTrial, planLabel, prepared } from "../scenario/ours.ts";
+import {
+  ALL_GROUPS,
+  BLS12_377_G1,
+  BLS12_381_G1,
+  BLS12_381_G2,
+  type Instance,
+  labels,
+  type Problem,
+  problems,
+} from "../scenario/problems.ts";
+import { type Contender, race, withCleanUp } from "../scenario/race.ts";
+import { type Cell, figure, MIB, mebibytes, type Row, ratio, saving } from "../scenario/results.ts";
+import { atUsualSize, type Suite } from "../scenario/suite.ts";
+import { tableFile } from "../scenario/table-file.ts";
+
+const BUDGET = 256 * MIB;
+const ODD_CHUNK_BYTES = 100_003;
+
+function inOddChunks(file: Uint8Array): ReadableStream<Uint8Array> {
+  let start = 0;
+  return new ReadableStream({
+    pull(stream) {
+      stream.enqueue(file.subarray(start, start + ODD_CHUNK_BYTES));
+      start += ODD_CHUNK_BYTES;
+      if (start >= file.length) stream.close();
+    },
+  });
+}
+
+/** Wasm memory never shrinks, so what a new engine holds after loading is its peak. */
+async function peakBeyondFile(
+  problem: Problem,
+  options: EngineOptions,
+  file: Uint8Array,
+  instance: Instance,
+): Promise<Cell> {
+  await using engine = await CREATE_ENGINE[problem.curve](options);
+  const bases = await groupOf(engine, problem.group).loadTable(inOddChunks(file), { scalarFormat: "le" });
+  const peak = await engine.memoryUsed();
+  await msmTrial(bases, instance)();
+  return mebibytes(peak - file.length, { atMost: 32 });
+}
+
+const SETTINGS: [name: string, options: EngineOptions, atLeast: number][] = [
+  ["One thread", ONE_THREAD, 1.15],
+  ["Two shards", { ...TWO_THREADS, mode: "sharded" }, 1],
+];
+
+export const tables: Suite = {
+  summary: "The table that precompute picks within 256 MiB",
+  runtimes: ["node"],
+  async run(bench) {
+    for (const problem of problems(bench.groups(ALL_GROUPS, [BLS12_377_G1]), bench.sizes())) {
+      for (const [name, options, atLeast] of SETTINGS) {
+        await bench.measure("Tables within 256 MiB", { ...labels(problem), Engine: name }, () =>
+          withCleanUp(async (defer) => {
+            const { bases, instance } = await prepared(problem, defer, options);
+            const start = performance.now();
+            const table = await bases.precompute({ maxBytes: BUDGET });
+            const building = figure(performance.now() - start, "ms");
+            defer(() => table.dispose());
+            const { without, within } = await race(
+              { without: () => msmTrial(bases, instance), within: () => msmTrial(table, instance) },
+              bench.rounds(3),
+            );
+            const file = await tableFile(table);
+            const { method, rows } = await readTableInfo(file);
+            return {
+              Table: `${method}, ${rows} rows`,
+              File: mebibytes(file.length),
+              Building: building,
+              Without: without,
+              With: within,
+              "Speed-up": ratio(without, within, atUsualSize(problem.size, { atLeast })),
+              "Peak memory beyond the file": await peakBeyondFile(problem, options, file, instance),
+            };
+          }),
+        );
+      }
+    }
+  },
+};
+
+const AMPLE = 1024 * MIB;
+/** A partial table gets the room of this many copies of the bases. */
+const PARTIAL_COPIES = 4;
+
+export const tableMethods: Suite = {
+  summary: "No table, a partial one, BGMW's and Luo, Fu and Gong's",
+  runtimes: ["node"],
+  async run(bench) {
+    for (const problem of problems(
+      bench.groups(ALL_GROUPS, [BLS12_381_G1, BLS12_381_G2]),
+      bench.sizes([12, 14]),
+    )) {
+      await bench.measure("Speed against table size, on one thread", labels(problem), () =>
+        withCleanUp(async (defer) => {
+          const { bases, instance } = await prepared(problem, defer);
+          const descriptions: Record<string, Row["cells"]> = {};
+          const withTable = (name: string, options?: PrecomputeOptions): Record<string, Contender> => ({
+            async [name]() {
+              const table = options ? await bases.precompute(options) : bases;
+              defer(() => table.dispose());
+              const file = await tableFile(table);
+              descriptions[name] = { File: mebibytes(file.length), Plan: planLabel(await table.plan()) };
+              return msmTrial(table, instance);
+            },
+          });
+          const partial = PARTIAL_COPIES * (await tableFile(bases)).length + 4096;
+          const contenders = {
+            ...withTable("None"),
+            ...withTable("Partial", { maxBytes: partial, tuning: { method: "bgmw" } }),
+            ...withTable("BGMW", { maxBytes: AMPLE, tuning: { method: "bgmw" } }),
+            ...withTable("Luo-Fu-Gong", { maxBytes: AMPLE, tuning: { method: "lfg" } }),
+          };
+          const times = await race(contenders, bench.rounds(3));
+          return Object.keys(contenders).map((name) => ({
+            Table: name,
+            ...descriptions[name],
+            Time: times[name],
+            "Saved on none": name === "None" ? undefined : saving(times.None, times[name]),
+            "Saved on BGMW": name === "Luo-Fu-Gong" ? saving(times.BGMW, times[name]) : undefined,
+          }));
+        }),
+      );
+    }
+  },
+};
