@@ -1,0 +1,94 @@
+/** What each kind of run measures, and in which order. */
+
+import type { Accumulator, EngineInfo } from "msm-wasm";
+import { ACCUMULATORS, accumulatorsFor, BACKENDS, keysOf, type Peer } from "../catalog.ts";
+import { counted, powerOfTwo } from "../format.ts";
+import { peerContender } from "../peers/client.ts";
+import type { List, Setup, Trial } from "../report/report.ts";
+import { focusSize, type Settings } from "../settings.ts";
+import type { Contender, Instance } from "./contender.ts";
+import { engineContender, startEngine } from "./engine.ts";
+import type { Repeats } from "./measure.ts";
+
+/** Trials that share one contender. Only one contender lives at a time, so that none disturbs another. */
+export interface Series {
+  list: List;
+  title: string;
+  /** What is known of the contender even if it cannot start. */
+  setup: Setup;
+  start(signal: AbortSignal): Promise<Contender>;
+  trials: Trial[];
+  repeats: Repeats;
+  /** A trial is skipped if the one before suggests that a call would take longer. */
+  limitSeconds?: number;
+}
+
+export function trialName({ n, accumulator = "auto" }: Trial): string {
+  return `${powerOfTwo(n)} points${accumulator === "auto" ? "" : `, ${ACCUMULATORS[accumulator]}`}`;
+}
+
+/** 1, 2, 4 and so on, below `threads`. */
+const fewerThreads = (threads: number): number[] =>
+  Array.from({ length: Math.ceil(Math.log2(threads)) }, (_, i) => 2 ** i);
+
+export function scheduleRun(kind: "quick" | "compare", settings: Settings, info: EngineInfo): Series[] {
+  const { curve, group } = settings;
+  const instances = new Map<number, Instance>();
+  const sizes = settings.sizes.map((size) => 2 ** size);
+  const atFocus = (accumulator: Accumulator | "auto") => ({
+    curve,
+    group,
+    n: focusSize(settings),
+    accumulator,
+  });
+
+  function ours(list: List, title: string, trials: Trial[], changes: Partial<Settings> = {}): Series {
+    const changed = { ...settings, ...changes };
+    const backend = changed.backend === "auto" ? undefined : changed.backend;
+    const threads = changed.threads === "auto" ? undefined : changed.threads;
+    return {
+      list,
+      title,
+      trials,
+      setup: { implementation: "msm-wasm", backend, threads },
+      start: async (signal) => engineContender(await startEngine(changed, signal), changed, instances),
+      repeats: { least: 3, most: 15 },
+    };
+  }
+
+  const theirs = (peer: Peer): Series => ({
+    list: "peers",
+    title: `Racing ${peer}`,
+    trials: sizes.map((n) => ({ curve, group, n })),
+    setup: { implementation: peer },
+    start: async () => peerContender(peer, instances),
+    // A slow call is made once. By then the smaller sizes have warmed the peer's code.
+    repeats: { least: 0, most: 15 },
+    limitSeconds: settings.peerLimit || undefined,
+  });
+
+  const recheck = (trial: Trial, changes?: Partial<Settings>) =>
+    ours("recheck", "Checking for drift", [trial], changes);
+
+  if (kind === "compare") {
+    const forced = accumulatorsFor(settings).map(atFocus);
+    return [
+      ours("results", "Timing auto", [atFocus("auto")], { backend: "auto" }),
+      ...keysOf(BACKENDS).map((backend) =>
+        ours("results", `Backend: ${BACKENDS[backend]}`, forced, { backend }),
+      ),
+      recheck(atFocus("auto"), { backend: "auto" }),
+    ];
+  }
+  const focus = atFocus(settings.accumulator);
+  const everySize = sizes.map((n) => ({ ...focus, n }));
+  const threadCounts = settings.scaling === "on" ? fewerThreads(info.threads) : [];
+  return [
+    ours("results", "Timing msm-wasm", everySize),
+    ...threadCounts.map((threads) =>
+      ours("scaling", `On ${counted(threads, "thread")}`, [focus], { threads }),
+    ),
+    ...settings.peers.map(theirs),
+    recheck(focus),
+  ];
+}

@@ -1,0 +1,28 @@
+export const MIB = 2 ** 20;
+
+const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+
+/** Such as 2¹⁶ for 65,536. */
+export function powerOfTwo(n: number): string {
+  return `2${String(Math.log2(n)).replace(/\d/g, (digit) => SUPERSCRIPTS[Number(digit)])}`;
+}
+
+/** One decimal below 100 and none above, which is as fine as these measurements are. */
+export function figure(value: number): string {
+  const decimals = value < 99.95 ? 1 : 0;
+  return value.toLocaleString("en", { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
+}
+
+export const milliseconds = (ms: number): string => `${figure(ms)}\u00a0ms`;
+
+export const percent = (share: number): string => `${Math.round(100 * share)}%`;
+
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString("en")}\u00a0${noun}${count === 1 ? "" : "s"}`;
+
+export function byteSize(bytes: number): string {
+  const [unit, name] = bytes >= 1024 * MIB ? [1024 * MIB, "GiB"] : [MIB, "MiB"];
+  return `${Number((bytes / unit).toFixed(1))}\u00a0${name}`;
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

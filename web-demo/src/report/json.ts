@@ -1,0 +1,24 @@
+import { noticesOf, verdictOf } from "./findings.ts";
+import { isSkipped, type List, type Report } from "./report.ts";
+
+/** Clocks in browsers are no finer than this, and longer decimals only bloat the file. */
+const toMicroseconds = (_key: string, value: unknown) =>
+  typeof value === "number" ? Number(value.toFixed(3)) : value;
+
+export function toJson(report: Report): string {
+  const { rows, info, ...header } = report;
+  const measured = (name: List) =>
+    rows.filter((row) => row.list === name && !isSkipped(row)).map(({ list: _, ...row }) => row);
+  const json = {
+    ...header,
+    info: info ?? null,
+    notices: noticesOf(report),
+    verdict: verdictOf(report),
+    results: measured("results"),
+    scaling: measured("scaling"),
+    peers: measured("peers"),
+    recheck: measured("recheck"),
+    skipped: rows.filter(isSkipped),
+  };
+  return JSON.stringify(json, toMicroseconds, 2);
+}

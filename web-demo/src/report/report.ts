@@ -1,0 +1,95 @@
+import type { Accumulator, Backend, EngineInfo, Features, Mode, Plan } from "msm-wasm";
+import type { Peer, Subject } from "../catalog.ts";
+import type { RunKind, Settings } from "../settings.ts";
+
+/** The build fills this in. */
+declare const PACKAGE_VERSION: string;
+
+/** Which list of the JSON report a row belongs to. */
+export type List = "results" | "scaling" | "peers" | "recheck";
+
+/** One MSM to time. */
+export interface Trial extends Subject {
+  n: number;
+  accumulator?: Accumulator | "auto";
+}
+
+/** What computes it. */
+export interface Setup {
+  implementation: "msm-wasm" | Peer;
+  threads?: number;
+  backend?: Backend;
+  mode?: Mode;
+  maxMemory?: number;
+}
+
+/** What msm-wasm tells about a run, to tune from. */
+export interface Diagnostics {
+  memoryBytes: number;
+  plan: Plan;
+  /** For each shard, the phases of its last call. */
+  phases: { name: string; tasks: number; msByThread: number[] }[][];
+}
+
+export interface Timing extends Partial<Diagnostics> {
+  verified: true;
+  /** The median of `warmMs`, or `coldMs` if there was only one call. */
+  ms: number;
+  coldMs: number;
+  warmMs: number[];
+  /** Half the interquartile range of `warmMs`, as a share of `ms`. */
+  spread?: number;
+  loadMs: number;
+  tableMs?: number;
+}
+
+export interface WrongResult {
+  verified: false;
+  ms: null;
+  expected: string;
+  received: string;
+}
+
+export interface Skip {
+  verified?: undefined;
+  reason: string;
+}
+
+export type Outcome = Timing | WrongResult | Skip;
+export type Row<O extends Outcome = Outcome> = { list: List; pageLoad?: number } & Trial & Setup & O;
+
+export interface Device extends Features {
+  userAgent: string;
+  isolated: boolean;
+  model?: string;
+  architecture?: string;
+  memoryGiB?: number;
+}
+
+export interface Report {
+  kind: RunKind;
+  version: string;
+  date: string;
+  status: "running" | "complete" | "stopped" | "failed";
+  /** What ended the run early. */
+  error?: string;
+  seconds: number;
+  wasHidden: boolean;
+  settings: Settings;
+  device?: Device;
+  info?: EngineInfo;
+  rows: Row[];
+}
+
+export function newReport(kind: RunKind, settings: Settings): Report {
+  const origin = { version: PACKAGE_VERSION, date: new Date().toISOString() };
+  return { kind, ...origin, status: "running", seconds: 0, wasHidden: false, settings, rows: [] };
+}
+
+export const isTimed = (row: Row): row is Row<Timing> => row.verified === true;
+export const isWrong = (row: Row): row is Row<WrongResult> => row.verified === false;
+export const isSkipped = (row: Row): row is Row<Skip> => row.verified === undefined;
+
+export function timed(report: Report, list: List): Row<Timing>[] {
+  return report.rows.filter(isTimed).filter((row) => row.list === list);
+}

@@ -1,0 +1,151 @@
+import {
+  Chart,
+  type ChartOptions,
+  Legend,
+  LinearScale,
+  LineController,
+  LineElement,
+  LogarithmicScale,
+  PointElement,
+  type Scale,
+  Tooltip,
+} from "chart.js";
+import { byId, element, hint } from "./dom.ts";
+import type { Plot, Trace } from "./plots.ts";
+
+Chart.register(LineController, LineElement, PointElement, LinearScale, LogarithmicScale, Legend, Tooltip);
+Chart.defaults.font.family = getComputedStyle(document.documentElement).fontFamily;
+
+/** Lines differ in shape too, for those who cannot tell their colours apart. */
+const POINT_STYLES: Record<string, string> = { "--peer-1": "rect", "--peer-2": "triangle" };
+
+const drawn = new Map<string, { card: HTMLElement; chart: Chart<"line"> }>();
+
+const themed = (variable: string): string =>
+  getComputedStyle(document.documentElement).getPropertyValue(variable);
+
+const useTicks = (values: number[]) => (scale: Scale) => {
+  scale.ticks = values.map((value) => ({ value }));
+};
+
+/** The powers of ten that enclose every point. */
+function decadesAround(traces: Trace[]): number[] {
+  const logs = traces.flatMap(({ points }) => points.map(({ y }) => Math.log10(y)));
+  const [low, high] = [Math.floor(Math.min(...logs)), Math.ceil(Math.max(...logs))];
+  return Array.from({ length: high - low + 1 }, (_, i) => 10 ** (low + i));
+}
+
+function optionsOf({ x, y, traces }: Plot): ChartOptions<"line"> {
+  const color = themed("--muted");
+  const decades = decadesAround(traces);
+  const yAxis = {
+    border: { display: false },
+    grid: { color: themed("--line"), drawTicks: false },
+    ticks: {
+      color,
+      padding: 8,
+      maxTicksLimit: 7,
+      callback: (value: number | string) => value.toLocaleString("en") + y.unit,
+    },
+  };
+  return {
+    // Animation would compete with the measurements that follow.
+    animation: false,
+    maintainAspectRatio: false,
+    interaction: { mode: "nearest", intersect: false },
+    layout: { padding: { right: 6 } },
+    scales: {
+      x: {
+        type: "linear",
+        min: x.ticks[0],
+        max: x.ticks.at(-1),
+        afterBuildTicks: useTicks(x.ticks),
+        border: { display: false },
+        grid: { display: false },
+        title: { display: true, text: x.title, color, padding: 0 },
+        ticks: { color, maxRotation: 0, font: { size: 13 }, callback: (value) => x.format(Number(value)) },
+      },
+      y: y.isLogarithmic
+        ? {
+            ...yAxis,
+            type: "logarithmic",
+            min: decades[0],
+            max: decades.at(-1),
+            afterBuildTicks: useTicks(decades),
+          }
+        : { ...yAxis, type: "linear", beginAtZero: true },
+    },
+    plugins: {
+      legend: {
+        align: "end",
+        onClick: () => {},
+        labels: { color, usePointStyle: true, boxWidth: 7, boxHeight: 7 },
+      },
+      tooltip: {
+        displayColors: false,
+        callbacks: {
+          title: ([{ parsed }]) => `${x.title}: ${x.format(parsed.x ?? 0)}`,
+          label: ({ dataset, parsed }) => `${dataset.label}: ${y.format(parsed.y ?? 0)}`,
+        },
+      },
+    },
+  };
+}
+
+function datasetOf({ label, colour, isGuide, points }: Trace) {
+  const look = isGuide
+    ? { borderDash: [4, 4], borderWidth: 1.5, pointRadius: 0, pointStyle: "line" }
+    : { borderWidth: 2, pointRadius: 3.5, pointStyle: POINT_STYLES[colour] ?? "circle" };
+  return {
+    label,
+    data: points,
+    borderColor: themed(colour),
+    backgroundColor: themed(colour),
+    clip: 8,
+    ...look,
+  };
+}
+
+/** The chart in words, for screen readers. */
+function describe({ title, x, y, traces }: Plot): string {
+  const lines = traces
+    .filter(({ isGuide }) => !isGuide)
+    .map(
+      ({ label, points }) =>
+        `${label}: ${points.map((at) => `${y.format(at.y)} at ${x.format(at.x)}`).join(", ")}`,
+    );
+  return [title, ...lines].join(". ");
+}
+
+function addChart(plot: Plot) {
+  const canvas = element("canvas", { role: "img" });
+  const card = element(
+    "section",
+    { class: "card" },
+    element("h2", {}, plot.title),
+    hint(plot.caption),
+    element("div", { class: "plot" }, canvas),
+  );
+  byId("charts").append(card);
+  return {
+    card,
+    chart: new Chart<"line">(canvas, { type: "line", data: { datasets: [] }, options: optionsOf(plot) }),
+  };
+}
+
+export function showCharts(plots: Plot[]): void {
+  for (const [title, { card, chart }] of drawn) {
+    if (plots.some((plot) => plot.title === title)) continue;
+    chart.destroy();
+    card.remove();
+    drawn.delete(title);
+  }
+  for (const plot of plots) {
+    const entry = drawn.get(plot.title) ?? addChart(plot);
+    drawn.set(plot.title, entry);
+    entry.chart.canvas.setAttribute("aria-label", describe(plot));
+    entry.chart.options = optionsOf(plot);
+    entry.chart.data.datasets = plot.traces.map(datasetOf);
+    entry.chart.update();
+  }
+}

@@ -1,0 +1,68 @@
+import type { EngineInfo } from "msm-wasm";
+import type { Probe } from "../benchmark/device.ts";
+import { BACKENDS, MODES } from "../catalog.ts";
+import { byteSize, counted } from "../format.ts";
+import type { Device } from "../report/report.ts";
+import type { Settings } from "../settings.ts";
+import { byId, element, fill, notice } from "./dom.ts";
+
+const CHOSEN = "Chosen in the options.";
+
+function whyBackend({ backend }: EngineInfo, device: Device): string {
+  if (backend === "fma") return "This browser has vectors with a fused multiply-add.";
+  if (backend === "simd")
+    return `Integer vectors${device.fma ? "" : ": this browser has no fused multiply-add"}.`;
+  return `Plain arithmetic${device.simd ? "" : ": this browser has no vector instructions"}.`;
+}
+
+function whyMode({ mode }: EngineInfo, device: Device): string {
+  if (mode === "shared") return "The page is isolated, so all threads share one memory.";
+  if (mode === "inline") return "No worker is in use, so the page's own thread computes.";
+  return `${device.isolated ? "Without shared memory" : "The page is not isolated, so"} each worker keeps part of the points.`;
+}
+
+function whyThreads({ threads }: EngineInfo, { cores }: Device): string {
+  return threads === cores
+    ? "One for each core the browser reports."
+    : `Of ${counted(cores, "core")} reported.`;
+}
+
+function facts(probe: Probe | undefined, settings: Settings): [name: string, value: string, why: string][] {
+  if (!probe || probe.error !== undefined) {
+    return ["Backend", "Mode", "Threads", "Memory"].map((name) => [name, "…", "Checking this device."]);
+  }
+  const { info, device } = probe;
+  return [
+    ["Backend", BACKENDS[info.backend], settings.backend === "auto" ? whyBackend(info, device) : CHOSEN],
+    ["Mode", MODES[info.mode], settings.mode === "auto" ? whyMode(info, device) : CHOSEN],
+    ["Threads", String(info.threads), settings.threads === "auto" ? whyThreads(info, device) : CHOSEN],
+    ["Memory", `Up to ${byteSize(info.maxMemory)}`, "The engine's limit here. It takes only what it needs."],
+  ];
+}
+
+/** Shows what the device gets, or placeholders while `probe` is not yet known. */
+export function showDevice(probe: Probe | undefined, settings: Settings): void {
+  const panel = byId("device");
+  panel.setAttribute("aria-busy", String(!probe));
+  if (probe?.error !== undefined) {
+    fill(
+      panel,
+      element("div", { role: "alert" }, notice(`The engine cannot start. ${probe.error}`, "error")),
+    );
+    return;
+  }
+  const rows = facts(probe, settings).map(([name, value, why]) =>
+    element(
+      "div",
+      {},
+      element("dt", {}, name),
+      element("dd", {}, value),
+      element("dd", { class: "hint" }, why),
+    ),
+  );
+  fill(
+    panel,
+    element("dl", { class: "facts" }, ...rows),
+    ...(probe?.info.notes ?? []).map((note) => notice(note)),
+  );
+}

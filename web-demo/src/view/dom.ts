@@ -1,0 +1,30 @@
+type Child = Node | string | false | undefined;
+
+/** Builds an element. Strings become text nodes, so nothing on the page is ever parsed as HTML. */
+export function element<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes: Record<string, string> = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  const node = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  fill(node, ...children);
+  return node;
+}
+
+export function fill(parent: Element, ...children: Child[]): void {
+  parent.replaceChildren(...children.filter((child) => child !== false && child !== undefined));
+}
+
+export function byId<T extends HTMLElement = HTMLElement>(id: string): T {
+  const node = document.getElementById(id);
+  if (!node) throw new Error(`The page has no #${id}.`);
+  return node as T;
+}
+
+export const hint = (text: string) => element("p", { class: "hint" }, text);
+
+export const notice = (text: string, level = "") => element("p", { class: `notice ${level}` }, text);
+
+/** The CSS variable that holds an implementation's colour, in bars and charts alike. */
+export const COLOURS = { "msm-wasm": "--accent", arkworks: "--peer-1", montgomery: "--peer-2" };
