@@ -1,12 +1,13 @@
 import { MsmError } from "../errors.ts";
 import type { Curve, Format, TableInfo, TableMethod } from "../types.ts";
+import { viewOf } from "../util/bytes.ts";
 
 export const TABLE_HEADER_BYTES = 88;
 export const TABLE_TRAILER_BYTES = 8;
 
 const VERSION = 1;
 /** The first and last bytes do not survive a transfer as text. */
-const MAGIC = [0x89, 0x4d, 0x53, 0x4d, 0x54, 0x42, 0x4c, 0x0a];
+export const TABLE_MAGIC = [0x89, 0x4d, 0x53, 0x4d, 0x54, 0x42, 0x4c, 0x0a];
 const MAX_LENGTH = 2 ** 28;
 const MAX_FILE_BYTES = 2 ** 36;
 const MAX_ROWS = 256;
@@ -50,8 +51,8 @@ export function fileBytes(header: TableHeader): number {
 
 export function encodeHeader(header: TableHeader): Uint8Array<ArrayBuffer> {
   const bytes = new Uint8Array(TABLE_HEADER_BYTES);
-  const view = new DataView(bytes.buffer);
-  bytes.set(MAGIC);
+  const view = viewOf(bytes);
+  bytes.set(TABLE_MAGIC);
   view.setUint32(AT.version, VERSION, true);
   view.setUint32(AT.group, header.group === "g1" ? 1 : 2, true);
   for (const field of ["curve", "format", "method"] as const) {
@@ -68,7 +69,7 @@ export function encodeHeader(header: TableHeader): Uint8Array<ArrayBuffer> {
 /** Reads a file's first bytes. `size` is that of the whole file, where it is known. */
 export function decodeHeader(bytes: Uint8Array, size?: number): TableHeader {
   checkEnvelope(bytes);
-  const view = new DataView(bytes.buffer, bytes.byteOffset, TABLE_HEADER_BYTES);
+  const view = viewOf(bytes);
   const name = ([start, end]: readonly [number, number]): string =>
     String.fromCharCode(...bytes.subarray(start, end)).replace(/\0+$/, "");
   const group = view.getUint32(AT.group, true);
@@ -109,7 +110,7 @@ export function wrongSize(claimed: number, found: number): MsmError {
 }
 
 function checkEnvelope(bytes: Uint8Array): void {
-  if (bytes.subarray(0, MAGIC.length).some((byte, i) => byte !== MAGIC[i])) {
+  if (bytes.subarray(0, TABLE_MAGIC.length).some((byte, i) => byte !== TABLE_MAGIC[i])) {
     const isMarkup = new TextDecoder().decode(bytes).trimStart().startsWith("<");
     throw badTable(
       isMarkup
@@ -120,7 +121,7 @@ function checkEnvelope(bytes: Uint8Array): void {
   if (bytes.length < TABLE_HEADER_BYTES) {
     throw damagedTable(`it is truncated inside its header, after ${bytes.length} bytes`);
   }
-  const view = new DataView(bytes.buffer, bytes.byteOffset, TABLE_HEADER_BYTES);
+  const view = viewOf(bytes);
   // Before the CRC, which a later version may keep elsewhere.
   const version = view.getUint32(AT.version, true);
   if (version !== VERSION) {

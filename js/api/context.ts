@@ -1,0 +1,63 @@
+import { decodePoints } from "../input/bigint.ts";
+import type { Format, GroupName, Point, ScalarFormat, Tuning } from "../types.ts";
+import type { FormatDescription, GroupDescription, TableShape } from "../wasm/surface.ts";
+import type { Session } from "./calls.ts";
+import { badOption, quoteAll } from "./options.ts";
+
+export const NO_TABLE: TableShape = { method: "none", rows: 1, stride: 0 };
+
+/** One group of one engine. */
+export class GroupContext {
+  readonly session: Session;
+  readonly index: number;
+  readonly name: GroupName;
+  readonly description: GroupDescription;
+
+  constructor(session: Session, index: number) {
+    this.session = session;
+    this.index = index;
+    this.name = index === 0 ? "g1" : "g2";
+    this.description = session.pool.description.groups[index];
+  }
+
+  get title(): string {
+    return `${this.session.pool.info.curve} ${this.name}`;
+  }
+
+  hasFormat(format: string): boolean {
+    return Object.hasOwn(this.description.formats, format);
+  }
+
+  /** Refuses a format that is missing, or that this group lacks. */
+  layoutOf(format: Format | undefined, option: "format" | "output"): FormatDescription {
+    const { formats } = this.description;
+    if (format !== undefined && this.hasFormat(format)) return formats[format] as FormatDescription;
+    const problem =
+      format === undefined
+        ? `The ${option} option is required, and is never guessed`
+        : `There is no ${option} ${JSON.stringify(format)} here`;
+    throw badOption(`${problem}. The formats of ${this.title} are ${quoteAll(Object.keys(formats))}.`);
+  }
+
+  /** One record as the caller gets it. */
+  present(record: Uint8Array, format: Format): Uint8Array | Point {
+    return format === "bigint" ? decodePoints(record, this.description)[0] : record;
+  }
+}
+
+/** What a call on some bases assumes unless it is told otherwise. */
+export interface Defaults {
+  output: Format;
+  scalarFormat: ScalarFormat | undefined;
+  reduce: boolean;
+  tuning?: Tuning | undefined;
+}
+
+/** Bases as the shards hold them. */
+export interface Stored {
+  group: GroupContext;
+  id: number;
+  length: number;
+  shape: TableShape;
+  defaults: Defaults;
+}

@@ -1,0 +1,50 @@
+import { CONVERSION_PIECE, decodePoints } from "../input/bigint.ts";
+import type { Range } from "../pool/layout.ts";
+import type { RunOptions } from "../pool/remote.ts";
+import type { Format, Point } from "../types.ts";
+import type { Bytes } from "../util/bytes.ts";
+import { inPieces } from "../util/pace.ts";
+import { between, type Report } from "../util/progress.ts";
+import type { RecordFormat } from "../wasm/surface.ts";
+import type { GroupContext, Stored } from "./context.ts";
+
+export async function exportRange(
+  { group, id }: Stored,
+  range: Range,
+  format: RecordFormat,
+  size: number,
+  options: RunOptions,
+): Promise<Bytes> {
+  const { pool } = group.session;
+  const parts = await pool.all(
+    "startExport",
+    (shard) => {
+      const { start, count } = pool.layout.localRange(shard, range);
+      return [id, start, count, format];
+    },
+    options,
+  );
+  return pool.layout.gather(parts, size, range);
+}
+
+/** Joins `length` points, which `produce` makes a range at a time, into what the caller gets. */
+export async function collectPoints(
+  group: GroupContext,
+  length: number,
+  format: Format,
+  { signal, report }: { signal: AbortSignal; report: Report },
+  produce: (range: Range, size: number, options: RunOptions) => Promise<Uint8Array>,
+): Promise<Uint8Array | Point[]> {
+  const { size } = group.layoutOf(format, "output");
+  const result: Uint8Array | Point[] = format === "bigint" ? [] : new Uint8Array(length * size);
+  const collect = async (start: number, end: number): Promise<void> => {
+    const options = { signal, report: between(report, start, end, length) };
+    const records = await produce({ start, count: end - start }, size, options);
+    if (!Array.isArray(result)) return result.set(records, start * size);
+    const convert = (from: number, to: number): number =>
+      result.push(...decodePoints(records.subarray(from * size, to * size), group.description));
+    await inPieces(end - start, CONVERSION_PIECE, convert, signal);
+  };
+  await inPieces(length, Math.min(group.session.pool.chunkLength(size), 2 ** 16), collect, signal);
+  return result;
+}

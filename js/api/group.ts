@@ -1,0 +1,107 @@
+import { checkSource, discard } from "../input/source.ts";
+import { loadTable } from "../table/load.ts";
+import type { Group, Point } from "../types.ts";
+import { split } from "../util/progress.ts";
+import { newBases } from "./bases.ts";
+import type { GroupContext } from "./context.ts";
+import { collectPoints, exportRange } from "./export.ts";
+import { expose } from "./internals.ts";
+import { PointLoad } from "./load.ts";
+import { type AnyOptions, badOption, checkCallOptions } from "./options.ts";
+import { Sums } from "./sums.ts";
+
+export function createGroup(group: GroupContext): Group {
+  const { session } = group;
+  const begin = (given: unknown): AnyOptions => {
+    session.pool.crew.signal.throwIfAborted();
+    return checkCallOptions(given);
+  };
+  const withPoints = async <T>(
+    points: unknown,
+    options: AnyOptions,
+    use: (load: PointLoad) => Promise<T>,
+  ) => {
+    const load = new PointLoad(group, points, options);
+    try {
+      return (await use(load)) as never;
+    } finally {
+      load.input.close();
+    }
+  };
+  const convert = (points: unknown, options: AnyOptions): Promise<never> => {
+    // The Edwards form would be work for nothing, and cannot hold every point of the curve.
+    const plain: AnyOptions = { ...options, tuning: { accumulator: "xyzz" } };
+    return withPoints(points, plain, (load) => convertPoints(group, load, options));
+  };
+
+  const handle: Group = {
+    async msm(points, scalars, given) {
+      const options = begin(given);
+      return withPoints(points, options, (load) => msmOnce(group, load, scalars, options));
+    },
+    async loadBases(points, given) {
+      const options = begin(given);
+      return withPoints(points, options, (load) =>
+        newBases(session, options, (call) => load.run(call, call.report)),
+      );
+    },
+    async loadTable(source, given) {
+      const options = begin(given);
+      checkSource(source, "The table");
+      if (options.output) group.layoutOf(options.output, "output");
+      if (options.cache && !options.integrity) {
+        throw badOption("cache needs integrity, which is the key that the table is stored under.");
+      }
+      if (options.validate && options.validate !== "none") {
+        throw badOption(
+          "The points of a table are not checked again. Leave validate out, and pass integrity.",
+        );
+      }
+      const loading = newBases(session, options, (call) => loadTable(group, source, options, call));
+      return loading.finally(() => discard(source)) as never;
+    },
+    convert: async (points, given) => convert(points, begin(given)),
+    toEdwards: async (points, given) => convert(points, { ...begin(given), output: "edwards" }),
+    async fromEdwards(points, given) {
+      const options = begin(given);
+      group.layoutOf(options.output, "output");
+      return convert(points, { ...options, format: "edwards" });
+    },
+  };
+  return Object.freeze(expose(handle, group));
+}
+
+async function msmOnce(
+  group: GroupContext,
+  load: PointLoad,
+  scalars: unknown,
+  options: AnyOptions,
+): Promise<Uint8Array | Point> {
+  const { session } = group;
+  const request = { group, defaults: load.defaults, length: undefined, scalars, offset: options.offset };
+  const sums = new Sums(session, [request], options);
+  const running = session.run(options, async (call) => {
+    const [reportLoad, reportSum] = split(call.report, [1, 2]);
+    await sums.prepare(call.signal);
+    const { id } = await load.run(call, reportLoad, (length) => sums.checkLength(0, length));
+    const [result] = await sums.run([id], call.signal, reportSum).finally(() => session.pool.free(id));
+    return result;
+  });
+  return running.finally(() => sums.wipe());
+}
+
+function convertPoints(
+  group: GroupContext,
+  load: PointLoad,
+  options: AnyOptions,
+): Promise<Uint8Array | Point[]> {
+  const { session } = group;
+  const { output } = load.defaults;
+  return session.run(options, async (call) => {
+    const [reportLoad, report] = split(call.report, [4, 1]);
+    const stored = await load.run(call, reportLoad);
+    return collectPoints(group, stored.length, output, { signal: call.signal, report }, (range, size, run) =>
+      exportRange(stored, range, output, size, run),
+    ).finally(() => session.pool.free(stored.id));
+  });
+}

@@ -1,0 +1,126 @@
+import { MsmError } from "../errors.ts";
+import { isUrl } from "../input/source.ts";
+import { BACKEND_RANKING } from "../start/features.ts";
+import { MODE_RANKING } from "../start/start.ts";
+import type {
+  EngineOptions,
+  LoadOptions,
+  MsmOptions,
+  PrecomputeOptions,
+  TableOptions,
+  Tuning,
+} from "../types.ts";
+import { classOf } from "../util/bytes.ts";
+
+const MAX_THREADS = 128;
+/** `setTimeout` takes anything longer for 1 ms. */
+const MAX_TIMEOUT_MS = 2 ** 31 - 1;
+
+/** Calls share one vocabulary, so that one object can serve several. Each reads what concerns it. */
+export type AnyOptions = Partial<LoadOptions & MsmOptions & TableOptions & PrecomputeOptions>;
+
+interface Rule {
+  wanted: string;
+  accepts(value: unknown): boolean;
+}
+
+type Rules<T> = Record<keyof T, Rule>;
+
+const oneOf = (...choices: readonly string[]): Rule => ({
+  wanted: `one of ${quoteAll(choices)}`,
+  accepts: (value) => choices.includes(value as string),
+});
+const ofType = (type: string): Rule => ({ wanted: `a ${type}`, accepts: (value) => typeof value === type });
+const integer = (least: number, most = Number.MAX_SAFE_INTEGER): Rule => ({
+  wanted: `an integer from ${least} ${most === Number.MAX_SAFE_INTEGER ? "up" : `to ${most}`}`,
+  accepts: (value) => Number.isInteger(value) && (value as number) >= least && (value as number) <= most,
+});
+const positive = (most = Number.MAX_SAFE_INTEGER): Rule => ({
+  wanted: `a positive number, at most ${most}`,
+  accepts: (value) => typeof value === "number" && value > 0 && value <= most,
+});
+const signal: Rule = {
+  wanted: "an AbortSignal",
+  accepts: (value) => typeof (value as AbortSignal | null)?.throwIfAborted === "function",
+};
+
+const ENGINE_RULES: Rules<EngineOptions> = {
+  threads: integer(1, MAX_THREADS),
+  mode: oneOf("auto", ...MODE_RANKING),
+  backend: oneOf("auto", ...BACKEND_RANKING),
+  maxMemory: positive(),
+  locateWasm: ofType("function"),
+  workerUrl: { wanted: "a URL or a string", accepts: (value) => typeof value === "string" || isUrl(value) },
+  createWorker: ofType("function"),
+  signal,
+  timeoutMs: positive(MAX_TIMEOUT_MS),
+};
+
+const TUNING_RULES: Rules<Tuning> = {
+  accumulator: oneOf("edwards", "xyzz", "affine"),
+  window: integer(2, 20),
+  glv: ofType("boolean"),
+  method: oneOf("bgmw", "lfg"),
+  threads: integer(1, MAX_THREADS),
+};
+
+const CALL_RULES: Rules<AnyOptions> = {
+  // Which formats exist depends on the group, which checks these two further.
+  format: ofType("string"),
+  output: ofType("string"),
+  scalarFormat: oneOf("le", "be", "montgomery"),
+  countPrefix: ofType("boolean"),
+  reduce: ofType("boolean"),
+  validate: oneOf("subgroup", "curve", "none"),
+  offset: integer(0),
+  signal,
+  onProgress: ofType("function"),
+  tuning: { wanted: "an object", accepts: (value) => classOf(value) === "Object" },
+  integrity: {
+    wanted: '"sha256-" and the base64 of the file\'s SHA-256',
+    accepts: (value) => typeof value === "string" && /^sha256-[A-Za-z0-9+/]{43}=$/.test(value),
+  },
+  cache: ofType("boolean"),
+  maxBytes: positive(),
+  shards: integer(1, MAX_THREADS),
+};
+
+export function badOption(message: string): MsmError {
+  return new MsmError("BAD_OPTION", message);
+}
+
+export function quoteAll(names: readonly string[]): string {
+  return names.map((name) => `"${name}"`).join(", ");
+}
+
+export function checkEngineOptions(given: unknown): EngineOptions {
+  const options = check<EngineOptions>(given, ENGINE_RULES);
+  if (options.workerUrl && options.createWorker) throw badOption("Pass workerUrl or createWorker, not both.");
+  return options;
+}
+
+export function checkCallOptions(given: unknown): AnyOptions {
+  const options = check<AnyOptions>(given, CALL_RULES);
+  if (options.tuning) options.tuning = check<Tuning>(options.tuning, TUNING_RULES, "tuning.");
+  return options;
+}
+
+/** Returns a copy without the undefined entries. A misspelt name is refused: it could change the sum. */
+function check<T>(given: unknown, rules: Record<string, Rule>, prefix = ""): T {
+  if (given === undefined) return {} as T;
+  if (classOf(given) !== "Object") throw badOption(`The options must be an object, not ${show(given)}.`);
+  const entries = Object.entries(given as object).filter(([, value]) => value !== undefined);
+  for (const [name, value] of entries) {
+    if (!Object.hasOwn(rules, name)) {
+      throw badOption(`There is no option ${prefix}${name}. There are: ${Object.keys(rules).join(", ")}.`);
+    }
+    const { accepts, wanted } = rules[name];
+    if (!accepts(value)) throw badOption(`${prefix}${name} must be ${wanted}, not ${show(value)}.`);
+  }
+  return Object.fromEntries(entries) as T;
+}
+
+function show(value: unknown): string {
+  if (typeof value === "string") return JSON.stringify(value.slice(0, 80));
+  return typeof value === "number" || typeof value === "boolean" ? String(value) : classOf(value);
+}

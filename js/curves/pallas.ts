@@ -1,0 +1,20 @@
+import { startEngine } from "../api/engine.ts";
+import type { Assets } from "../start/assets.ts";
+import type { Engine, EngineOptions } from "../types.ts";
+
+const assets: Assets = {
+  curve: "pallas",
+  wasm: {
+    "fma.shared": () => new URL("../wasm/pallas.fma.shared.wasm", import.meta.url),
+    "fma.unshared": () => new URL("../wasm/pallas.fma.unshared.wasm", import.meta.url),
+    "simd.shared": () => new URL("../wasm/pallas.simd.shared.wasm", import.meta.url),
+    "simd.unshared": () => new URL("../wasm/pallas.simd.unshared.wasm", import.meta.url),
+    "portable.unshared": () => new URL("../wasm/pallas.portable.unshared.wasm", import.meta.url),
+  },
+  worker: () => new URL("../worker.js", import.meta.url),
+};
+
+/** Starts an engine for Pallas. */
+export function createEngine(options?: EngineOptions): Promise<Engine> {
+  return startEngine(assets, options);
+}

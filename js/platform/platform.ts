@@ -1,0 +1,25 @@
+import type { WorkerLike } from "../types.ts";
+
+/** Bytes that arrive in pieces. */
+export interface Opened {
+  /** The number of bytes, where that is certain. */
+  size?: number | undefined;
+  /** The number that a server announces. Compression in transit makes it too small. */
+  announced?: number | undefined;
+  /** The next piece, or `undefined` at the end. */
+  next(): Promise<Uint8Array | undefined>;
+  close(): void;
+}
+
+/** What differs between browsers and Node. Each bundle has one of the two implementations. */
+export interface Platform {
+  cores(): number;
+  isPhone(): boolean;
+  hasWorkers(): boolean;
+  /** Resolves to a function that starts one worker on the script at `url`. */
+  workerFactory(url: URL, signal: AbortSignal): Promise<() => WorkerLike>;
+  /** Resolves a location that the user gave as text. */
+  resolve(location: string): URL;
+  /** Opens a `file:` URL, where `fetch` cannot. */
+  openFile?(url: URL): Promise<Opened>;
+}

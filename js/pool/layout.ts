@@ -1,0 +1,75 @@
+import type { Bytes } from "../util/bytes.ts";
+
+/** Small enough that any prefix of the bases is balanced too, and large enough to copy quickly. */
+const BLOCK = 128;
+
+export interface Range {
+  start: number;
+  count: number;
+}
+
+/** Which shard holds which base: they are dealt out like cards, a block at a time. */
+export class Layout {
+  readonly shards: number;
+
+  constructor(shards: number) {
+    this.shards = shards;
+  }
+
+  shardOf(index: number): number {
+    return Math.floor(index / BLOCK) % this.shards;
+  }
+
+  wholeIndex(shard: number, local: number): number {
+    return (Math.floor(local / BLOCK) * this.shards + shard) * BLOCK + (local % BLOCK);
+  }
+
+  /** A shard's part of a range, in its own indices. */
+  localRange(shard: number, { start, count }: Range): Range {
+    const first = this.#heldBefore(shard, start);
+    return { start: first, count: this.#heldBefore(shard, start + count) - first };
+  }
+
+  /** A fresh copy of a shard's part of `records`, the first of which has index `start`. */
+  deal(shard: number, records: Uint8Array, size: number, start: number): Bytes {
+    const range = { start, count: records.length / size };
+    const part = new Uint8Array(this.localRange(shard, range).count * size);
+    this.#forEachRun(shard, range, (whole, local, count) => {
+      part.set(records.subarray(whole * size, (whole + count) * size), local * size);
+    });
+    return part;
+  }
+
+  /** The inverse of `deal`, from the parts of all shards. */
+  gather(parts: readonly Uint8Array[], size: number, range: Range): Bytes {
+    if (this.shards === 1) return parts[0] as Bytes;
+    const records = new Uint8Array(range.count * size);
+    parts.forEach((part, shard) => {
+      this.#forEachRun(shard, range, (whole, local, count) => {
+        records.set(part.subarray(local * size, (local + count) * size), whole * size);
+      });
+    });
+    return records;
+  }
+
+  #heldBefore(shard: number, index: number): number {
+    const round = BLOCK * this.shards;
+    const inLastRound = Math.min(Math.max((index % round) - shard * BLOCK, 0), BLOCK);
+    return Math.floor(index / round) * BLOCK + inLastRound;
+  }
+
+  /** Visits a shard's stretches of neighbours, with their positions in the range and in its part. */
+  #forEachRun(
+    shard: number,
+    range: Range,
+    visit: (whole: number, local: number, count: number) => void,
+  ): void {
+    const { start, count } = this.localRange(shard, range);
+    for (let done = 0; done < count; ) {
+      const room = this.shards === 1 ? count : BLOCK - ((start + done) % BLOCK);
+      const run = Math.min(room, count - done);
+      visit(this.wholeIndex(shard, start + done) - range.start, done, run);
+      done += run;
+    }
+  }
+}

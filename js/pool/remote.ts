@@ -1,0 +1,109 @@
+import { MsmError, messageOf } from "../errors.ts";
+import { ignore, onAbort } from "../util/abort.ts";
+import type { Report } from "../util/progress.ts";
+import type { Arguments, Command, Reply, Result } from "../worker/protocol.ts";
+import type { Connect, Link } from "./link.ts";
+
+/** A busy worker reports several times a second. Browsers give no other sign that one has died. */
+const SILENCE_LIMIT_SECONDS = 60;
+
+export interface RunOptions {
+  signal?: AbortSignal | undefined;
+  report?: Report | undefined;
+}
+
+interface Pending {
+  resolve(value: unknown): void;
+  reject(reason: unknown): void;
+  report: Report | undefined;
+}
+
+/** The client's side of one server. Commands reject with the instance's `Refusal`, as it was thrown. */
+export class Remote {
+  #link: Link;
+  #onFailure: (error: MsmError) => void;
+  #pending = new Map<number, Pending>();
+  #nextId = 0;
+  #closed: { reason: unknown } | undefined;
+  #watchdog: ReturnType<typeof setInterval> | undefined;
+  #silentSeconds = 0;
+
+  constructor(connect: Connect, onFailure: (error: MsmError) => void) {
+    this.#onFailure = onFailure;
+    this.#link = connect((reply) => this.#receive(reply));
+  }
+
+  /** The bytes in a form that a command may take away. */
+  lend(bytes: Uint8Array): Uint8Array {
+    return this.#link.isLocal ? bytes : bytes.slice();
+  }
+
+  /** Byte arrays in `args` move to the server. An abort rejects at once, and the server stops soon after. */
+  run<C extends Command>(command: C, args: Arguments<C>, options: RunOptions = {}): Promise<Result<C>> {
+    const { signal, report } = options;
+    if (signal?.aborted) return Promise.reject(signal.reason);
+    if (this.#closed) return Promise.reject(this.#closed.reason);
+    const id = this.#nextId++;
+    const answer = new Promise<Result<C>>((resolve, reject) => {
+      this.#pending.set(id, { resolve, reject, report });
+    });
+    if (this.#pending.size === 1) this.#setBusy(true);
+    const unsubscribe = onAbort(signal, () => {
+      this.#take(id)?.reject(signal?.reason);
+      if (!this.#closed) this.#link.send({ type: "cancel", id });
+    });
+    try {
+      this.#link.send({ type: "run", id, command, args });
+    } catch (error) {
+      this.#fail(`it could not be sent a message (${messageOf(error)})`);
+    }
+    return answer.finally(unsubscribe);
+  }
+
+  /** Sends a command whose answer is of no use, or never comes. */
+  post<C extends Command>(command: C, args: Arguments<C>): void {
+    if (!this.#closed) this.#link.send({ type: "run", id: this.#nextId++, command, args });
+  }
+
+  async close(reason: unknown): Promise<void> {
+    this.#closed = { reason };
+    for (const id of this.#pending.keys()) this.#take(id)?.reject(reason);
+    // The process must live to see the worker's end, which the caller awaits.
+    this.#link.keepAlive(true);
+    await this.#link.close().catch(ignore);
+  }
+
+  #receive(reply: Reply): void {
+    this.#silentSeconds = 0;
+    if (reply?.type === "result") this.#take(reply.id)?.resolve(reply.value);
+    else if (reply?.type === "refusal") this.#take(reply.id)?.reject(reply.refusal);
+    else if (reply?.type === "progress") this.#pending.get(reply.id)?.report?.(reply.fraction);
+    else if (reply?.type === "trap") this.#fail(reply.message);
+  }
+
+  #take(id: number): Pending | undefined {
+    const pending = this.#pending.get(id);
+    if (this.#pending.delete(id) && this.#pending.size === 0) this.#setBusy(false);
+    return pending;
+  }
+
+  #setBusy(isBusy: boolean): void {
+    this.#link.keepAlive(isBusy);
+    clearInterval(this.#watchdog);
+    if (!isBusy || this.#link.isLocal) return;
+    // Ticks, not the clock, which also runs while the device sleeps.
+    this.#silentSeconds = 0;
+    this.#watchdog = setInterval(() => {
+      if (++this.#silentSeconds > SILENCE_LIMIT_SECONDS) {
+        this.#fail(`it has been silent for ${SILENCE_LIMIT_SECONDS} s`);
+      }
+    }, 1000);
+  }
+
+  #fail(cause: string): void {
+    if (this.#closed) return;
+    const subject = this.#link.isLocal ? "The wasm instance" : "A worker";
+    const message = `${subject} failed: ${cause}. Create a new engine.`;
+    this.#onFailure(new MsmError("WORKER_FAILED", message, { cause }));
+  }
+}

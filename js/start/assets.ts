@@ -1,0 +1,72 @@
+import { MsmError, messageOf } from "../errors.ts";
+import { isResponse, isUrl, openSource, readAll } from "../input/source.ts";
+import { platform } from "../platform/current.browser.ts";
+import type { Curve, EngineOptions, WasmSource } from "../types.ts";
+import { abortable } from "../util/abort.ts";
+import { asBytes, type Bytes, classOf } from "../util/bytes.ts";
+
+export type Build = `${"fma" | "simd"}.${"shared" | "unshared"}` | "portable.unshared";
+
+/**
+ * A curve's files. Each URL is spelled out in the curve's entry, for bundlers to find, and is made
+ * only when needed, since some bundles have no `import.meta.url`.
+ */
+export interface Assets {
+  curve: Curve;
+  wasm: Record<Build, () => URL>;
+  worker(): URL;
+}
+
+/** A file that is being loaded: `where` is its URL once that is known. */
+export interface Whereabouts {
+  where: string;
+}
+
+export function badWasm({ where }: Whereabouts, cause: string): MsmError {
+  return new MsmError(
+    "LOAD_FAILED",
+    `Could not load ${where}: ${cause}. Serve this release's file there, or pass locateWasm.`,
+  );
+}
+
+export async function loadModule(
+  locate: () => WasmSource | Promise<WasmSource>,
+  file: Whereabouts,
+  signal: AbortSignal,
+): Promise<WebAssembly.Module> {
+  try {
+    return await abortable(
+      Promise.resolve(locate()).then((found) => compile(found, file, signal)),
+      signal,
+    );
+  } catch (error) {
+    signal.throwIfAborted();
+    throw badWasm(file, messageOf(error instanceof MsmError ? (error.cause ?? error) : error));
+  }
+}
+
+async function compile(
+  source: WasmSource,
+  file: Whereabouts,
+  signal: AbortSignal,
+): Promise<WebAssembly.Module> {
+  if (classOf(source) === "WebAssembly.Module") return source;
+  if (typeof source === "string") return compile(platform.resolve(source), file, signal);
+  if (isUrl(source)) {
+    if (source.protocol !== "data:") file.where = source.href;
+    if (source.protocol !== "file:") return compile(await fetch(source, { signal }), file, signal);
+  } else if (isResponse(source)) {
+    // Streaming lets the browser cache the compiled code, but it insists on this type.
+    const canStream = source.ok && source.headers.get("content-type") === "application/wasm";
+    if (canStream && WebAssembly.compileStreaming) return WebAssembly.compileStreaming(source);
+  } else if (!asBytes(source)) {
+    throw new Error("locateWasm returned no URL, bytes, Response or WebAssembly.Module");
+  }
+  const bytes = await readAll(await openSource(source, signal));
+  if (bytes[0] !== 0) throw new Error("it is not WebAssembly, and may be a server's HTML error page");
+  return WebAssembly.compile(bytes as Bytes);
+}
+
+export function workerLocation(assets: Assets, { workerUrl }: EngineOptions): URL {
+  return typeof workerUrl === "string" ? platform.resolve(workerUrl) : (workerUrl ?? assets.worker());
+}

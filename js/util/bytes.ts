@@ -1,0 +1,46 @@
+export type Bytes = Uint8Array<ArrayBuffer>;
+
+export const KIB = 1024;
+export const MIB = 1024 * KIB;
+export const GIB = 1024 * MIB;
+
+/** The built-in class of a value. Unlike `instanceof`, it also knows those of other realms. */
+export function classOf(value: unknown): string {
+  return Object.prototype.toString.call(value).slice("[object ".length, -1);
+}
+
+/** A plain view of a `Uint8Array` or `ArrayBuffer`, and `undefined` for anything else. */
+export function asBytes(value: unknown): Uint8Array | undefined {
+  const kind = classOf(value);
+  if (kind === "ArrayBuffer" || kind === "SharedArrayBuffer") return new Uint8Array(value as ArrayBuffer);
+  if (kind !== "Uint8Array") return undefined;
+  const { buffer, byteOffset, length } = value as Uint8Array;
+  return new Uint8Array(buffer, byteOffset, length);
+}
+
+export function viewOf(bytes: Uint8Array): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+}
+
+export function concat(parts: readonly Uint8Array[]): Bytes {
+  const whole = new Uint8Array(sum(parts.map((part) => part.length)));
+  let at = 0;
+  for (const part of parts) {
+    whole.set(part, at);
+    at += part.length;
+  }
+  return whole;
+}
+
+/** Zeroes bytes, unless they have moved to another thread. */
+export function wipe(bytes: Uint8Array): void {
+  if (bytes.length > 0) bytes.fill(0);
+}
+
+export function sum(numbers: readonly number[]): number {
+  return numbers.reduce((total, number) => total + number, 0);
+}
+
+export function describeSize(bytes: number): string {
+  return `${bytes} bytes (${(bytes / MIB).toFixed(1)} MiB)`;
+}

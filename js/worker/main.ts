@@ -1,0 +1,22 @@
+/** The worker script. One bundle serves browsers and Node, as a classic script and as a module. */
+import { createGlue as shared } from "glue:shared";
+import { createGlue as unshared } from "glue:unshared";
+import { buffersOf, type Request } from "./protocol.ts";
+import { Server } from "./server.ts";
+
+/** Long enough that pauses cost little, and short enough that a cancelled job ends promptly. */
+const SLICE_MS = 40;
+
+interface Parent {
+  postMessage(message: unknown, transfer: ArrayBuffer[]): void;
+  addEventListener(type: "message", listener: (event: { data: Request }) => void): void;
+}
+
+// Not an import, which a classic script lacks and a bundler would try to resolve.
+const nodeParent = globalThis.process?.getBuiltinModule?.("node:worker_threads").parentPort;
+const parent = (nodeParent ?? globalThis) as unknown as Parent;
+
+const server = new Server({ shared, unshared }, SLICE_MS, (reply) => {
+  parent.postMessage(reply, reply.type === "result" ? buffersOf([reply.value]) : []);
+});
+parent.addEventListener("message", ({ data }) => server.receive(data));

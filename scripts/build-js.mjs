@@ -1,0 +1,154 @@
+/**
+ * Writes dist/ from js/ and from what build-wasm.mjs left in build/.
+ * Usage: node scripts/build-js.mjs [--no-types]
+ */
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { mkdir, mkdtemp, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { dirname, join, relative } from "node:path";
+import { parseArgs } from "node:util";
+import { build } from "esbuild";
+import { glueFactories, gluePlugin } from "./lib/glue.mjs";
+import { root } from "./lib/paths.mjs";
+import { attempt, main, ScriptError } from "./lib/process.mjs";
+import { CURVES, WASM_BUILDS } from "./lib/wasm-builds.mjs";
+
+const ENTRIES = {
+  index: "js/index.ts",
+  files: "js/files/index.ts",
+  snarkjs: "js/snarkjs/index.ts",
+  testing: "js/testing/index.ts",
+  ...Object.fromEntries(CURVES.map((curve) => [curve, `js/curves/${curve}.ts`])),
+};
+
+/** @type {import("esbuild").Plugin} */
+const nodeVariants = {
+  name: "node-variants",
+  setup(bundler) {
+    bundler.onResolve({ filter: /\.browser\.ts$/ }, ({ path, resolveDir }) => ({
+      path: join(resolveDir, path.replace(/browser\.ts$/, "node.ts")),
+    }));
+  },
+};
+
+/**
+ * Replaces a file in one step, so that a running test never sees half of it.
+ * @param {string} path Within dist/.
+ * @param {string | Uint8Array} contents
+ */
+async function publish(path, contents, mode = 0o644) {
+  const target = join(root, "dist", path);
+  const draft = `${target}.${process.pid}.tmp`;
+  await mkdir(dirname(target), { recursive: true });
+  await writeFile(draft, contents, { mode });
+  await rename(draft, target);
+}
+
+async function bundleAll() {
+  const glues = await glueFactories();
+  const { version } = JSON.parse(await readFile(join(root, "package.json"), "utf8"));
+  const glueHash = createHash("sha256").update(JSON.stringify(glues)).digest("hex").slice(0, 8);
+  const define = { MSM_WASM_BUILD: JSON.stringify(`${version}+${glueHash}`) };
+
+  /** @type {import("esbuild").BuildOptions} */
+  const browser = {
+    format: "esm",
+    target: ["chrome96", "firefox100", "safari15.4"],
+    define,
+    plugins: [gluePlugin(glues)],
+  };
+  /** @type {import("esbuild").BuildOptions} */
+  const node = {
+    format: "esm",
+    platform: "node",
+    target: "node20",
+    packages: "external",
+    define,
+    plugins: [gluePlugin(glues), nodeVariants],
+  };
+  /** @type {import("esbuild").BuildOptions} */
+  const commonJs = {
+    ...node,
+    format: "cjs",
+    define: { ...define, "import.meta.url": "moduleUrl" },
+    banner: { js: '"use strict";\nconst moduleUrl = require("node:url").pathToFileURL(__filename);' },
+  };
+  return [
+    bundle("js/worker/main.ts", "worker.js", { ...browser, format: "iife" }),
+    bundle("js/cli/main.ts", "node/cli.js", node),
+    ...Object.entries(ENTRIES).flatMap(([name, entry]) => [
+      bundle(entry, `browser/${name}.js`, browser),
+      bundle(entry, `node/${name}.js`, node),
+      bundle(entry, `node/${name}.cjs`, commonJs),
+    ]),
+  ];
+}
+
+/**
+ * Each entry is one self-contained file, so that a page can import it from a CDN in one request.
+ * @param {string} entry
+ * @param {string} path Within dist/.
+ * @param {import("esbuild").BuildOptions} options
+ */
+async function bundle(entry, path, options) {
+  const { outputFiles } = await build({
+    ...options,
+    absWorkingDir: root,
+    entryPoints: [entry],
+    bundle: true,
+    logLevel: "silent",
+    write: false,
+  });
+  const [{ text }] = outputFiles;
+  await publish(path, text, text.startsWith("#!") ? 0o755 : 0o644);
+}
+
+/** @param {string} name */
+async function copyWasm(name) {
+  const source = join(root, "build", "wasm", `${name}.wasm`);
+  if (existsSync(source)) await publish(`wasm/${name}.wasm`, await readFile(source));
+}
+
+/** Emits the declarations that the entries reach, once for ES modules and once for CommonJS. */
+async function declare() {
+  const folder = await mkdtemp(join(tmpdir(), "msm-wasm-types-"));
+  try {
+    const tsc = join(root, "node_modules", "typescript", "bin", "tsc");
+    const { status, output } = await attempt([
+      process.execPath,
+      tsc,
+      "-p",
+      "js/tsconfig.types.json",
+      "--outDir",
+      folder,
+    ]);
+    const wanted = new Set(Object.values(ENTRIES).map((entry) => relative("js", entry)));
+    for (const source of wanted) {
+      const file = source.replace(/\.ts$/, ".d.ts");
+      if (!existsSync(join(folder, file))) continue;
+      const text = await readFile(join(folder, file), "utf8");
+      const imported = /"(\.[^"]*)\.ts"/g;
+      for (const [, path] of text.matchAll(imported)) wanted.add(join(dirname(source), `${path}.ts`));
+      for (const kind of ["esm", "cjs"])
+        await publish(`types/${kind}/${file}`, text.replace(imported, '"$1.js"'));
+    }
+    await publish("types/cjs/package.json", '{ "type": "commonjs" }\n');
+    if (status !== 0) throw new Error(output);
+  } finally {
+    await rm(folder, { recursive: true });
+  }
+}
+
+await main(async () => {
+  const { values } = parseArgs({ options: { "no-types": { type: "boolean" } } });
+  const outcomes = await Promise.allSettled([
+    ...(await bundleAll()),
+    ...WASM_BUILDS.map(({ name }) => copyWasm(name)),
+    values["no-types"] || declare(),
+  ]);
+  const failures = outcomes.flatMap((outcome) =>
+    outcome.status === "rejected" ? [outcome.reason.message] : [],
+  );
+  if (failures.length > 0) throw new ScriptError([...new Set(failures)].join("\n"));
+});
