@@ -34,6 +34,7 @@ pub enum Backend {
 pub struct KernelSet {
     /// Starts each symbol, such as `bn254_fma`.
     prefix: String,
+    backend: Backend,
     radix: Radix,
     constants: Constants,
     kernels: Vec<Program>,
@@ -53,7 +54,7 @@ impl KernelSet {
         };
         let radix = Radix::with_fewest_limbs(modulus, widths);
         let (kernels, constants) = generate(&radix)?;
-        Ok(Self { prefix: format!("{field}_{suffix}"), radix, constants, kernels })
+        Ok(Self { prefix: format!("{field}_{suffix}"), backend, radix, constants, kernels })
     }
 
     fn symbol(&self, kernel: &Program) -> String {

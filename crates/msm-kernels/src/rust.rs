@@ -16,7 +16,7 @@ pub fn declarations(set: &KernelSet) -> String {
     let inverse = portable_radix.modinv(p).expect("the modulus is odd");
     let from_portable = radix.montgomery_radix().pow(2) * inverse % p;
 
-    let mut source = format!("kernel_set! {{\n    name: {},\n", set.prefix);
+    let mut source = format!("kernel_set! {{\n    name: {0:?}Kernels,\n    layout: {0:?},\n", set.backend);
     let mut field =
         |name: &str, value: String| writeln!(source, "    {name}: {value},").expect("a string grows");
     field("limbs", radix.len().to_string());

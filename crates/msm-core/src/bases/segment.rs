@@ -1,0 +1,93 @@
+//! Up to 1024 stored points. Bases grow by whole segments, so loading never copies what is loaded, and
+//! threads can fill different segments at once.
+
+use std::ops::Range;
+
+use crate::Error;
+use crate::curve::{Affine, Group, LanesOf, StoredOf};
+use crate::field::{LANES, Lanes, each_lane, lane_groups};
+use crate::runtime::{Buffer, Memory};
+
+pub const SEGMENT_POINTS: usize = 1024;
+
+/// `range` cut at the boundaries of segments.
+pub fn blocks(range: Range<usize>) -> impl ExactSizeIterator<Item = Range<usize>> + Send {
+    let touched =
+        range.start / SEGMENT_POINTS..if range.is_empty() { 0 } else { range.end.div_ceil(SEGMENT_POINTS) };
+    touched.map(move |block| {
+        range.start.max(block * SEGMENT_POINTS)..range.end.min((block + 1) * SEGMENT_POINTS)
+    })
+}
+
+pub struct Segment<G: Group> {
+    /// The coordinates of one point after another.
+    elements: Buffer<StoredOf<G>>,
+    coordinates: usize,
+    infinite: [u64; SEGMENT_POINTS / 64],
+}
+
+impl<G: Group> Segment<G> {
+    /// An empty segment with room for `points` of so many `coordinates`.
+    pub fn reserve(memory: &Memory, points: usize, coordinates: usize) -> Result<Self, Error> {
+        Ok(Self { elements: memory.reserve(points * coordinates)?, coordinates, infinite: [0; _] })
+    }
+
+    /// Moves to a larger allocation, if this one has no room for `points`.
+    pub fn make_room(&mut self, memory: &Memory, points: usize) -> Result<(), Error> {
+        if self.elements.capacity() < points * self.coordinates {
+            let mut elements = memory.reserve(points * self.coordinates)?;
+            elements.grow_to(self.elements.len(), LanesOf::<G>::STORED_ZERO);
+            elements.copy_from_slice(&self.elements);
+            self.elements = elements;
+        }
+        Ok(())
+    }
+
+    pub fn grow_to(&mut self, points: usize) {
+        self.elements.grow_to(points * self.coordinates, LanesOf::<G>::STORED_ZERO);
+    }
+
+    #[inline(always)]
+    pub fn is_infinite(&self, place: usize) -> bool {
+        self.infinite[place / 64] >> (place % 64) & 1 != 0
+    }
+
+    #[inline(always)]
+    pub fn point<const N: usize>(&self, place: usize) -> &[StoredOf<G>; N] {
+        debug_assert_eq!(N, self.coordinates);
+        &self.elements.as_chunks().0[place]
+    }
+
+    pub fn read<const N: usize>(&self, places: [usize; LANES]) -> [LanesOf<G>; N] {
+        gather::<G, N>(places.map(|place| self.point(place)))
+    }
+
+    pub fn write<const N: usize>(&mut self, places: [usize; LANES], coordinates: [&LanesOf<G>; N]) {
+        debug_assert_eq!(N, self.coordinates);
+        for (coordinate, lanes) in coordinates.into_iter().enumerate() {
+            lanes.scatter(&mut self.elements, each_lane(|lane| places[lane] * N + coordinate));
+        }
+    }
+
+    /// Notes which of `points`, at `places`, are infinite.
+    pub fn mark_infinities(&mut self, places: [usize; LANES], points: &Affine<LanesOf<G>>) {
+        let lanes = points.infinite_lanes();
+        for (lane, place) in places.into_iter().enumerate() {
+            self.infinite[place / 64] |= u64::from(lanes >> lane & 1) << (place % 64);
+        }
+    }
+
+    /// Stores Weierstrass points at `places`, which continue the segment.
+    pub fn extend(&mut self, places: Range<usize>, points: &[Affine<LanesOf<G>>]) {
+        self.grow_to(places.end);
+        for (places, points) in lane_groups(places).zip(points) {
+            self.write(places, [&points.x, &points.y]);
+            self.mark_infinities(places, points);
+        }
+    }
+}
+
+/// Four stored points as lanes.
+pub fn gather<G: Group, const N: usize>(points: [&[StoredOf<G>; N]; LANES]) -> [LanesOf<G>; N] {
+    std::array::from_fn(|coordinate| Lanes::gather(each_lane(|lane| &points[lane][coordinate]), 0))
+}

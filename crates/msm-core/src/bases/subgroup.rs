@@ -1,0 +1,140 @@
+//! The subgroup check of many points at once.
+//!
+//! If any point is outside the subgroup, so is a random subset's sum, with probability at least 1/2:
+//! of two subsets that differ in that point alone, at most one passes. So 64 subset sums miss it with
+//! probability at most 2^-64, whatever the cofactor's primes. Random coefficients would do no better than
+//! one subset, since a cofactor can be even. Buckets make c subsets for about one addition a point: each
+//! point goes to a random weight of c bits, and subset j is the weights with bit j set.
+
+use std::ops::Range;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use rand_chacha::ChaCha12Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+use super::segment::{SEGMENT_POINTS, blocks};
+use super::{Bases, costs};
+use crate::buckets::{BucketSets, Buckets, Operand, Workspace};
+use crate::curve::Group;
+use crate::curve::weierstrass::lanes_in_subgroup;
+use crate::field::{LANES, lane_groups};
+use crate::plan::{Accumulator, Capacity, cost};
+use crate::runtime::{Runtime, Worker, lock, pieces, take_next};
+use crate::{Error, Fault};
+
+pub type Seed = [u8; 32];
+
+const SUBSETS: u32 = 64;
+/// Up to here, testing each point costs no more than testing the subsets' sums.
+const MOST_TESTED_ONE_BY_ONE: usize = 96;
+
+/// Checks bases that are on the curve, and names the first that is outside the subgroup.
+pub async fn check<G: Group>(runtime: &Runtime, bases: &Bases<G>, seed: Seed) -> Result<(), Error> {
+    if !G::HAS_COFACTOR {
+        return Ok(());
+    }
+    let mut random = ChaCha12Rng::from_seed(seed);
+    // The ranges still to clear, with the earliest on top. One that fails is replaced by its halves.
+    let mut unchecked = Vec::from_iter(Some(0..bases.len));
+    while let Some(range) = unchecked.pop() {
+        if range.len() <= MOST_TESTED_ONE_BY_ONE {
+            test_each(runtime, bases, range).await?;
+        } else if !subsets_pass(runtime, bases, range.clone(), &mut random).await? {
+            let middle = range.start.midpoint(range.end);
+            unchecked.extend([middle..range.end, range.start..middle]);
+        }
+    }
+    Ok(())
+}
+
+async fn test_each<G: Group>(runtime: &Runtime, bases: &Bases<G>, range: Range<usize>) -> Result<(), Error> {
+    runtime.begin_phase("check subgroup", 0.9, range.len());
+    let test = |(): &mut (), indices: Range<usize>| {
+        let passed =
+            lanes_in_subgroup::<G>(&bases.affine_points(0, indices.clone())[0]).trailing_ones() as usize;
+        match passed {
+            LANES => Ok(()),
+            _ => Err(Error::BadPoint { index: indices.start + passed, fault: Fault::NotInSubgroup }),
+        }
+    };
+    runtime.for_each(pieces(range, LANES).map(|indices| ((), indices)), LANES, test).await
+}
+
+async fn subsets_pass<G: Group>(
+    runtime: &Runtime,
+    bases: &Bases<G>,
+    range: Range<usize>,
+    random: &mut ChaCha12Rng,
+) -> Result<bool, Error> {
+    let costs = costs::<G>();
+    let capacity = |bits: u32| {
+        let occupied = range.len().min(1 << bits) + bits as usize;
+        Capacity { buckets: (1 << bits) + 1, occupied, batch: costs.batch(Accumulator::Affine) }
+    };
+    let workers = |bits| runtime.threads.min(SUBSETS.div_ceil(bits) as usize);
+    let fits = |&bits: &u32| {
+        workers(bits) as u64 * capacity(bits).bytes(Accumulator::Affine, costs.element_bytes)
+            < runtime.memory.available() / 2
+    };
+    let time = |&bits: &u32| {
+        let rounds = (SUBSETS.div_ceil(bits) as usize).div_ceil(runtime.threads);
+        rounds * cost::additions(range.len() as f32, (1 << bits) as f32) as usize
+    };
+    let bits = (4..=16).filter(|&bits| 1 << bits < range.len()).filter(fits).min_by_key(time).unwrap_or(4);
+
+    let rounds = SUBSETS.div_ceil(bits) as usize;
+    let workspaces =
+        Workspace::reserve_many(&runtime.memory, Accumulator::Affine, capacity(bits), workers(bits))?;
+    let generators: Vec<_> = (0..rounds).map(|_| ChaCha12Rng::from_rng(random)).collect();
+    let (workspaces, queue) = (&Mutex::new(workspaces), &Mutex::new(generators.into_iter()));
+    let (range, passed) = (&range, &AtomicBool::new(true));
+    runtime.begin_phase("check subgroup", 0.9, rounds * range.len());
+    runtime
+        .parallel(workers(bits), |mut worker| async move {
+            worker.start();
+            let mut workspace = lock(workspaces).pop().expect("there is one for each worker");
+            let mut buckets = workspace.buckets(bases.segments(), &[]);
+            while passed.load(Relaxed) {
+                let Some(random) = take_next(queue) else { break };
+                passed.fetch_and(
+                    round_passes(bases, range.clone(), bits, random, &mut buckets, &mut worker).await,
+                    Relaxed,
+                );
+                worker.end_task();
+            }
+        })
+        .await;
+    Ok(passed.load(Relaxed))
+}
+
+/// Tests `bits` subsets.
+async fn round_passes<G: Group>(
+    bases: &Bases<G>,
+    range: Range<usize>,
+    bits: u32,
+    mut random: ChaCha12Rng,
+    buckets: &mut Buckets<'_, G>,
+    worker: &mut Worker<'_>,
+) -> bool {
+    for block in blocks(range) {
+        let segment = bases.segment_index(block.start / SEGMENT_POINTS, 0);
+        for index in block.clone().filter(|&index| !bases.is_infinite(index)) {
+            let weight = random.next_u32() >> (32 - bits);
+            if weight != 0 {
+                buckets.push(weight, Operand::base(segment, index % SEGMENT_POINTS));
+            }
+        }
+        worker.report(block.len());
+        worker.checkpoint().await;
+    }
+    buckets.fold_to_bits(BucketSets { count: 1, top_weight: 1 << bits }, worker).await;
+    let mut passed = true;
+    for subsets in lane_groups(0..bits as usize) {
+        passed &= lanes_in_subgroup::<G>(&buckets.affine_sums(subsets.map(|bit| 1 << bit))).count_ones()
+            == LANES as u32;
+        worker.checkpoint().await;
+    }
+    (0..bits).for_each(|bit| buckets.clear(1 << bit));
+    passed
+}

@@ -1,0 +1,139 @@
+//! Names for the points that an addition can read.
+
+use crate::bases::segment::{SEGMENT_POINTS, Segment};
+use crate::curve::{Group, LanesOf, StoredOf};
+use crate::field::{LANES, Lanes, Mask, each_lane, mask_of};
+use crate::runtime::Buffer;
+
+/// A base or its GLV image, perhaps negated, or a slot that holds a sum. Only names move between
+/// buckets, so a bucket's first point costs nothing.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Operand(u32);
+
+impl Operand {
+    pub const NONE: Self = Self(u32::MAX);
+    const NEGATED: u32 = 1 << 31;
+    const SLOT: u32 = 1 << 30;
+    const IMAGE: u32 = 1 << 29;
+    /// More points than this do not fit in wasm's memory.
+    pub const MOST_POINTS: usize = Self::IMAGE as usize;
+
+    #[inline(always)]
+    pub fn base(segment: usize, offset: usize) -> Self {
+        Self((segment * SEGMENT_POINTS + offset) as u32)
+    }
+
+    #[inline(always)]
+    pub fn image(segment: usize, offset: usize) -> Self {
+        Self(Self::base(segment, offset).0 | Self::IMAGE)
+    }
+
+    #[inline(always)]
+    pub(super) fn slot(index: u32) -> Self {
+        Self(index | Self::SLOT)
+    }
+
+    /// The base or image `count` places on in the same segment, negated if `negate`.
+    #[inline(always)]
+    pub fn further(self, count: usize, negate: bool) -> Self {
+        Self((self.0 + count as u32) | if negate { Self::NEGATED } else { 0 })
+    }
+
+    #[inline(always)]
+    pub(super) fn is_slot(self) -> bool {
+        self.0 & Self::SLOT != 0
+    }
+
+    #[inline(always)]
+    pub(super) fn index(self) -> u32 {
+        self.0 & (Self::IMAGE - 1)
+    }
+}
+
+/// `left + right`, to be written to slot `sum`, which may be `left`. If one is a slot, `left` is.
+#[derive(Clone, Copy)]
+pub(super) struct Addition {
+    pub left: Operand,
+    pub right: Operand,
+    pub sum: u32,
+    /// Where the sum goes next, or `CANCELLED`.
+    pub bucket: u32,
+}
+
+/// In place of a bucket: the sum is infinity, which is dropped. So no operand is ever infinity.
+pub(super) const CANCELLED: u32 = u32::MAX;
+
+/// Marks the additions in `lanes` as cancelled.
+pub(super) fn cancel(batch: &mut [Addition], indices: [usize; LANES], lanes: Mask) {
+    (0..LANES).filter(|lane| lanes >> lane & 1 != 0).for_each(|lane| batch[indices[lane]].bucket = CANCELLED);
+}
+
+/// The points that operands name.
+pub(super) struct Points<'a, G: Group> {
+    /// Bases, then images.
+    pub segments: [&'a [Segment<G>]; 2],
+    pub slots: &'a mut Buffer<StoredOf<G>>,
+}
+
+/// Four points, found but not yet read.
+pub(super) struct Located<'a, G: Group, const N: usize> {
+    points: [&'a [StoredOf<G>; N]; LANES],
+    pub negated: Mask,
+}
+
+impl<G: Group, const N: usize> Located<'_, G, N> {
+    #[inline(always)]
+    pub fn gather(&self, coordinate: usize) -> LanesOf<G> {
+        Lanes::gather(each_lane(|lane| &self.points[lane][coordinate]), 0)
+    }
+
+    /// A coordinate that changes sign with the point.
+    #[inline(always)]
+    pub fn gather_signed(&self, coordinate: usize) -> LanesOf<G> {
+        Lanes::gather(each_lane(|lane| &self.points[lane][coordinate]), self.negated)
+    }
+
+    /// Coordinate 0 or 1, where those two swap when the point is negated.
+    #[inline(always)]
+    pub fn gather_swapped(&self, coordinate: usize) -> LanesOf<G> {
+        Lanes::gather(
+            each_lane(|lane| &self.points[lane][coordinate ^ usize::from(self.negated >> lane & 1)]),
+            0,
+        )
+    }
+}
+
+impl<G: Group> Points<'_, G> {
+    /// The point, which has `N` coordinates, without its sign.
+    #[inline(always)]
+    pub fn get<const N: usize>(&self, operand: Operand) -> &[StoredOf<G>; N] {
+        let index = operand.index() as usize;
+        if operand.is_slot() {
+            return &self.slots.as_chunks().0[index];
+        }
+        let segments = self.segments[usize::from(operand.0 & Operand::IMAGE != 0)];
+        segments[index / SEGMENT_POINTS].point(index % SEGMENT_POINTS)
+    }
+
+    #[inline(always)]
+    pub fn locate<const N: usize>(&self, operands: [Operand; LANES]) -> Located<'_, G, N> {
+        let negated = mask_of(|lane| operands[lane].0 & Operand::NEGATED != 0);
+        Located {
+            points: [
+                self.get(operands[0]),
+                self.get(operands[1]),
+                self.get(operands[2]),
+                self.get(operands[3]),
+            ],
+            negated,
+        }
+    }
+
+    /// Writes points of `N` coordinates to `slots`.
+    #[inline(always)]
+    pub fn write<const N: usize>(&mut self, slots: [u32; LANES], coordinates: [&LanesOf<G>; N]) {
+        for (coordinate, lanes) in coordinates.into_iter().enumerate() {
+            lanes.scatter(self.slots, each_lane(|lane| slots[lane] as usize * N + coordinate));
+        }
+    }
+}

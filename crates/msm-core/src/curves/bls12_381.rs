@@ -1,0 +1,88 @@
+//! BLS12-381, used by Zcash and by Ethereum's KZG commitments.
+
+use crate::codec::Format;
+use crate::curve::{Affine, Curve, Group};
+use crate::field::Fp2;
+use crate::plan::glv::Lattice;
+
+prime_fields! {
+    curve: "bls12-381",
+    base: "0x1a0111ea397fe69a4b1ba7b6434bacd764774b84f38512bf6730d2a0f6b0f6241eabfffeb153ffffb9feffffffffaaab",
+    scalar: "0x73eda753299d7d483339d80809a1d80553bda402fffe5bfeffffffff00000001",
+}
+
+pub struct Spec;
+
+impl Curve for Spec {
+    const NAME: &str = NAME;
+    type Scalar = Scalar;
+    type G1 = G1;
+    type G2 = G2;
+    const HAS_G2: bool = true;
+    const LATTICE: Lattice = Lattice::new::<Scalar>(0xac45a4010001a40200000000ffffffff, 0x1);
+    const FORMATS: &[Format] = &[
+        Format::ZCASH.written_by(&Format::ARKWORKS),
+        Format::ZCASH_COMPRESSED.written_by(&Format::ARKWORKS_COMPRESSED),
+        Format::GNARK,
+        Format::GNARK_COMPRESSED,
+        Format::ZCASH,
+        Format::ZCASH_COMPRESSED,
+        Format::SNARKJS,
+        Format::EVM_PADDED,
+        Format::HALO2_BLS12_381,
+        Format::BIGINT,
+    ];
+}
+
+pub struct G1;
+
+impl Group for G1 {
+    type Curve = Spec;
+    type Field = Base;
+    const B: Self::Field = Base::from_hex("0x4");
+    const GENERATOR: Affine<Self::Field> = Affine {
+        x: Base::from_hex(
+            "0x17f1d3a73197d7942695638c4fa9ac0fc3688c4f9774b905a14e3a3f171bac586c55e83ff97a1aeffb3af00adb22c6bb",
+        ),
+        y: Base::from_hex(
+            "0x8b3f481e3aaa0f1a09e30ed741d8ae4fcf5e095d5d00af600db18cb2c04b3edd03cc744a2888ae40caa232946c5e7e1",
+        ),
+    };
+    const BETA: Self::Field = Base::from_hex(
+        "0x1a0111ea397fe699ec02408663d4de85aa0d857d89759ad4897d29650fb85f9b409427eb4f49fffd8bfd00000000aaac",
+    );
+    const HAS_COFACTOR: bool = true;
+}
+
+pub struct G2;
+
+impl Group for G2 {
+    type Curve = Spec;
+    type Field = Fp2<Base, 1>;
+    const B: Self::Field = Fp2 { c0: Base::from_hex("0x4"), c1: Base::from_hex("0x4") };
+    const GENERATOR: Affine<Self::Field> = Affine {
+        x: Fp2 {
+            c0: Base::from_hex(
+                "0x24aa2b2f08f0a91260805272dc51051c6e47ad4fa403b02b4510b647ae3d1770bac0326a805bbefd48056c8c121bdb8",
+            ),
+            c1: Base::from_hex(
+                "0x13e02b6052719f607dacd3a088274f65596bd0d09920b61ab5da61bbdc7f5049334cf11213945d57e5ac7d055d042b7e",
+            ),
+        },
+        y: Fp2 {
+            c0: Base::from_hex(
+                "0xce5d527727d6e118cc9cdc6da2e351aadfd9baa8cbdd3a76d429a695160d12c923ac9cc3baca289e193548608b82801",
+            ),
+            c1: Base::from_hex(
+                "0x606c4a02ea734cc32acd2b02bc28b99cb3e287e85a763af267492ab572e99ab3f370d275cec1da1aaa9075ff05f79be",
+            ),
+        },
+    };
+    const BETA: Self::Field = Fp2 {
+        c0: Base::from_hex(
+            "0x5f19672fdf76ce51ba69c6076a0f77eaddb3a93be6f89688de17d813620a00022e01fffffffefffe",
+        ),
+        c1: Base::from_hex("0x0"),
+    };
+    const HAS_COFACTOR: bool = true;
+}

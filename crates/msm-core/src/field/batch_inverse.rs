@@ -1,0 +1,43 @@
+//! Montgomery's trick: many inverses for the price of one.
+
+use super::{Factor, Field, Lanes, each_lane};
+
+/// The inverse of each lane of each value, and zero for zero.
+pub fn inverses<L: Lanes>(values: impl Iterator<Item = L>) -> Vec<L> {
+    let one = L::splat(&L::Field::ONE);
+    let mut values: Vec<L> = values.collect();
+    let zeros: Vec<_> = values.iter().map(L::zero_lanes).collect();
+    values.iter_mut().zip(&zeros).for_each(|(value, &lanes)| value.replace_lanes(lanes, &one));
+    let mut scratch = values.clone();
+    L::invert_all(&mut values, &mut scratch);
+    values.iter_mut().zip(&zeros).for_each(|(value, &lanes)| value.replace_lanes(lanes, &L::ZERO));
+    values
+}
+
+/// See [`Lanes::invert_all`].
+pub fn invert_all<L: Lanes>(values: &mut [L], scratch: &mut [L]) {
+    let Some(last) = values.len().checked_sub(1) else { return };
+    let products = &mut scratch[..=last];
+    products[0].assign(&values[0]);
+    for i in 1..=last {
+        let (before, after) = products.split_at_mut(i);
+        after[0].assign_product(&before[i - 1], &values[i]);
+    }
+    // Going down, `products[i]` becomes the inverse of values 0 to i.
+    products[last] = invert_each_lane(&products[last]);
+    for i in (1..=last).rev() {
+        let (before, after) = products.split_at_mut(i);
+        let inverse = after[0].times(&before[i - 1]);
+        before[i - 1].assign_product(&after[0], &values[i]);
+        values[i].assign(&inverse);
+    }
+    values[0].assign(&products[0]);
+}
+
+fn invert_each_lane<L: Lanes>(lanes: &L) -> L {
+    let fields = lanes.to_fields();
+    let pairs = [fields[0].times(&fields[1]), fields[2].times(&fields[3])];
+    let inverse = pairs[0].times(&pairs[1]).inverse();
+    let pair_inverses = [inverse.times(&pairs[1]), inverse.times(&pairs[0])];
+    L::from_fields(&each_lane(|lane| pair_inverses[lane / 2].times(&fields[lane ^ 1])))
+}

@@ -1,0 +1,91 @@
+//! Scalars as they come in, and decoded.
+
+use crate::Error;
+use crate::field::{PrimeField, uint};
+use crate::plan::digits::Scalar;
+use crate::runtime::{Buffer, Memory, Runtime, pieces};
+
+const SCALARS_PER_TASK: usize = 4096;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ScalarFormat {
+    LittleEndian,
+    BigEndian,
+    /// Little-endian, times 2^256.
+    Montgomery,
+}
+
+impl ScalarFormat {
+    pub const NAMES: [(&str, Self); 3] =
+        [("le", Self::LittleEndian), ("be", Self::BigEndian), ("montgomery", Self::Montgomery)];
+}
+
+/// Scalars of 32 bytes, not yet decoded.
+pub struct RawScalars(Buffer<Scalar>);
+
+/// Scalars between -r/2 and r/2. They are wiped when dropped.
+pub struct Scalars(Buffer<Scalar>);
+
+impl RawScalars {
+    pub fn zeroed(memory: &Memory, count: usize) -> Result<Self, Error> {
+        Ok(Self(memory.reserve_secret(count)?.filled(Scalar::ZERO)))
+    }
+
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        // SAFETY: a `Scalar` is an array of integers, so it has no padding and any bytes are valid.
+        unsafe { std::slice::from_raw_parts_mut(self.0.as_mut_ptr().cast(), size_of_val(&self.0[..])) }
+    }
+
+    /// Decodes in place. Scalars of r and above are refused, unless `reduce`.
+    pub async fn decode<F: PrimeField<Words = [u32; 8]>>(
+        mut self,
+        runtime: &Runtime,
+        format: ScalarFormat,
+        reduce: bool,
+    ) -> Result<Scalars, Error> {
+        let count = self.0.len();
+        runtime.begin_phase("decode scalars", 0.01, count);
+        let tasks = self.0.chunks_mut(SCALARS_PER_TASK).zip(pieces(0..count, SCALARS_PER_TASK));
+        let decode_all = |scalars: &mut &mut [Scalar], indices: std::ops::Range<usize>| {
+            for (scalar, index) in scalars.iter_mut().zip(indices) {
+                *scalar = decode::<F>(&scalar.0, format, reduce).ok_or(Error::ScalarOutOfRange { index })?;
+            }
+            Ok(())
+        };
+        runtime.for_each(tasks, SCALARS_PER_TASK, decode_all).await?;
+        Ok(Scalars(self.0))
+    }
+}
+
+#[inline(always)]
+fn decode<F: PrimeField<Words = [u32; 8]>>(
+    raw: &[u32; 8],
+    format: ScalarFormat,
+    reduce: bool,
+) -> Option<Scalar> {
+    let mut words = match format {
+        ScalarFormat::BigEndian => std::array::from_fn(|i| u32::from_be(raw[7 - i])),
+        _ => raw.map(u32::from_le),
+    };
+    if !uint::is_less(&words, &F::MODULUS) {
+        if !reduce {
+            return None;
+        }
+        // At most 15 rounds: every order has 253 bits or more.
+        while let (smaller, false) = uint::sub(&words, &F::MODULUS) {
+            words = smaller;
+        }
+    }
+    if format == ScalarFormat::Montgomery {
+        words = F::from_montgomery(words)?.to_integer();
+    }
+    Some(Scalar::centered(words, &F::MODULUS))
+}
+
+impl std::ops::Deref for Scalars {
+    type Target = [Scalar];
+
+    fn deref(&self) -> &[Scalar] {
+        &self.0
+    }
+}

@@ -1,0 +1,99 @@
+//! The cost model. Times are in nanoseconds on a desktop core; only their ratios matter.
+
+use super::{Accumulator, Method};
+
+/// What the planner knows of a group on one backend.
+#[derive(Clone, Copy)]
+pub struct Costs {
+    pub order_bits: u32,
+    /// One multiplication in one lane.
+    pub lane_mul: f32,
+    /// One multiplication of the portable element, which the serial steps use.
+    pub serial_mul: f32,
+    /// One inversion of four lanes.
+    pub inversion: f32,
+    /// Bytes of one stored field element.
+    pub element_bytes: usize,
+}
+
+/// Reading one digit and finding that it belongs to another task, or to none.
+pub const SCAN: f32 = 2.0;
+/// The same for Luo, Fu and Gong's digits, which need a look-up.
+const SCAN_BY_TABLE: f32 = 6.0;
+/// Scheduling one addition.
+const SCHEDULE: f32 = 10.0;
+/// Splitting one scalar for GLV.
+const SPLIT: f32 = 60.0;
+/// Buckets beyond this many bytes leave a core's own cache.
+const CACHE_BYTES: f32 = 512.0 * 1024.0;
+
+/// Additions to fill `buckets` from `entries` and to reduce them. A bucket's first entry is free, and
+/// reducing it takes two.
+pub fn additions(entries: f32, buckets: f32) -> f32 {
+    entries + buckets.min(entries)
+}
+
+/// How many of the weights up to `top_weight` have a bucket.
+pub fn buckets(method: Method, top_weight: u32) -> f32 {
+    top_weight as f32 * if method == Method::Lfg { 0.44 } else { 1.0 }
+}
+
+pub fn scan(method: Method) -> f32 {
+    if method == Method::Lfg { SCAN_BY_TABLE } else { SCAN }
+}
+
+impl Costs {
+    /// Additions in a batch. Affine ones share an inversion, and need two elements of scratch each, which
+    /// should stay in cache. The others only fill lanes, and small batches seldom meet a bucket twice.
+    pub fn batch(&self, accumulator: Accumulator) -> usize {
+        if accumulator == Accumulator::Affine {
+            (64 << 10) / self.element_bytes.next_power_of_two()
+        } else {
+            64
+        }
+    }
+
+    /// Adding a base to a bucket, and adding two buckets. The multiplications are those of the formulas,
+    /// with what their sums and transpositions cost.
+    fn addition_times(&self, accumulator: Accumulator) -> (f32, f32) {
+        let (mixed, full) = match accumulator {
+            Accumulator::Affine => (7.0, 7.0),
+            Accumulator::Xyzz => (12.0, 16.5),
+            Accumulator::Edwards => (8.2, 10.6),
+        };
+        let shared = self.flush(accumulator) / self.batch(accumulator) as f32;
+        (mixed * self.lane_mul + SCHEDULE + shared, full * self.lane_mul + SCHEDULE + shared)
+    }
+
+    /// What a batch costs however few additions it has.
+    fn flush(&self, accumulator: Accumulator) -> f32 {
+        20.0 * self.lane_mul + if accumulator == Accumulator::Affine { self.inversion } else { 0.0 }
+    }
+
+    pub fn reduction(&self, accumulator: Accumulator, buckets: f32) -> f32 {
+        2.0 * buckets * self.addition_times(accumulator).1
+    }
+
+    /// Filling and reducing the buckets of one window.
+    pub fn window(&self, accumulator: Accumulator, entries: f32, buckets: f32) -> f32 {
+        let bytes = buckets * (accumulator.coordinates() * self.element_bytes) as f32;
+        let cache_misses = 1.0 + 0.02 * (bytes / CACHE_BYTES).max(1.0).log2();
+        let filling = (entries - buckets).max(0.0) * self.addition_times(accumulator).0;
+        (filling + self.reduction(accumulator, buckets)) * cache_misses
+    }
+
+    /// The short batches at the end of a task: those that drain it, and one for each bit of its window.
+    pub fn task(&self, accumulator: Accumulator, window: u32) -> f32 {
+        (window + 6) as f32 * self.flush(accumulator)
+    }
+
+    /// A doubling and an addition for each bit of a row.
+    pub fn horner(&self, bits: u32) -> f32 {
+        bits as f32 * 24.0 * self.serial_mul
+    }
+
+    /// Splitting one scalar, and making the image of its base.
+    pub fn glv(&self) -> f32 {
+        SPLIT + 2.0 * self.lane_mul
+    }
+}

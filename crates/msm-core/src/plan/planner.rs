@@ -1,0 +1,209 @@
+//! Tries every way to run a job in the cost model, and keeps the fastest that fits in memory.
+
+use super::digits::Scalar;
+use super::tasks::Division;
+use super::{Accumulator, Census, Costs, Form, Method, Recoding, TableShape, Task, Tuning, glv};
+use crate::Error;
+
+/// The most rows of a table that a plan skips between two that it uses.
+const MOST_ROW_STEP: u32 = 4;
+
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub accumulator: Accumulator,
+    pub recoding: Recoding,
+    pub tasks: Vec<Task>,
+    /// Threads that can work at once, each with buckets of `capacity`.
+    pub workers: usize,
+    pub capacity: Capacity,
+    pub additions: f32,
+    /// Working memory.
+    pub bytes: u64,
+    pub nanos: f32,
+}
+
+/// The size of one thread's buckets.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Capacity {
+    pub buckets: usize,
+    /// The most buckets that hold a point at once.
+    pub occupied: usize,
+    /// Additions in a batch.
+    pub batch: usize,
+}
+
+impl Capacity {
+    /// Places for sums: those in buckets, two for each addition in a batch, and two in hand.
+    pub fn slots(&self) -> usize {
+        self.occupied + 2 * self.batch + 2
+    }
+
+    pub fn bytes(&self, accumulator: Accumulator, element_bytes: usize) -> u64 {
+        let slots =
+            self.slots() as u64 * (accumulator.coordinates() * element_bytes + size_of::<u32>()) as u64;
+        slots + (self.buckets * size_of::<u32>() + self.batch * (2 * element_bytes + 32)) as u64
+    }
+}
+
+pub struct Planner<'a> {
+    pub costs: Costs,
+    pub census: &'a Census,
+    pub form: Form,
+    pub table: TableShape,
+    pub threads: usize,
+    pub tuning: Tuning,
+}
+
+impl Planner<'_> {
+    /// The fastest plan whose working memory is within `memory`, or else the smallest.
+    pub fn plan(&self, memory: u64) -> Result<Plan, Error> {
+        let (accumulators, recodings) = (self.accumulators()?, self.recodings()?);
+        let excess = |plan: &Plan| plan.bytes.saturating_sub(memory);
+        let mut best: Option<(Plan, usize)> = None;
+        // Fewer threads need fewer buckets.
+        let most_threads = self.tuning.threads.unwrap_or(self.threads).max(1);
+        for threads in
+            std::iter::successors(Some(most_threads), |&threads| (threads > 1).then_some(threads / 2))
+        {
+            for (&accumulator, &recoding) in
+                accumulators.iter().flat_map(|a| recodings.iter().map(move |r| (a, r)))
+            {
+                let plan = self.evaluate(accumulator, recoding, threads, |_| ());
+                if best
+                    .as_ref()
+                    .is_none_or(|(best, _)| (excess(&plan), plan.nanos) < (excess(best), best.nanos))
+                {
+                    best = Some((plan, threads));
+                }
+            }
+            if best.as_ref().is_some_and(|(best, _)| excess(best) == 0) {
+                break;
+            }
+        }
+        let (best, threads) = best.expect("there is an accumulator and a recoding");
+        let mut tasks = Vec::new();
+        self.evaluate(best.accumulator, best.recoding, threads, |task| tasks.push(task));
+        Ok(Plan { tasks, ..best })
+    }
+
+    fn accumulators(&self) -> Result<&[Accumulator], Error> {
+        match &self.tuning.accumulator {
+            None => Ok(self.form.accumulators()),
+            Some(forced) if forced.form() == self.form => Ok(std::slice::from_ref(forced)),
+            Some(_) => Err(Error::BadOption(
+                "the bases are not stored for this accumulator; give tuning.accumulator where they are loaded",
+            )),
+        }
+    }
+
+    /// The ways to cut scalars into rows, each still with one window a row.
+    fn row_layouts(&self) -> Result<Vec<Recoding>, Error> {
+        let Self { table, tuning, .. } = self;
+        let span = self.census.span();
+        let layout = |method, glv, span: u32, stride: u32, row_step| {
+            let rows = span.div_ceil(stride);
+            Recoding {
+                method,
+                glv,
+                rows,
+                stride,
+                row_step,
+                span,
+                window: stride,
+                balanced: tuning.window.is_none(),
+            }
+        };
+        let from_table = |step: u32| layout(Method::Bgmw, false, span, span.min(table.stride * step), step);
+        let plain = layout(Method::None, false, span, span, 1);
+        let split = layout(Method::None, true, Scalar::BITS, glv::HALF_BITS, 1);
+        let sparse = || layout(Method::Lfg, false, span, table.stride, 1);
+
+        let refuse = |cause| Err(Error::BadOption(cause));
+        let is_full_table = super::WINDOWS.contains(&table.stride);
+        let has_other_window = tuning.window.is_some_and(|window| window != table.stride);
+        match (tuning.method, tuning.glv) {
+            (_, Some(true)) if self.form == Form::Edwards => refuse("the edwards accumulator has no GLV"),
+            (None | Some(Method::None), Some(true)) => Ok(vec![split]),
+            (_, Some(true)) => refuse("a table takes the place of GLV; they cannot both be forced"),
+            (Some(Method::Bgmw | Method::Lfg), _) if tuning.method != Some(table.method) => {
+                refuse("these bases have no table of that method; give tuning.method to precompute")
+            }
+            (Some(Method::Bgmw | Method::Lfg), _) if is_full_table && has_other_window => {
+                refuse("this table was built for another window")
+            }
+            (Some(Method::Bgmw), _) => Ok(vec![from_table(1)]),
+            (Some(Method::Lfg), _) => Ok(vec![sparse()]),
+            (method, glv) => {
+                let mut layouts = vec![plain];
+                if glv.is_none() && self.form == Form::Weierstrass && span > glv::HALF_BITS {
+                    layouts.push(split);
+                }
+                if method.is_none() && table.method != Method::None {
+                    layouts.extend((1..=MOST_ROW_STEP).map(from_table).filter(|layout| layout.rows > 1));
+                    layouts.extend((table.method == Method::Lfg && !has_other_window).then(sparse));
+                }
+                Ok(layouts)
+            }
+        }
+    }
+
+    fn recodings(&self) -> Result<Vec<Recoding>, Error> {
+        let windows = self.tuning.windows()?;
+        let mut recodings = Vec::new();
+        for layout in self.row_layouts()? {
+            if layout.method == Method::Lfg {
+                recodings.push(layout);
+                continue;
+            }
+            // More buckets than entries never pay.
+            let entries = u64::from(self.census.reaching(0)) * u64::from(layout.rows);
+            let widest = (entries.max(1).ilog2() + 1).clamp(*windows.start(), *windows.end());
+            for mut window in *windows.start()..=widest {
+                if layout.balanced {
+                    window = layout.stride.div_ceil(layout.stride.div_ceil(window));
+                }
+                recodings.push(Recoding { window, ..layout });
+            }
+        }
+        recodings.dedup();
+        Ok(recodings)
+    }
+
+    /// A plan without its tasks, which go to `keep`.
+    fn evaluate(
+        &self,
+        accumulator: Accumulator,
+        recoding: Recoding,
+        threads: usize,
+        mut keep: impl FnMut(Task),
+    ) -> Plan {
+        let Self { costs, census, .. } = self;
+        let (mut tasks, mut work, mut last_task, mut additions) = (0, 0.0, 0.0, 0.0);
+        let mut capacity = Capacity::default();
+        if census.reaching(0) > 0 {
+            Division { costs, census, recoding, accumulator, threads }.for_each_task(|estimate| {
+                (tasks, work, last_task) = (tasks + 1, work + estimate.nanos, estimate.nanos);
+                additions += estimate.additions;
+                let buckets = estimate.task.windows.len() * (recoding.top_weight(0) as usize + 1);
+                capacity.buckets = capacity.buckets.max(buckets);
+                capacity.occupied = capacity.occupied.max(estimate.occupied);
+                keep(estimate.task);
+            });
+        }
+        capacity.batch =
+            costs.batch(accumulator).min(additions as usize + 1).next_multiple_of(crate::field::LANES);
+
+        let workers = threads.min(tasks);
+        let (mut bytes_per_scalar, mut nanos) = (size_of::<Scalar>(), costs.horner(recoding.stride));
+        if recoding.glv {
+            bytes_per_scalar += 2 * costs.element_bytes;
+            work += census.scalars as f32 * costs.glv();
+        }
+        // The threads wait for half of the last task, on average.
+        nanos += if workers > 1 { work / workers as f32 + last_task / 2.0 } else { work };
+        let workers = workers.min(self.threads);
+        let bytes = census.scalars as u64 * bytes_per_scalar as u64
+            + workers as u64 * capacity.bytes(accumulator, costs.element_bytes);
+        Plan { accumulator, recoding, tasks: Vec::new(), workers, capacity, additions, bytes, nanos }
+    }
+}

@@ -1,0 +1,163 @@
+//! Large allocations: counted, fallible, aligned to cache lines, and wiped if they held secrets.
+
+use std::alloc::{self, Layout};
+use std::hint::black_box;
+use std::ops::{Deref, DerefMut};
+use std::ptr::NonNull;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use crate::Error;
+
+const CACHE_LINE: usize = 64;
+
+/// Bytes held by all buffers.
+static IN_USE: AtomicUsize = AtomicUsize::new(0);
+
+/// How much may be allocated.
+#[derive(Clone, Copy)]
+pub struct Memory {
+    limit: u64,
+    /// Bytes in use outside buffers: code's data, stacks and `headroom`.
+    overhead: u64,
+    /// Kept free for small allocations, which cannot fail gracefully and must not grow a shared memory
+    /// while other threads run.
+    headroom: usize,
+}
+
+impl Memory {
+    pub const UNLIMITED: Self = Self { limit: u64::MAX, overhead: 0, headroom: 0 };
+
+    /// A budget of `limit` bytes, of which `taken` are gone.
+    pub fn new(limit: u64, taken: u64, threads: usize) -> Self {
+        let headroom = (256 + 192 * threads) << 10;
+        Self { limit, overhead: taken + headroom as u64, headroom }
+    }
+
+    fn used(&self) -> u64 {
+        self.overhead + IN_USE.load(Relaxed) as u64
+    }
+
+    pub fn available(&self) -> u64 {
+        self.limit.saturating_sub(self.used())
+    }
+
+    /// The error for being unable to find `bytes` more.
+    pub fn shortage(&self, bytes: u64) -> Error {
+        Error::OutOfMemory { needed: self.used().saturating_add(bytes), allowed: self.limit }
+    }
+
+    pub fn check(&self, bytes: u64) -> Result<(), Error> {
+        if self.used().saturating_add(bytes) <= self.limit { Ok(()) } else { Err(self.shortage(bytes)) }
+    }
+
+    /// Checks that `bytes` more fit, and tries to grow the heap for them in one go: each growth of a
+    /// wasm memory can cost a garbage collection.
+    pub fn expect(&self, bytes: u64) -> Result<(), Error> {
+        self.check(bytes)?;
+        if cfg!(target_arch = "wasm32") {
+            can_allocate(usize::try_from(bytes + self.headroom as u64).unwrap_or(usize::MAX));
+        }
+        Ok(())
+    }
+
+    /// An empty buffer with room for `capacity` items.
+    pub fn reserve<T: Copy>(&self, capacity: usize) -> Result<Buffer<T>, Error> {
+        let bytes = capacity as u64 * size_of::<T>() as u64;
+        self.check(bytes)?;
+        let start = Buffer::<T>::layout(capacity)
+            // SAFETY: the layout's size is not zero.
+            .and_then(|layout| NonNull::new(unsafe { alloc::alloc(layout) }))
+            .ok_or(self.shortage(bytes))?;
+        IN_USE.fetch_add(bytes as usize, Relaxed);
+        let buffer = Buffer { start: start.cast(), len: 0, capacity, secret: false };
+        if can_allocate(self.headroom) { Ok(buffer) } else { Err(self.shortage(0)) }
+    }
+
+    /// The same, for items that depend on scalars: they are overwritten when the buffer is dropped.
+    pub fn reserve_secret<T: Copy>(&self, capacity: usize) -> Result<Buffer<T>, Error> {
+        let mut buffer = self.reserve(capacity)?;
+        buffer.secret = true;
+        Ok(buffer)
+    }
+}
+
+fn can_allocate(bytes: usize) -> bool {
+    let mut probe = Vec::<u8>::new();
+    let succeeded = probe.try_reserve_exact(bytes).is_ok();
+    black_box(&probe);
+    succeeded
+}
+
+/// A vector that never reallocates. It is reserved before a parallel section and filled within it.
+pub struct Buffer<T> {
+    start: NonNull<T>,
+    len: usize,
+    capacity: usize,
+    secret: bool,
+}
+
+// SAFETY: a buffer owns its items, as a `Vec` does.
+unsafe impl<T: Send> Send for Buffer<T> {}
+// SAFETY: as above.
+unsafe impl<T: Sync> Sync for Buffer<T> {}
+
+impl<T> Buffer<T> {
+    fn layout(capacity: usize) -> Option<Layout> {
+        const { assert!(size_of::<T>() > 0) };
+        Layout::array::<T>(capacity.max(1)).ok()?.align_to(CACHE_LINE).ok()
+    }
+
+    pub fn capacity(&self) -> usize {
+        self.capacity
+    }
+}
+
+impl<T: Copy> Buffer<T> {
+    /// Appends copies of `item` until there are `len` items.
+    pub fn grow_to(&mut self, len: usize, item: T) {
+        assert!(len <= self.capacity);
+        for index in self.len..len {
+            // SAFETY: the index is within the capacity.
+            unsafe { self.start.add(index).write(item) };
+        }
+        self.len = self.len.max(len);
+    }
+
+    pub fn filled(mut self, item: T) -> Self {
+        self.grow_to(self.capacity, item);
+        self
+    }
+}
+
+impl<T> Deref for Buffer<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        // SAFETY: the first `len` items are initialised.
+        unsafe { std::slice::from_raw_parts(self.start.as_ptr(), self.len) }
+    }
+}
+
+impl<T> DerefMut for Buffer<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as above, and the buffer is borrowed mutably.
+        unsafe { std::slice::from_raw_parts_mut(self.start.as_ptr(), self.len) }
+    }
+}
+
+impl<T> Drop for Buffer<T> {
+    fn drop(&mut self) {
+        if self.secret {
+            // SAFETY: the items are ours, and are not read again.
+            unsafe { self.start.write_bytes(0, self.len) };
+            // Without this, the writes count as dead and are removed.
+            black_box(self.start);
+        }
+        IN_USE.fetch_sub(self.capacity * size_of::<T>(), Relaxed);
+        let layout = Self::layout(self.capacity).expect("it was valid when the buffer was made");
+        // SAFETY: this is the allocation, and the layout, from `reserve`.
+        unsafe { alloc::dealloc(self.start.as_ptr().cast(), layout) };
+    }
+}

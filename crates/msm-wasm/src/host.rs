@@ -1,0 +1,38 @@
+//! What the instance asks of JavaScript: a clock, randomness, and an ear for panics.
+
+use js_sys::Uint8Array;
+use msm_core::bases::Seed;
+use wasm_bindgen::prelude::*;
+use web_sys::{Crypto, Performance};
+
+#[wasm_bindgen(module = "/src/host.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = msmWasmPanicked)]
+    fn panicked(message: &str);
+}
+
+// Globals in pages, in workers and in Node alike.
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(thread_local_v2, js_name = performance)]
+    static PERFORMANCE: Performance;
+    #[wasm_bindgen(thread_local_v2, js_name = crypto)]
+    static CRYPTO: Option<Crypto>;
+}
+
+pub fn report_panics() {
+    std::panic::set_hook(Box::new(|panic| panicked(&panic.to_string())));
+}
+
+pub fn now() -> f64 {
+    PERFORMANCE.with(Performance::now)
+}
+
+/// Secure randomness, if the platform has any. Browsers will not write it into shared memory directly.
+pub fn seed() -> Option<Seed> {
+    let mut seed = Seed::default();
+    let array = Uint8Array::new_with_length(seed.len() as u32);
+    CRYPTO.with(|crypto| crypto.as_ref()?.get_random_values_with_js_u8_array(&array).ok())?;
+    array.copy_to(&mut seed);
+    Some(seed)
+}

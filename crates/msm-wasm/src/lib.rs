@@ -1,0 +1,66 @@
+//! The wasm-bindgen surface of `msm-core`, for one curve and one backend. Only `js/` calls it.
+//!
+//! An instance runs one job at a time: a `start` function sets it up, and `step` runs it in slices. Bases
+//! are named by ids that the caller picks, and a group is 0 or 1.
+
+mod bases;
+mod groups;
+mod hasher;
+mod host;
+mod job;
+mod msm;
+mod testing;
+mod values;
+
+#[cfg(all(feature = "threads", target_feature = "atomics"))]
+pub use wasm_bindgen_rayon::init_thread_pool;
+
+use msm_core::codec::{CountPrefix, Format, formats_of};
+use msm_core::curve::{Curve, Group, LanesOf, StoredOf};
+use msm_core::field::{Field, Lanes, PrimeField, known_answers_hold};
+use msm_core::msm::ScalarFormat;
+use wasm_bindgen::prelude::*;
+
+use groups::{G1, G2};
+use values::{array, json, name_of, object, object_of};
+
+include!(concat!(env!("OUT_DIR"), "/curve.rs"));
+
+const ORDER_BITS: u32 = <Spec as Curve>::Scalar::BITS;
+
+/// The curve, its groups and their formats, as JSON.
+#[wasm_bindgen]
+pub fn describe() -> String {
+    let words = <Spec as Curve>::Scalar::MODULUS.map(|word| format!("{word:08x}"));
+    json(&object! {
+        curve: Spec::NAME,
+        backend: LanesOf::<G1>::BACKEND,
+        shared: cfg!(target_feature = "atomics"),
+        order: words.iter().rfold(String::from("0x"), |text, word| text + word),
+        groups: array([describe_group::<G1>()].into_iter().chain(Spec::HAS_G2.then(describe_group::<G2>))),
+    })
+}
+
+fn describe_group<G: Group>() -> JsValue {
+    let describe_format = |format: &Format| {
+        let description = object! {
+            size: format.size::<G::Field>(),
+            countPrefix: name_of(&CountPrefix::NAMES, format.count_prefix),
+            scalarFormat: name_of(&ScalarFormat::NAMES, format.scalar_format),
+        };
+        (format.name, description)
+    };
+    object! {
+        degree: G::Field::DEGREE,
+        fieldBytes: <G::Field as Field>::Prime::BYTES,
+        pointMemory: 2 * size_of::<StoredOf<G>>(),
+        tablePointBytes: Format::TABLE.size::<G::Field>(),
+        formats: object_of(&formats_of::<G>().map(describe_format).collect::<Vec<_>>()),
+    }
+}
+
+/// Whether this thread computes rightly with this build's kernels.
+#[wasm_bindgen(js_name = selfTest)]
+pub fn self_test() -> bool {
+    known_answers_hold(&G1::GENERATOR.x) && known_answers_hold(&G2::GENERATOR.x)
+}
