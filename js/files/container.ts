@@ -1,0 +1,155 @@
+// The container of zkey, ptau and wtns files: four ASCII bytes, a u32 version and a u32 count, then
+// sections in any order, each a u32 id, a u64 length and a body. All integers are little-endian.
+
+import { badFile, bytesOf, type FileSource, openSource, type Section, sizeOf, sliceOf } from "./source.ts";
+
+const NEWEST_VERSION = { zkey: 2, ptau: 1, wtns: 2 };
+export type ContainerKind = keyof typeof NEWEST_VERSION;
+
+const FILE_HEADER_BYTES = 12;
+const SECTION_HEADER_BYTES = 12;
+/** Real files have under 20. Each costs a read. */
+const MAX_SECTIONS = 256;
+/** More than the fields of any header that we read. */
+const MAX_HEADER_BYTES = 1024;
+
+export function containerKind(head: Uint8Array): ContainerKind | undefined {
+  const magic = String.fromCharCode(...head.subarray(0, 4));
+  return Object.hasOwn(NEWEST_VERSION, magic) ? (magic as ContainerKind) : undefined;
+}
+
+export function isGzip(head: Uint8Array): boolean {
+  const [first, second, method, flags = 0xff] = head;
+  return first === 0x1f && second === 0x8b && method === 8 && flags < 0x20;
+}
+
+export function littleEndian(bytes: Uint8Array): bigint {
+  return bytes.reduceRight((value, byte) => (value << 8n) | BigInt(byte), 0n);
+}
+
+/** Reads little-endian fields one after another. */
+export class Fields {
+  #bytes: Uint8Array;
+  readonly #what: string;
+
+  constructor(bytes: Uint8Array, what: string) {
+    this.#bytes = bytes;
+    this.#what = what;
+  }
+
+  integer(width: number): bigint {
+    if (width > this.#bytes.length) throw badFile(`${this.#what} is cut short or damaged`);
+    const digits = this.#bytes.subarray(0, width);
+    this.#bytes = this.#bytes.subarray(width);
+    return littleEndian(digits);
+  }
+
+  u32(): number {
+    return Number(this.integer(4));
+  }
+
+  /** A u32 width, then a prime of that many bytes. */
+  modulus(): Modulus {
+    const width = this.u32();
+    return { width, value: this.integer(width) };
+  }
+}
+
+export interface Modulus {
+  width: number;
+  value: bigint;
+}
+
+export class Container {
+  readonly kind: ContainerKind;
+  readonly #sections: Map<number, Section[]>;
+
+  private constructor(kind: ContainerKind, sections: Map<number, Section[]>) {
+    this.kind = kind;
+    this.#sections = sections;
+  }
+
+  /** Finds the sections, reading none of their bodies. */
+  static async open(source: FileSource, kind: ContainerKind): Promise<Container> {
+    const file = await openSource(source);
+    const count = readSectionCount(await bytesOf(sliceOf(file, 0, FILE_HEADER_BYTES)), kind);
+    const sections = new Map<number, Section[]>();
+    let position = FILE_HEADER_BYTES;
+    for (let found = 0; found < count; found++) {
+      const start = position + SECTION_HEADER_BYTES;
+      const header = new Fields(
+        await bytesOf(sliceOf(file, position, start)),
+        `The ${kind} file, after ${found} of its ${count} sections,`,
+      );
+      const id = header.u32();
+      const length = header.integer(8);
+      const left = sizeOf(file) - start;
+      if (length > left) {
+        throw badFile(
+          `The ${kind} file is cut short: section ${id} claims ${length} bytes and ${left} are left; fetch it again`,
+        );
+      }
+      position = start + Number(length);
+      sections.set(id, [...(sections.get(id) ?? []), sliceOf(file, start, position)]);
+    }
+    return new Container(kind, sections);
+  }
+
+  has(id: number): boolean {
+    return this.#sections.has(id);
+  }
+
+  async header(id: number): Promise<Fields> {
+    const bytes = await bytesOf(sliceOf(this.#section(id, "header"), 0, MAX_HEADER_BYTES));
+    return new Fields(bytes, `The ${this.kind} file's header (section ${id})`);
+  }
+
+  /** A section that the header says has `count` records of `size` bytes. */
+  records(id: number, name: string, count: number, size: number): Section {
+    const section = this.#section(id, name);
+    if (sizeOf(section) !== count * size) {
+      throw badFile(
+        `The ${this.kind} file is damaged: section ${id} (${name}) has ${sizeOf(section)} bytes, but the header calls for ${count} items of ${size} bytes`,
+      );
+    }
+    return section;
+  }
+
+  #section(id: number, name: string): Section {
+    const [section, another] = this.#sections.get(id) ?? [];
+    if (!section || another) {
+      const fault = another ? "appears more than once" : "is missing";
+      throw badFile(`The ${this.kind} file is damaged: section ${id} (${name}) ${fault}`);
+    }
+    return section;
+  }
+}
+
+function readSectionCount(head: Uint8Array, kind: ContainerKind): number {
+  if (containerKind(head) !== kind) throw badFile(`Not a ${kind} file: ${whatItIs(head, kind)}`);
+  const fields = new Fields(head.subarray(4), `The ${kind} file`);
+  const version = fields.u32();
+  if (version < 1 || version > NEWEST_VERSION[kind]) {
+    throw badFile(
+      `The ${kind} file has version ${version}, and versions up to ${NEWEST_VERSION[kind]} can be read`,
+    );
+  }
+  const count = fields.u32();
+  if (count > MAX_SECTIONS) {
+    throw badFile(
+      `The ${kind} file is damaged: it claims ${count} sections, and the limit is ${MAX_SECTIONS}`,
+    );
+  }
+  return count;
+}
+
+function whatItIs(head: Uint8Array, wanted: ContainerKind): string {
+  const kind = containerKind(head);
+  const text = String.fromCharCode(...head).trimStart();
+  if (kind) return `it is a ${kind} file`;
+  if (head.length === 0) return "it is empty";
+  if (isGzip(head)) return "it is gzipped; unpack it first";
+  if (text.startsWith("<")) return "it looks like a web page; check the URL";
+  if (text.startsWith("version http")) return "it is a Git LFS pointer; run git lfs pull";
+  return `it does not start with "${wanted}"`;
+}
