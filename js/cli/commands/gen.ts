@@ -1,0 +1,86 @@
+import { resolve } from "node:path";
+import type { Command } from "commander";
+import { SCALAR_BYTES } from "../../input/scalars.ts";
+import { describeGroup, generateInstance } from "../../testing/index.ts";
+import type { Format } from "../../types.ts";
+import { groupOf, withEngine } from "../engine.ts";
+import { usageError } from "../failure.ts";
+import {
+  choice,
+  curveOption,
+  defineCommand,
+  type EngineFlags,
+  formatOption,
+  type InstanceFlags,
+  instanceOptions,
+  option,
+} from "../flags.ts";
+import { STANDARD_STREAM } from "../input.ts";
+import { createOutput, textLines } from "../output.ts";
+import { formatSizes } from "../points.ts";
+import { pointJson, pointText, print } from "../print.ts";
+import { reversed } from "../text/scalars.ts";
+
+interface GenFlags extends EngineFlags, InstanceFlags {
+  format: Format;
+  points: string;
+  scalars: string;
+  scalarFormat?: "le" | "be";
+  text?: boolean;
+}
+
+export function genCommand(): Command {
+  const options = [
+    curveOption().makeOptionMandatory(),
+    formatOption("--format <format>", "format of the points and of the sum").makeOptionMandatory(),
+    ...instanceOptions(),
+    option("--points <file>", "file to write the points to").makeOptionMandatory(),
+    option("--scalars <file>", "file to write the scalars to").makeOptionMandatory(),
+    choice("--scalar-format <format>", "byte order of the scalars; that of --format, or else le", [
+      "le",
+      "be",
+    ]),
+    option("--text", "write hex points and decimal scalars, one a line").conflicts("scalarFormat"),
+  ];
+  return defineCommand("gen", "write a test instance and print its known sum", options, [
+    "--curve bls12-377 --format arkworks --count 2^16 --points points.bin --scalars scalars.bin",
+    "--curve bn254 --format evm -n 4 --distribution witness --text --points p.txt --scalars s.txt",
+  ]).action(gen);
+}
+
+async function gen(flags: GenFlags): Promise<void> {
+  if (
+    [flags.points, flags.scalars].includes(STANDARD_STREAM) ||
+    resolve(flags.points) === resolve(flags.scalars)
+  ) {
+    throw usageError("--points and --scalars must name two different files; standard output gets the sum");
+  }
+  const [pointsOut, scalarsOut] = [await createOutput(flags.points), await createOutput(flags.scalars)];
+  await withEngine(flags.curve, flags, async (engine) => {
+    const group = groupOf(engine, flags.group);
+    const { curve, format, count, seed, distribution, text } = flags;
+    const size = formatSizes(group, format)[format];
+    const { points, scalars, expected } = await generateInstance(group, {
+      n: count,
+      seed,
+      format,
+      distribution,
+    });
+    const scalarFormat = flags.scalarFormat ?? describeGroup(group).formats[format]?.scalarFormat ?? "le";
+
+    await pointsOut.write(text || Array.isArray(points) ? textLines(points, size) : [points]);
+    await scalarsOut.write(
+      text ? decimalLines(scalars) : [scalarFormat === "be" ? reversed(scalars) : scalars],
+    );
+    await pointsOut.commit();
+    await scalarsOut.commit();
+    const outcome = { result: pointJson(expected), curve, group: flags.group ?? "g1", format, count, seed };
+    print(flags, { ...outcome, scalarFormat: text ? undefined : scalarFormat }, pointText(expected));
+  });
+}
+
+function* decimalLines(scalars: Uint8Array): Iterable<string> {
+  for (const hexLines of textLines(reversed(scalars), SCALAR_BYTES)) {
+    yield hexLines.replace(/\w+/g, (digits) => BigInt(`0x${digits}`).toString());
+  }
+}

@@ -1,0 +1,59 @@
+import type { Command } from "commander";
+import { readTableInfo, readWtns } from "../../files/index.ts";
+import { badFile, chunksOf, type Section } from "../../files/source.ts";
+import { SCALAR_BYTES } from "../../input/scalars.ts";
+import { readPointContainer, sectionLengths } from "../containers.ts";
+import { groupOf, withEngine } from "../engine.ts";
+import { inFile } from "../failure.ts";
+import { defineCommand, type EngineFlags, option } from "../flags.ts";
+import { type Input, openInput } from "../input.ts";
+import { Digest } from "../integrity.ts";
+import { print } from "../print.ts";
+import { progressBar } from "../progress.ts";
+
+interface InspectFlags extends EngineFlags {
+  check: boolean;
+}
+
+export function inspectCommand(): Command {
+  const options = [option("--no-check", "read only a table's header, without loading and hashing it")];
+  return defineCommand("inspect", "describe a table, zkey, ptau, wtns or KZG setup", options, [
+    "srs.table",
+    "circuit.zkey --json",
+  ])
+    .argument("<file>", "the file, gzipped or not; - is standard input")
+    .action(inspect);
+}
+
+async function inspect(path: string, flags: InspectFlags): Promise<void> {
+  const input = await openInput(path);
+  const facts = await inFile(input.name, () => describe(input, flags));
+  print(flags, { kind: input.kind, ...facts });
+}
+
+async function describe(input: Input, flags: InspectFlags): Promise<object> {
+  if (input.kind === "table") return describeTable(input.content, flags);
+  if (input.kind === "wtns") {
+    const { scalars, ...header } = await readWtns(input.content);
+    return { ...header, length: scalars.length / SCALAR_BYTES };
+  }
+  const container = await readPointContainer(input);
+  if (!container) {
+    throw badFile(
+      "this is not a table, zkey, ptau, wtns or KZG setup; plain points and scalars have no header",
+    );
+  }
+  const { points: _points, lagrange: _lagrange, ...header } = container;
+  return { ...header, points: sectionLengths(container) };
+}
+
+async function describeTable(table: Section, flags: InspectFlags): Promise<object> {
+  const info = await readTableInfo(table);
+  if (!flags.check) return info;
+  await withEngine(info.curve, flags, (engine) =>
+    groupOf(engine, info.group).loadTable(table, { onProgress: progressBar("Checking") }),
+  );
+  const digest = new Digest();
+  for await (const chunk of chunksOf(table)) digest.update(chunk);
+  return { ...info, integrity: digest.integrity() };
+}

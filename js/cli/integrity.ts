@@ -1,0 +1,24 @@
+import { createHash } from "node:crypto";
+
+/** The size and hash of a table file. */
+export class Digest {
+  readonly #hash = createHash("sha256");
+  bytes = 0;
+
+  update(chunk: Uint8Array): void {
+    this.#hash.update(chunk);
+    this.bytes += chunk.length;
+  }
+
+  async *passing(chunks: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
+    for await (const chunk of chunks) {
+      this.update(chunk);
+      yield chunk;
+    }
+  }
+
+  /** The value for the `integrity` option of `loadTable`. */
+  integrity(): string {
+    return `sha256-${this.#hash.digest("base64")}`;
+  }
+}

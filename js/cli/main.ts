@@ -1,0 +1,70 @@
+#!/usr/bin/env node
+import { createRequire } from "node:module";
+import { Command } from "commander";
+import { benchCommand } from "./commands/bench.ts";
+import { convertCommand } from "./commands/convert.ts";
+import { genCommand } from "./commands/gen.ts";
+import { inspectCommand } from "./commands/inspect.ts";
+import { precomputeCommand } from "./commands/precompute.ts";
+import { runCommand } from "./commands/run.ts";
+import { selftestCommand } from "./commands/selftest.ts";
+import { reportFailure } from "./failure.ts";
+import { removeUnfinished } from "./output.ts";
+import { clearProgress } from "./progress.ts";
+
+const FOOTER = `
+Examples:
+  msm-wasm bench
+  msm-wasm gen --curve bn254 --format gnark --count 1000 --points p.bin --scalars s.bin
+  msm-wasm run --curve bn254 --format gnark --points p.bin --scalars s.bin
+  msm-wasm run --help
+
+Exit status: 0, 1 for bad data or a failed check, 2 for bad usage.`;
+
+function createProgram(): Command {
+  const { version } = createRequire(import.meta.url)("../../package.json");
+  const program = new Command("msm-wasm")
+    .description("Multi-scalar multiplication in WebAssembly, for zkSNARK provers.")
+    .version(version)
+    .addHelpText("after", FOOTER)
+    .showHelpAfterError("Add --help to see the options.")
+    .exitOverride();
+  const commands = [
+    runCommand(),
+    convertCommand(),
+    precomputeCommand(),
+    inspectCommand(),
+    genCommand(),
+    benchCommand(),
+    selftestCommand(),
+  ];
+  for (const command of commands) program.addCommand(command.copyInheritedSettings(program));
+  return program;
+}
+
+function cleanUp(): void {
+  clearProgress();
+  removeUnfinished();
+}
+
+process.once("exit", cleanUp);
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+  process.once(signal, () => {
+    cleanUp();
+    // Dying of the signal, rather than exiting, also stops the shell loop that runs us.
+    process.kill(process.pid, signal);
+  });
+}
+
+const json = process.argv.includes("--json");
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  // A reader such as `head` has seen all that it wants.
+  process.exit(error.code === "EPIPE" ? 0 : reportFailure(error, false));
+});
+
+createProgram()
+  .parseAsync()
+  .catch((error: unknown) => {
+    cleanUp();
+    process.exitCode = reportFailure(error, json);
+  });
