@@ -1,0 +1,61 @@
+// The configurations that the shared suite runs on: every pair of settings, or every combination under MSM_FULL.
+import { describe } from "vitest";
+import { full } from "../../support/environment.ts";
+import { groups } from "../oracle/groups.ts";
+import { shuffled } from "./random.ts";
+
+export const backends = ["fma", "simd", "portable"];
+
+export const hasEdwards = (group) => group.formats.includes("edwards");
+
+const exists = ({ group, backend, mode, threads, accumulator, glv }) =>
+  !(backend === "portable" && mode === "shared") &&
+  !(mode === "inline" && threads > 1) &&
+  !(accumulator === "edwards" && (glv || !hasEdwards(group)));
+
+function product(axes) {
+  return Object.entries(axes).reduce(
+    (rows, [axis, values]) => rows.flatMap((row) => values.map((value) => ({ ...row, [axis]: value }))),
+    [{}],
+  );
+}
+
+const settingsOf = (row) => Object.entries(row).map(([axis, value]) => value.name ?? `${axis}=${value}`);
+
+function pairsOf(row) {
+  const settings = settingsOf(row);
+  return settings.flatMap((first, i) => settings.slice(i + 1).map((second) => `${first} ${second}`));
+}
+
+/** Greedily picks rows until every pair of settings that can occur together does. */
+function coverPairs(rows) {
+  const candidates = shuffled(rows, "matrix").map((row) => ({ row, pairs: pairsOf(row) }));
+  const missing = new Set(candidates.flatMap(({ pairs }) => pairs));
+  const chosen = new Set();
+  while (missing.size > 0) {
+    const gains = candidates.map(({ pairs }) => pairs.filter((pair) => missing.has(pair)).length);
+    const best = candidates[gains.indexOf(Math.max(...gains))];
+    for (const pair of best.pairs) missing.delete(pair);
+    chosen.add(best.row);
+  }
+  return rows.filter((row) => chosen.has(row));
+}
+
+/**
+ * Declares a suite for each configuration of the groups and `axes`. Its `share(items)` deals a long sweep
+ * out among the configurations of one group (under MSM_FULL, of one group, backend and path).
+ */
+export function describeMatrix(axes, suite) {
+  const all = product({ group: groups, ...axes }).filter(exists);
+  const rows = full ? all : coverPairs(all);
+  const fixed = full ? ["group", "backend", "accumulator", "glv", "method"] : ["group"];
+  for (const row of rows) {
+    const peers = rows.filter((other) => fixed.every((axis) => other[axis] === row[axis]));
+    const share = (items) => items.filter((_, i) => peers[i % peers.length] === row);
+    describe(settingsOf(row).join(" "), () => suite({ ...row, share }));
+  }
+}
+
+export const engineAxes = { backend: backends, mode: ["shared", "sharded", "inline"], threads: [1, 2, 3, 8] };
+export const accumulators = ["edwards", "xyzz", "affine"];
+export const distributions = ["uniform", "witness", "bits", "equal", "few", "small", "negative"];
