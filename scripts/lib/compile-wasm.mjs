@@ -9,14 +9,22 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
+import { homedir } from "node:os";
 import { join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
+import { WASM_TARGET } from "../setup/rust.mjs";
 import { toolchain } from "../toolchain.mjs";
 import { root } from "./paths.mjs";
 import { run, secondsSince } from "./process.mjs";
 import { MEMORIES } from "./wasm-builds.mjs";
 
 /** @typedef {import("./wasm-builds.mjs").WasmBuild} WasmBuild */
+
+/** Panic messages name source files, which would publish the builder's folders. */
+const ANONYMOUS_PATHS = `target.${WASM_TARGET}.rustflags=${JSON.stringify([
+  `--remap-path-prefix=${homedir()}=~`,
+  `--remap-path-prefix=${root}=`,
+])}`;
 
 /** @param {WasmBuild} build */
 const wasmPath = ({ name }) => join(root, "build", "wasm", `${name}.wasm`);
@@ -78,7 +86,7 @@ async function compile(build, env) {
       ...["wasm-pack", "build", "crates/msm-wasm", "--release", "--target", "web", "--mode", "no-install"],
       // wasm-opt reorders the field kernels, which makes them much slower.
       ...["--no-opt", "--no-pack", "--out-dir", staging, "--"],
-      ...["--config", join(root, ".cargo", `${memory}.toml`)],
+      ...["--config", join(root, ".cargo", `${memory}.toml`), "--config", ANONYMOUS_PATHS],
       ...["--no-default-features", "--features", features.join(",")],
     ],
     // Threads need the standard library rebuilt with atomics, which stable Cargo allows only with this switch.
