@@ -1,0 +1,3 @@
+const report = require("./report.cjs");
+
+report(() => ({ ...require("msm-wasm/bn254"), ...require("msm-wasm/testing") }));

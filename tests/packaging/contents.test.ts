@@ -1,0 +1,69 @@
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { transform } from "esbuild";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { run } from "../../scripts/lib/process.mjs";
+import { WASM_BUILDS } from "../../scripts/lib/wasm-builds.mjs";
+import { root } from "../support/environment.ts";
+import { projectWithTarball } from "./project.ts";
+
+let project;
+let files;
+beforeAll(async () => {
+  project = await projectWithTarball();
+  files = readdirSync(project.installed(), { recursive: true }).filter((file) =>
+    statSync(project.installed(file)).isFile(),
+  );
+});
+afterAll(() => project?.remove());
+
+const tool = (name) => join(root, "node_modules", ".bin", name);
+const read = (file) => readFileSync(project.installed(file), "utf8");
+
+test("the tarball holds every wasm module, the licences, and no sources", () => {
+  const wasm = WASM_BUILDS.map(({ name }) => `dist/wasm/${name}.wasm`);
+  const others = files.filter((file) => !/^dist\/.*\.(c?js|d\.c?ts)$/.test(file));
+  expect(others.sort()).toEqual(
+    ["LICENSE-APACHE", "LICENSE-MIT", "README.md", "package.json", ...wasm].sort(),
+  );
+});
+
+test("installing it runs no script", () => {
+  const { packages } = JSON.parse(readFileSync(project.path("package-lock.json"), "utf8"));
+  expect(Object.keys(packages)).toEqual(["", "node_modules/commander", "node_modules/msm-wasm"]);
+  expect(Object.values(packages).filter(({ hasInstallScript }) => hasInstallScript)).toEqual([]);
+});
+
+test("publint has no complaint", async () => {
+  expect(await run([tool("publint"), "run", project.tarball, "--strict"])).not.toMatch(/Errors|Warnings/);
+});
+
+test("are-the-types-wrong has no complaint", async () => {
+  // The worker script is an asset, and exports nothing that could have a type.
+  const options = ["--no-definitely-typed", "--exclude-entrypoints", "worker.js"];
+  expect(await run([tool("attw"), project.tarball, ...options])).toContain("No problems found");
+});
+
+test("no script has a top-level await, and none for browsers needs eval, import() or Node", async () => {
+  const scripts = files.filter((file) => /\.c?js$/.test(file));
+  expect(scripts).toContain("dist/worker.js");
+  for (const file of scripts) {
+    const { code } = await transform(read(file), { supported: { "top-level-await": false }, minify: true });
+    if (file.startsWith("dist/browser/")) {
+      expect(code.match(/\b(?:eval|Function|import|require)\(|from"node:/g), file).toBeNull();
+    }
+  }
+});
+
+test.for([
+  ["a browser app", "ts", { module: "preserve", lib: ["es2022", "dom"], types: [] }],
+  ["a Node ES module", "mts", { module: "node16", lib: ["es2022"], types: ["node"] }],
+  ["a Node CommonJS module", "cts", { module: "node16", lib: ["es2022"], types: ["node"] }],
+])("the declarations check strictly in %s", async ([, extension, options]) => {
+  const file = `typed-use.${extension}`;
+  writeFileSync(project.path(file), readFileSync(project.path("typed-use.ts")));
+  const typeRoots = [join(root, "node_modules", "@types")];
+  const compilerOptions = { strict: true, noEmit: true, target: "es2022", typeRoots, ...options };
+  writeFileSync(project.path("tsconfig.json"), JSON.stringify({ compilerOptions, files: [file] }));
+  expect(await project.run(tool("tsc"))).toBe("");
+});

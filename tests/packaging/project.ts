@@ -1,0 +1,43 @@
+import { cpSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { run } from "../../scripts/lib/process.mjs";
+import { root } from "../support/environment.ts";
+
+// npm and the test runners pass on settings of their own, which a user's shell would not have.
+const inherited = Object.entries(process.env).filter(
+  ([name]) => !/^(npm_|NODE_ENV$|FORCE_COLOR$)/.test(name),
+);
+export const userEnvironment = {
+  ...Object.fromEntries(inherited),
+  NEXT_TELEMETRY_DISABLED: "1",
+  DO_NOT_TRACK: "1",
+};
+
+/** A user's project outside the checkout, made of the `app` fixture and any others laid over it. */
+export function createProject(...overlays) {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "msm-wasm-app-")));
+  for (const fixture of ["app", ...overlays]) {
+    cpSync(join(root, "tests", "packaging", fixture), folder, { recursive: true });
+  }
+  const runInside = (...command) => run(command, { cwd: folder, env: userEnvironment });
+  const remove = () => rmSync(folder, { recursive: true, force: true });
+  return {
+    folder,
+    path: (...parts) => join(folder, ...parts),
+    installed: (...parts) => join(folder, "node_modules", "msm-wasm", ...parts),
+    run: runInside,
+    install: (source) => runInside("npm", "install", "--prefer-offline", "--no-audit", source),
+    remove,
+    [Symbol.dispose]: remove,
+  };
+}
+
+/** A project with the packed tarball, `tarball`, installed in it. */
+export async function projectWithTarball(...overlays) {
+  const project = createProject(...overlays);
+  const packed = await project.run("npm", "pack", root, "--ignore-scripts", "--silent");
+  const tarball = project.path(packed.trim());
+  await project.install(tarball);
+  return { ...project, tarball };
+}

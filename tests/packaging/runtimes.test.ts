@@ -1,0 +1,63 @@
+import { writeFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { pathToFileURL } from "node:url";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { full, node20, root } from "../support/environment.ts";
+import { jobFor } from "./jobs.ts";
+import { createProject, projectWithTarball } from "./project.ts";
+
+const { job, reportIn } = jobFor();
+
+async function expectThreadedSum(project, ...command) {
+  writeFileSync(project.path("job.json"), JSON.stringify(job));
+  // Parsing all that it prints also shows that it prints no warning.
+  const report = JSON.parse(await project.run(...command));
+  expect(report).toMatchObject({ ...reportIn("shared"), newGlobals: [] });
+  return report;
+}
+
+describe("the installed tarball", () => {
+  let project;
+  beforeAll(async () => {
+    project = await projectWithTarball();
+  });
+  afterAll(() => project?.remove());
+
+  const WAYS = {
+    "an ES module": ["node/module.js"],
+    CommonJS: ["node/commonjs.cjs"],
+    "the user's own worker": ["node/own-worker.js"],
+    "--input-type=module -e": ["--input-type=module", "-e", 'import "./node/module.js"'],
+    "--input-type commonjs -e": ["--input-type", "commonjs", "-e", 'require("./node/commonjs.cjs")'],
+  };
+
+  for (const { version, node, backend } of [
+    { version: 24, node: process.execPath, backend: "fma" },
+    { version: 20, node: node20, backend: "simd" },
+  ]) {
+    test.skipIf(!node).for(Object.keys(WAYS))(`runs on threads in Node ${version} from %s`, async (way) => {
+      const report = await expectThreadedSum(project, node, ...WAYS[way]);
+      expect(report).toMatchObject({ backend, defaultThreads: Math.min(availableParallelism(), 16) });
+    });
+  }
+
+  test("provides the command", async () => {
+    const command = project.path("node_modules", ".bin", "msm-wasm");
+    const { version } = await import("../../package.json");
+    expect(await project.run(command, "--version")).toBe(`${version}\n`);
+  });
+});
+
+describe.runIf(full)("slow installs", () => {
+  test("the tarball runs on threads in Bun", async () => {
+    using project = await projectWithTarball("bun-app");
+    await expectThreadedSum(project, project.path("node_modules", ".bin", "bun"), "node/module.js");
+  });
+
+  // This installs the last commit, and compiles every wasm module from nothing.
+  test("the package builds itself when it comes from a git URL", { timeout: 3_600_000 }, async () => {
+    using project = createProject();
+    await project.install(`git+${pathToFileURL(root).href.replace(/\/$/, "")}`);
+    await expectThreadedSum(project, node20 ?? "node", "node/module.js");
+  });
+});
