@@ -136,17 +136,22 @@ async function precompute(
   const { pool } = group.session;
   const shards = options.shards ?? pool.shards.length;
   const threads = options.shards === undefined ? pool.info.threads / shards : 1;
+  // A window or a split that suited the plain bases may not exist on the table.
+  const tuning = { accumulator: defaults.tuning?.accumulator };
   const shape = await pool
-    .ask("chooseTable", [group.index, length, Math.floor(maxBytes), shards, threads, options.tuning], {
-      signal: call.signal,
-    })
+    .ask(
+      "chooseTable",
+      [group.index, length, Math.floor(maxBytes), shards, threads, { ...tuning, ...options.tuning }],
+      {
+        signal: call.signal,
+      },
+    )
     .catch((error) => {
       if (!hasCode(error, "OUT_OF_MEMORY")) throw error;
       throw outOfMemory(error.needed as number, maxBytes, "Raise maxBytes.");
     });
   return pool.withNewBases(async (id) => {
     await pool.all("startPrecompute", () => [source.id, id, shape], call);
-    // A window or a split that suited the plain bases may not exist on the table.
-    return { group, id, length, shape, defaults: { ...defaults, tuning: undefined } };
+    return { group, id, length, shape, defaults: { ...defaults, tuning } };
   });
 }

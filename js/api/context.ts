@@ -1,6 +1,7 @@
 import { decodePoints } from "../input/bigint.ts";
 import type { Format, GroupName, Point, ScalarFormat, Tuning } from "../types.ts";
-import type { FormatDescription, GroupDescription, TableShape } from "../wasm/surface.ts";
+import type { FormatDescription, GroupDescription } from "../wasm/reports.ts";
+import type { TableShape } from "../wasm/surface.ts";
 import type { Session } from "./calls.ts";
 import { badOption, quoteAll } from "./options.ts";
 

@@ -1,9 +1,9 @@
-import { MsmError } from "../errors.ts";
+import { MsmError, withHint } from "../errors.ts";
 import { countScalars, ScalarCopy, viewScalars } from "../input/scalars.ts";
 import type { Format, Point, Tuning } from "../types.ts";
 import { concat } from "../util/bytes.ts";
 import type { Report } from "../util/progress.ts";
-import type { SumInput } from "../wasm/surface.ts";
+import type { Refusal, SumInput } from "../wasm/surface.ts";
 import type { Session } from "./calls.ts";
 import type { Defaults, GroupContext } from "./context.ts";
 import type { AnyOptions } from "./options.ts";
@@ -61,13 +61,11 @@ export class Sums {
     const { pool } = this.#session;
     if (this.#sums.length === 0) return [];
     const isSharded = pool.shards.length > 1;
-    const localOffset = (shard: number, offset = 0): number =>
-      pool.layout.localRange(shard, { start: offset, count: 0 }).start;
     const inputsFor = (shard: number): SumInput[] =>
       this.#sums.map(({ copy, offset, output, tuning }, job) => ({
         bases: ids[job],
         scalars: copy,
-        offset: localOffset(shard, offset),
+        offset: pool.layout.heldBefore(shard, offset ?? 0),
         output: isSharded ? "bigint" : output,
         tuning,
       }));
@@ -75,15 +73,7 @@ export class Sums {
       "startMsm",
       (shard) => [this.#copies.map((copy) => copy.inputFor(shard)), inputsFor(shard)],
       { signal, report },
-      (refusals) =>
-        pool.firstFault(
-          refusals,
-          (shard, index, input) => {
-            const { offset } = this.#copies[input].settings;
-            return pool.layout.wholeIndex(shard, localOffset(shard, offset) + index) - offset;
-          },
-          (index, input) => `Scalar ${index}${this.#copies[input].settings.suffix}`,
-        ),
+      (refusals) => this.#blame(refusals),
     );
 
     let end = 0;
@@ -102,6 +92,20 @@ export class Sums {
 
   wipe(): void {
     for (const copy of this.#copies) copy.wipe();
+  }
+
+  #blame(refusals: Map<number, Refusal>): MsmError {
+    const { pool } = this.#session;
+    const error = pool.firstFault(
+      refusals,
+      (shard, index, input) => {
+        const { offset } = this.#copies[input].settings;
+        return pool.layout.wholeIndex(shard, pool.layout.heldBefore(shard, offset) + index) - offset;
+      },
+      (index, input) => `Scalar ${index}${this.#copies[input].settings.suffix}`,
+    );
+    if (error.code !== "SCALAR_OUT_OF_RANGE") return error;
+    return withHint(error, "Check the byte order (scalarFormat), or pass reduce: true to take it modulo r.");
   }
 
   #add({ group, defaults, length, scalars, offset }: SumRequest, options: AnyOptions, suffix: string): void {

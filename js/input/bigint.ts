@@ -1,6 +1,6 @@
 import type { Fp2, Point } from "../types.ts";
 import { viewOf } from "../util/bytes.ts";
-import type { GroupDescription } from "../wasm/surface.ts";
+import type { GroupDescription } from "../wasm/reports.ts";
 
 /** Values to convert between two looks at the clock. */
 export const CONVERSION_PIECE = 1024;

@@ -2,7 +2,7 @@ import { MsmError, withHint } from "../errors.ts";
 import type { Opened } from "../platform/platform.ts";
 import type { Format } from "../types.ts";
 import { classOf, KIB, sum } from "../util/bytes.ts";
-import type { FormatDescription, GroupDescription } from "../wasm/surface.ts";
+import type { FormatDescription, GroupDescription } from "../wasm/reports.ts";
 import { CONVERSION_PIECE, encodePoints, integersOf } from "./bigint.ts";
 import { COUNT_BYTES, countAgrees, readCount } from "./count.ts";
 import { Reader } from "./reader.ts";

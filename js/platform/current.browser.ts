@@ -31,4 +31,9 @@ export const platform: Platform = {
     return () => new Worker(script);
   },
   resolve: (location) => new URL(location, globalThis.document?.baseURI ?? globalThis.location?.href),
+  // Up to version 7, Vite's dev server moves an entry into .vite/deps and leaves its files behind.
+  ownFile: (bundled, path) =>
+    platform.resolve(
+      bundled.href.replace(`/node_modules/.vite/${path}`, `/node_modules/msm-wasm/dist/${path}`),
+    ),
 };

@@ -17,6 +17,14 @@ function startWorker(url: URL): Worker {
   return new Worker(loader, { ...options, eval: true });
 }
 
+/** A server bundle by webpack has paths for browsers in place of file URLs. The installed package has the files. */
+function ownFile(bundled: URL, path: string): URL {
+  if (bundled.protocol) return bundled;
+  // An imported createRequire would be rewritten by webpack too.
+  const { createRequire } = process.getBuiltinModule("node:module");
+  return pathToFileURL(createRequire(pathToFileURL("package.json")).resolve(`msm-wasm/${path}`));
+}
+
 async function openFile(url: URL): Promise<Opened> {
   const file = await open(new URL(url.href));
   const close = (): void => void file.close().catch(ignore);
@@ -44,5 +52,6 @@ export const platform: Platform = {
   // One letter before the colon is a Windows drive.
   resolve: (location) =>
     /^[a-z][a-z0-9+.-]+:/i.test(location) ? new URL(location) : pathToFileURL(location),
+  ownFile,
   openFile,
 };

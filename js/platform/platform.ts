@@ -20,6 +20,8 @@ export interface Platform {
   workerFactory(url: URL, signal: AbortSignal): Promise<() => WorkerLike>;
   /** Resolves a location that the user gave as text. */
   resolve(location: string): URL;
+  /** Where one of the package's files is, given what a bundler made of its URL and its path within dist/. */
+  ownFile(bundled: URL, path: string): URL;
   /** Opens a `file:` URL, where `fetch` cannot. */
   openFile?(url: URL): Promise<Opened>;
 }

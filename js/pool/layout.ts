@@ -26,8 +26,8 @@ export class Layout {
 
   /** A shard's part of a range, in its own indices. */
   localRange(shard: number, { start, count }: Range): Range {
-    const first = this.#heldBefore(shard, start);
-    return { start: first, count: this.#heldBefore(shard, start + count) - first };
+    const first = this.heldBefore(shard, start);
+    return { start: first, count: this.heldBefore(shard, start + count) - first };
   }
 
   /** A fresh copy of a shard's part of `records`, the first of which has index `start`. */
@@ -52,7 +52,8 @@ export class Layout {
     return records;
   }
 
-  #heldBefore(shard: number, index: number): number {
+  /** How many of the bases before `index` a shard holds. */
+  heldBefore(shard: number, index: number): number {
     const round = BLOCK * this.shards;
     const inLastRound = Math.min(Math.max((index % round) - shard * BLOCK, 0), BLOCK);
     return Math.floor(index / round) * BLOCK + inLastRound;

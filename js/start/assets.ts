@@ -68,5 +68,6 @@ async function compile(
 }
 
 export function workerLocation(assets: Assets, { workerUrl }: EngineOptions): URL {
-  return typeof workerUrl === "string" ? platform.resolve(workerUrl) : (workerUrl ?? assets.worker());
+  if (workerUrl === undefined) return platform.ownFile(assets.worker(), "worker.js");
+  return platform.resolve(typeof workerUrl === "string" ? workerUrl : workerUrl.href);
 }

@@ -86,7 +86,7 @@ export class Attempt {
         : await Promise.all(shards.map((shard) => shard.run("start", [{ module, limit, threads: 1 }])));
     const { description } = started[0];
     const { curve } = this.#assets;
-    if (description.curve !== curve || (description.backend ?? backend) !== backend) {
+    if (description.curve !== curve || description.backend !== backend) {
       this.culprit = "file";
       throw badWasm(this.#file, `it holds ${description.curve} on the ${description.backend} backend`);
     }
@@ -99,8 +99,9 @@ export class Attempt {
   }
 
   async #locate(): Promise<object | string> {
-    const located = await this.#options.locateWasm?.(this.#file.where);
-    return located ?? this.#assets.wasm[this.build]();
+    const name = this.#file.where;
+    const located = await this.#options.locateWasm?.(name);
+    return located ?? platform.ownFile(this.#assets.wasm[this.build](), `wasm/${name}`);
   }
 
   async #hire(): Promise<Remote[]> {

@@ -50,9 +50,10 @@ export function canCompileWasm(): boolean {
 
 /** What this platform offers. It loads no file and starts no worker. */
 export async function detectFeatures(): Promise<Features> {
+  const simd = succeeds(hasSimd);
   return {
-    simd: succeeds(hasSimd),
-    fma: succeeds(hasFusedMultiplyAdd),
+    simd,
+    fma: simd && succeeds(hasFusedMultiplyAdd),
     sharedMemory: typeof SharedArrayBuffer === "function",
     workers: platform.hasWorkers(),
     cores: platform.cores(),

@@ -20,7 +20,7 @@ import type {
 } from "../types.ts";
 import { concat } from "../util/bytes.ts";
 import { inPieces } from "../util/pace.ts";
-import type { FormatDescription, Run } from "../wasm/surface.ts";
+import type { FormatDescription, Run } from "../wasm/reports.ts";
 import { DISTRIBUTIONS, type Distribution, makeScalars } from "./scalars.ts";
 
 export { DISTRIBUTIONS, type Distribution, type Run };

@@ -42,5 +42,5 @@ export function sum(numbers: readonly number[]): number {
 }
 
 export function describeSize(bytes: number): string {
-  return `${bytes} bytes (${(bytes / MIB).toFixed(1)} MiB)`;
+  return bytes < MIB ? `${bytes} bytes` : `${bytes} bytes (${(bytes / MIB).toFixed(1)} MiB)`;
 }

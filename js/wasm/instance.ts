@@ -1,11 +1,10 @@
 import { messageOf } from "../errors.ts";
 import { KIB } from "../util/bytes.ts";
 import { type Reservation, reserveMemory } from "./memory.ts";
-import type { Description, Hasher, Host, PoolBuilder, Refusal, Surface } from "./surface.ts";
+import type { Description } from "./reports.ts";
+import type { Hasher, Host, PoolBuilder, Refusal, Surface } from "./surface.ts";
 
 const HELPER_STACK_BYTES = 256 * KIB;
-/** The glue copies what it hashes into wasm memory, which may be nearly full. */
-const HASH_PIECE_BYTES = 64 * KIB;
 
 export const SELF_TEST_FAILED = "The backend's known-answer test failed on this device";
 
@@ -98,9 +97,7 @@ export class Instance {
   /** Returns the digests of all bytes so far. */
   hash(id: number, bytes: Uint8Array): Digests {
     const { hasher, sha256 } = this.#hashers.get(id) as { hasher: Hasher; sha256: boolean };
-    for (let at = 0; at < bytes.length; at += HASH_PIECE_BYTES) {
-      hasher.update(bytes.subarray(at, at + HASH_PIECE_BYTES));
-    }
+    hasher.update(bytes);
     return { checksum: hasher.checksum(), sha256: sha256 ? hasher.sha256() : undefined };
   }
 

@@ -1,16 +1,6 @@
 /** What crates/msm-wasm exports. An instance runs one job at a time, and its indices are local. */
 import type { ErrorCode } from "../errors.ts";
-import type {
-  Accumulator,
-  Backend,
-  Curve,
-  Format,
-  Plan,
-  ScalarFormat,
-  TableMethod,
-  Tuning,
-  Validation,
-} from "../types.ts";
+import type { Accumulator, Format, ScalarFormat, TableMethod, Tuning, Validation } from "../types.ts";
 
 export interface TableShape {
   method: TableMethod;
@@ -20,26 +10,6 @@ export interface TableShape {
 
 /** `"table"` is one base with all its stored multiples. */
 export type RecordFormat = Format | "table";
-
-export interface FormatDescription {
-  size: number;
-  countPrefix: "u64le" | "u32be" | null;
-  scalarFormat: "le" | "be" | null;
-}
-
-export interface GroupDescription {
-  degree: 1 | 2;
-  fieldBytes: number;
-  tablePointBytes: number;
-  formats: Partial<Record<Format, FormatDescription>>;
-}
-
-export interface Description {
-  curve: Curve;
-  backend?: Backend;
-  order: string;
-  groups: GroupDescription[];
-}
 
 export interface ScalarInput {
   bytes: Uint8Array;
@@ -54,14 +24,6 @@ export interface SumInput {
   offset: number;
   output: Format;
   tuning?: Tuning | undefined;
-}
-
-/** The tasks of an instance's last job, as measured. */
-export interface Run {
-  plans: Plan[];
-  phases: { name: string; tasks: { thread: number; ms: number }[] }[];
-  ms: number;
-  grewInParallel: boolean;
 }
 
 /** A refusal that leaves the instance sound. Anything else that it throws is a trap. */

@@ -1,0 +1,30 @@
+/** What an instance reports as JSON. */
+import type { Backend, Curve, Format, Plan } from "../types.ts";
+
+export interface FormatDescription {
+  size: number;
+  countPrefix: "u64le" | "u32be" | null;
+  scalarFormat: "le" | "be" | null;
+}
+
+export interface GroupDescription {
+  degree: 1 | 2;
+  fieldBytes: number;
+  tablePointBytes: number;
+  formats: Partial<Record<Format, FormatDescription>>;
+}
+
+export interface Description {
+  curve: Curve;
+  backend: Backend;
+  order: string;
+  groups: GroupDescription[];
+}
+
+/** The tasks of an instance's last job, as measured. */
+export interface Run {
+  plans: Plan[];
+  phases: { name: string; tasks: { thread: number; ms: number }[] }[];
+  ms: number;
+  grewInParallel: boolean;
+}
