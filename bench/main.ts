@@ -21,7 +21,6 @@ async function buildPrograms(suites: string[]): Promise<boolean> {
   for (const program of new Set(suites.flatMap((suite) => SUITES[suite].programs ?? []))) {
     console.error(`Building ${program}`);
     const problem = await built(program).then(() => undefined, failure);
-    if (problem) console.error(problem.error);
     if (problem && !problem.unavailable) sound = false;
   }
   return sound;

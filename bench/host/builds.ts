@@ -13,31 +13,31 @@ const ARKWORKS = join(root, "bench", "peers", "arkworks");
 
 export const rustEnvironment = memoize(() => toolchain({ rust: true }));
 
-/** Resolves to the files that cargo made last, which are the package's own. */
-async function cargo(cwd: string, targetName: string, args: string[], flags = {}): Promise<string[]> {
-  const common = ["--release", "--message-format=json-render-diagnostics"];
-  const env = { ...(await rustEnvironment()), CARGO_TARGET_DIR: join(TARGET, targetName), ...flags };
-  const lines = (await run(["cargo", ...args, ...common], { cwd, env })).split("\n");
-  const artifact = lines.findLast((line) => line.startsWith('{"reason":"compiler-artifact"'));
-  return JSON.parse(artifact ?? "").filenames;
+/** Each program has a folder of its own, so that building one never undoes another. Resolves to that folder. */
+async function cargo(cwd: string, folder: string, args: string[], flags = {}): Promise<string> {
+  const env = { ...(await rustEnvironment()), CARGO_TARGET_DIR: join(TARGET, folder), ...flags };
+  await run(["cargo", ...args, "--release", "--quiet"], { cwd, env });
+  return env.CARGO_TARGET_DIR;
 }
 
-async function cargoWasm(cwd: string, targetName: string, args: string[]): Promise<string> {
-  const files = await cargo(cwd, targetName, [...args, "--target", WASM]);
-  const wasm = files.find((file) => file.endsWith(".wasm"));
-  if (!wasm) throw new Error(`cargo made no wasm file in ${cwd}, only ${files.join(", ")}`);
-  return wasm;
+async function cargoWasm(cwd: string, folder: string, file: string, args: string[]): Promise<string> {
+  return join(await cargo(cwd, folder, [...args, "--target", WASM]), WASM, "release", file);
 }
 
 export function buildArkworksWasm(): Promise<string> {
-  return cargoWasm(ARKWORKS, "arkworks-wasm", ["rustc", "--lib", "--crate-type", "cdylib"]);
+  return cargoWasm(ARKWORKS, "arkworks-wasm", "arkworks_peer.wasm", [
+    "rustc",
+    "--lib",
+    "--crate-type",
+    "cdylib",
+  ]);
 }
 
 export async function buildArkworksNative(): Promise<string> {
   // arkworks uses its assembly only where the target is known to have ADX and BMI2.
   const flags = { RUSTFLAGS: "-C target-cpu=native" };
-  const [program] = await cargo(ARKWORKS, "arkworks-native", ["build", "--bins", "--features", "asm"], flags);
-  return program;
+  const folder = await cargo(ARKWORKS, "arkworks-native", ["build", "--features", "asm"], flags);
+  return join(folder, "release", "arkworks-peer");
 }
 
 export async function buildGnark(): Promise<string> {
@@ -50,11 +50,17 @@ export async function buildGnark(): Promise<string> {
 }
 
 export function buildField(backend: "simd" | "fma"): Promise<string> {
-  return cargoWasm(root, `field-${backend}`, ["build", "--package", "msm-bench", "--features", backend]);
+  return cargoWasm(root, `field-${backend}`, "msm_bench.wasm", [
+    "build",
+    "--package",
+    "msm-bench",
+    "--features",
+    backend,
+  ]);
 }
 
 export function buildRustExample(): Promise<string> {
-  return cargoWasm(join(root, "examples", "rust"), "rust-example", ["build"]);
+  return cargoWasm(join(root, "examples", "rust"), "rust-example", "msm_example.wasm", ["build"]);
 }
 
 export async function buildOptimisedRustExample(): Promise<string> {

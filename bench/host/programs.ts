@@ -1,5 +1,6 @@
 import type { Program } from "../scenario/host.ts";
 import { memoize } from "../scenario/memoize.ts";
+import { Unavailable } from "../scenario/results.ts";
 import {
   buildArkworksNative,
   buildArkworksWasm,
@@ -20,4 +21,9 @@ const BUILDERS: Record<Program, () => Promise<string>> = {
 };
 
 /** The program's path. It is built once, and a failure is kept for each row that needs it. */
-export const built = memoize((program: Program) => BUILDERS[program]());
+export const built = memoize((program: Program) =>
+  BUILDERS[program]().catch((error) => {
+    console.error(error.message);
+    throw error instanceof Unavailable ? error : new Error(`${program} did not build`);
+  }),
+);
