@@ -75,15 +75,16 @@ export function checkAgreement(flags: object, file: object): void {
   }
 }
 
-/** Bytes of a point in each byte format of the group. Refuses a `format` that the group lacks. */
-export function formatSizes(group: Group, format: Format): Record<string, number> {
+export function checkFormat(group: Group, format: Format): void {
   const { curve, group: name, formats } = describeGroup(group);
-  if (!(format in formats)) {
-    throw usageError(
-      `${curve} ${name} has no format "${format}"; use one of ${Object.keys(formats).join(", ")}`,
-    );
-  }
-  return Object.fromEntries(Object.entries(formats).map(([name, { size }]) => [name, size]));
+  if (format in formats) return;
+  throw usageError(`${curve} ${name} has no format "${format}"; use one of ${Object.keys(formats).join(", ")}`);
+}
+
+/** Bytes of a point in each format of the group, which must have `needed`. */
+export function formatSizes(group: Group, needed: Format): Record<string, number> {
+  checkFormat(group, needed);
+  return Object.fromEntries(Object.entries(describeGroup(group).formats).map(([name, { size }]) => [name, size]));
 }
 
 export async function readPoints(files: PointFiles, group: Group, { radix }: PointFlags): Promise<Points> {

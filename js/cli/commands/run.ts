@@ -18,7 +18,7 @@ import {
   tuningOptions,
 } from "../flags.ts";
 import { openInput } from "../input.ts";
-import { blaming, checkAgreement, openPointFiles } from "../points.ts";
+import { blaming, checkAgreement, checkFormat, openPointFiles } from "../points.ts";
 import { pointJson, pointText, print } from "../print.ts";
 import { progressBar } from "../progress.ts";
 import { type Counterpart, readScalars } from "../scalars.ts";
@@ -70,6 +70,7 @@ async function run(flags: RunFlags): Promise<void> {
   const input = await openInput(flags.scalars, flags);
   await withEngine(source.curve, flags, async (engine) => {
     const group = groupOf(engine, source.group);
+    for (const format of [source.format, flags.output]) if (format) checkFormat(group, format);
     const { bytes, scalarFormat, lines } = await readScalars(input, { ...source, group }, flags);
     const bases = await source.load(group);
     const count = Math.floor(bytes.length / SCALAR_BYTES);

@@ -1,0 +1,162 @@
+import { describe, expect, test } from "vitest";
+import { parseCoordinates, parseEncodedPoints } from "../../js/cli/text/points.ts";
+import { MAX_WORDS } from "../../js/cli/text/rows.ts";
+import { parseScalars } from "../../js/cli/text/scalars.ts";
+import { decodeText, isText } from "../../js/files/text.ts";
+import { le, orderOf, range } from "../files/samples.ts";
+import { hex } from "../msm/oracle/encode.ts";
+
+const order = orderOf("bn254");
+const VALUES = [0n, 10n, 255n, 2n ** 64n + 3n, order - 2n];
+const decimal = VALUES.map(String);
+const prefixed = VALUES.map((value) => `0x${value.toString(16)}`);
+const padded = VALUES.map((value) => value.toString(16).padStart(64, "0"));
+const littleEndian = VALUES.map((value) => hex(le(value, 32)));
+const utf16 = (text) => Buffer.from(text, "utf16le");
+
+function scalars(content, syntax = {}) {
+  const file = Buffer.from(content);
+  expect(isText(file.subarray(0, 4096))).toBe(true);
+  const { bytes, scalarFormat } = parseScalars(decodeText(file), { order, defaultFormat: "le", ...syntax });
+  return range(bytes.length / 32).map((i) => {
+    const scalar = Buffer.from(bytes.subarray(32 * i, 32 * i + 32));
+    return BigInt(`0x${hex(scalarFormat === "be" ? scalar : scalar.reverse())}`);
+  });
+}
+
+describe("scalars", () => {
+  test.each([
+    ["decimal lines", `${decimal.join("\n")}\n`],
+    ["hex lines", prefixed.join("\n")],
+    ["upper case", prefixed.join("\n").toUpperCase()],
+    ["hex and decimal mixed", [...decimal.slice(0, 2), ...prefixed.slice(2)].join("\n")],
+    ["padded hex that is too large as little-endian bytes", padded.join("\n")],
+    ["CRLF and a byte-order mark", `\ufeff${decimal.join("\r\n")}\r\n`],
+    ["CR alone, and a DOS end mark", `${decimal.join("\r")}\r\x1a`],
+    [
+      "blank lines, indentation and comments",
+      `# \u6807\u91cf\n\n${decimal.join("\u00a0// a note\n\n\t")}\n\n`,
+    ],
+    ["a comment in a Windows code page", Buffer.from(`# donn\u00e9es\n${decimal.join("\n")}`, "latin1")],
+    ["quotes and commas", decimal.map((text) => `"${text}",`).join("\n")],
+    ["curly quotes", decimal.map((text) => `\u201c${text}\u201d`).join("\n")],
+    ["UTF-16 from PowerShell", utf16(`\ufeff${decimal.join("\r\n")}`)],
+    ["big-endian UTF-16", utf16(`\ufeff${decimal.join("\n")}`).swap16()],
+    ["UTF-16 without a mark", utf16(decimal.join("\n"))],
+    ["a Markdown block", ["```json", JSON.stringify(decimal), "```"].join("\n")],
+    ["JSON strings", JSON.stringify(decimal)],
+    ["indented JSON", JSON.stringify(prefixed, null, 2)],
+    ["exact JSON numbers, as Python writes them", `[${decimal.join(", ")}]`],
+    ["a JavaScript array", `[\n${decimal.map((text) => `  ${text}n,\n`).join("")}];`],
+    ["a Python list of strings", `['${prefixed.join("', '")}']`],
+  ])("%s", (_, content) => expect(scalars(content)).toEqual(VALUES));
+
+  test.each([
+    ["unpadded hex", prefixed.join("\n").replaceAll("0x", ""), { radix: 16 }],
+    ["padded decimal", decimal.map((text) => text.padStart(80, "0")).join("\n"), { radix: 10 }],
+    ["big-endian bytes", padded.join("\n"), { defaultFormat: "be" }],
+    ["little-endian bytes", littleEndian.join("\n"), { scalarFormat: "le" }],
+    ["numbers, whatever the byte order", decimal.join("\n"), { scalarFormat: "be" }],
+    ["a blob", `"0x${padded.join("")}"`, { defaultFormat: "be" }],
+    ["the hex of a little-endian file", littleEndian.join(""), {}],
+  ])("%s, given %j", (_, content, syntax) => expect(scalars(content, syntax)).toEqual(VALUES));
+
+  test("no items are no scalars", () => {
+    for (const text of ["[]", "\n", "# none"]) expect(scalars(text)).toEqual([]);
+  });
+
+  test.each([
+    ["1\n20\n3f", /line 2: "20" is ambiguous.* "3f" on line 3 is hex.*--radix/],
+    ["1\n\n010", /line 3: "010" is ambiguous/],
+    ["1".repeat(64), /line 1: .* ambiguous: decimal or hex/],
+    [`0x${padded[0]}\r\n0x${padded[1]}`, /line 2: .* ambiguous.*--scalar-format be/],
+    [littleEndian.join("\n"), /line 2: .* ambiguous.*--scalar-format le/],
+    [JSON.stringify([1, 2 ** 60], null, 1), /line 3: .* lost precision/],
+    [JSON.stringify([1e30]), /"1e\+30" has an exponent and may have lost precision/],
+    ["[18446744073709551616]", /lost precision/],
+    ["9007199254740993.0", /lost precision/],
+    ["1\n2.18882E+76", /line 2: .* lost precision/],
+    ["1\n1e5", /line 2: .* exponent/],
+    ["1\n-5", /line 2: "-5" is negative/],
+    ["1.000", /"1.000" is not a whole number/],
+    ["7\n1,000", /line 2: .* one of 2 values/],
+    ["scalar\n1", /line 1: "scalar" is not/],
+    ["1\n#N/A\n3", /line 2: "#N\/A" is not/],
+    ["0x", /"0x" is not hex/],
+    ['["1", ""]', /"" is not/],
+    ["[1, null]", /"null" is not/],
+    [`1\n${2n ** 256n}`, /line 2: .* does not fit in 32 bytes/],
+    ["9".repeat(1e6), /does not fit/],
+    ["\n[1,\n2", /line 2: "\[" is never closed/],
+    ["[1\n2]", /line 2: a comma/],
+    ["[1,,2]", /"," stands where a value should be/],
+    ['1\n"2', /line 2: .* is not closed/],
+    ["[[]]", /an item is empty/],
+    ['{"scalars": [1]}', /"scalars" is not a coordinate/],
+    ["[".repeat(1e6), /nest deeper/],
+  ])("is refused, with the line (%#)", (text, cause) => expect(() => scalars(text)).toThrow(cause));
+
+  test("a message passes no control character to the terminal", () => {
+    expect(() => parseScalars("\x1bc", { order })).toThrow('"\\u001bc"');
+  });
+
+  test("more values than the limit are refused", () => {
+    expect(() => parseScalars("1\n".repeat(MAX_WORDS + 1), { order })).toThrow(/use a binary file/);
+  });
+});
+
+test("binary scalars are not taken for text, even behind a byte-order mark", () => {
+  for (const value of [0n, 1n, 0x31n, 0xfeffn, 0xfffen, 0xbfbbefn, order - 1n]) {
+    expect([isText(le(value, 32)), isText(le(value, 32).reverse())]).toEqual([false, false]);
+  }
+});
+
+describe("points", () => {
+  const sizes = { short: 2, long: 4 };
+  const encoded = (text, format = "short") => parseEncodedPoints(text, format, sizes);
+
+  test.each([
+    ["0102\r\n\r\n0xABcd", [1, 3]],
+    ['[\n"0x0102",\n"abcd"\n]', [2, 3]],
+    ["0102abcd", [1, 1]],
+  ])("as hex (%#)", (text, lines) =>
+    expect(encoded(text)).toEqual({ points: Buffer.from("0102abcd", "hex"), lines }),
+  );
+
+  test("hex of another length names the formats that it fits", () => {
+    expect(() => encoded("01020304\n0102", "long")).toThrow(
+      /line 2: .* 4 hex digits.* has 8; that length fits short/,
+    );
+    expect(() => encoded("0102 0304")).toThrow(/--format bigint/);
+  });
+
+  test.each([
+    "1 2\n3 4",
+    "1,2\n3;4",
+    "(1, 2)\n(3, 4)",
+    '[["1", "2"], [3, 4]]',
+    "[1, 2]\n[3, 4]",
+    '{"y": 2, "x": 1}\n{x: 3n, y: "0x4"}',
+  ])("as coordinates: %j", (text) => {
+    const { points } = parseCoordinates(text, { group: "g1", fieldBytes: 32 });
+    expect(points).toEqual([
+      { x: 1n, y: 2n },
+      { x: 3n, y: 4n },
+    ]);
+  });
+
+  test.each(["1 2 3 4", "[[[1, 2], [3, 4]]]", '[{"y": {"c1": 4, "c0": 3}, "x": [1, 2]}]'])(
+    "in G2: %j",
+    (text) => {
+      const { points } = parseCoordinates(text, { group: "g2", fieldBytes: 32 });
+      expect(points).toEqual([{ x: { c0: 1n, c1: 2n }, y: { c0: 3n, c1: 4n } }]);
+    },
+  );
+
+  test.each([
+    ["1 2\n3 4 1", /line 2: a point of g1 has 2 numbers/],
+    ['{"x": 1, "x": 2}', /just x and y/],
+  ])("bad coordinates: %j", (text, cause) => {
+    expect(() => parseCoordinates(text, { group: "g1", fieldBytes: 32 })).toThrow(cause);
+  });
+});

@@ -1,0 +1,106 @@
+import { BigBuffer } from "ffjavascript";
+import { accelerate } from "msm-wasm/snarkjs";
+import * as snarkjs from "snarkjs";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { MsmError } from "../../js/errors.ts";
+import { multiExp } from "../../js/snarkjs/multiexp.ts";
+import { le, orderOf, range, snarkjsPoints } from "../files/samples.ts";
+
+const LOGS = [3, 0, 5, 5, -5, 0, 7];
+
+describe.each(["bn254", "bls12-381"])("on %s", (name) => {
+  let stock;
+  let patched;
+  let boost;
+  beforeAll(async () => {
+    stock = await snarkjs.curves.getCurveFromName(name, { singleThread: true });
+    boost = await accelerate(snarkjs, { curve: name });
+    patched = await snarkjs.curves.getCurveFromName(name, { singleThread: true });
+  });
+  afterAll(() => boost.dispose());
+
+  describe.each(["G1", "G2"])("%s.multiExpAffine", (group) => {
+    const bases = new Uint8Array(snarkjsPoints(name, group.toLowerCase(), LOGS));
+    const pointSize = bases.length / LOGS.length;
+    const scalarsOf = (width) => Uint8Array.from(range(LOGS.length * width), (i) => 255 - ((i * i) % 251));
+
+    async function expectStockSum(points, scalars, given = [points, scalars]) {
+      const before = boost.calls;
+      const sum = await patched[group].multiExpAffine(...given);
+      expect(boost.calls).toBe(before + 1);
+      const expected = await stock[group].multiExpAffine(points, scalars);
+      expect(boost.calls).toBe(before + 1);
+      expect(sum).toHaveLength(expected.length);
+      expect(stock[group].toAffine(sum)).toEqual(stock[group].toAffine(expected));
+    }
+
+    test.each([0, 1, 4, 31, 32, 33, 64])("takes any scalars of %i bytes", (width) =>
+      expectStockSum(bases, scalarsOf(width)),
+    );
+
+    test("gives infinity for no points, and for terms that cancel", async () => {
+      await expectStockSum(new Uint8Array(), new Uint8Array());
+      await expectStockSum(bases, Uint8Array.of(0, 9, 1, 2, 3, 9, 0));
+    });
+
+    test("takes paged buffers", async () => {
+      const scalars = scalarsOf(32);
+      const onePage = new BigBuffer(scalars.length);
+      onePage.set(scalars);
+      // Real pages have 1 GiB. These end inside a point, as those do on BLS12-381.
+      const buffers = [bases.slice(0, 100), bases.slice(100)];
+      const twoPages = { buffers, byteLength: bases.length, slice: (start, end) => bases.slice(start, end) };
+      await expectStockSum(bases, scalars, [twoPages, onePage]);
+    });
+
+    test("refuses ragged scalars and a point off the curve", async () => {
+      const G = patched[group];
+      await expect(G.multiExpAffine(bases, new Uint8Array(33))).rejects.toMatchObject({
+        code: "BAD_LENGTH",
+        message: expect.stringMatching(/33 bytes .* 7 points/),
+      });
+      const damaged = bases.with(2 * pointSize, bases[2 * pointSize] ^ 1);
+      await expect(G.multiExpAffine(damaged, scalarsOf(32))).rejects.toMatchObject({
+        code: "NOT_ON_CURVE",
+        index: 2,
+      });
+    });
+  });
+});
+
+describe("an MSM too large for the engine's memory", () => {
+  const count = 1000;
+  const logs = range(count).map((i) => i % 9);
+  const scalars = Buffer.concat(range(count).map((i) => le(i, 32)));
+  const bases = snarkjsPoints("bn254", "g1", logs);
+  let G1;
+  beforeAll(async () => {
+    ({ G1 } = await snarkjs.curves.getCurveFromName("bn254", { singleThread: true }));
+  });
+
+  function withRoomFor(points, compute) {
+    const msm = async (part, partScalars) => {
+      if (part.length > 64 * points) throw new MsmError("OUT_OF_MEMORY", "no room");
+      return compute(new Uint8Array(part), new Uint8Array(partScalars));
+    };
+    return multiExp(G1, bases, scalars, { msm, order: orderOf("bn254") });
+  }
+
+  test("is summed in parts", async () => {
+    const expected = logs.reduce((sum, log, i) => sum + log * i, 0);
+    const sum = await withRoomFor(300, G1.multiExpAffine);
+    expect(Buffer.from(G1.toAffine(sum))).toEqual(snarkjsPoints("bn254", "g1", [expected]));
+  });
+
+  test("names a bad point by its index in the whole", async () => {
+    const summing = withRoomFor(500, (_, part) => {
+      if (part[0] === 0) return G1.zero;
+      throw new MsmError("NOT_ON_CURVE", "Point 7 is not on the curve.", { index: 7 });
+    });
+    await expect(summing).rejects.toMatchObject({ index: 507, message: "Point 507 is not on the curve." });
+  });
+
+  test("fails if even a small part is too large", async () => {
+    await expect(withRoomFor(10, G1.multiExpAffine)).rejects.toMatchObject({ code: "OUT_OF_MEMORY" });
+  });
+});
