@@ -40,8 +40,10 @@ export interface Instance {
 
 export const SCALAR_BYTES = 32;
 
-export function groupLabel({ curve, group }: GroupId): string {
-  return `${curve.toUpperCase()} ${group.toUpperCase()}`;
+const PASTA_NAMES: Partial<Record<Curve, string>> = { pallas: "Pallas", vesta: "Vesta" };
+
+function groupLabel({ curve, group }: GroupId): string {
+  return PASTA_NAMES[curve] ?? `${curve} ${group}`.toUpperCase();
 }
 
 export function labels(problem: Problem): { Group: string; Points: string } {

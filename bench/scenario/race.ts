@@ -79,10 +79,19 @@ export function race<Name extends string>(
   });
 }
 
-const WARM_UP = { calls: 3, ms: 300 };
+const WARM_UP = { calls: 3, steadyMs: 400, gain: 1.15 };
 
-/** A runtime compiles hot wasm in the background, and uses that code from a function's next call on. */
+/**
+ * Repeats `trial` until it has stopped getting faster. A runtime compiles hot wasm in the background, and uses that
+ * code from a function's next call on.
+ */
 export async function warmUp(trial: Trial): Promise<void> {
-  const end = performance.now() + WARM_UP.ms;
-  for (let call = 0; call < WARM_UP.calls || performance.now() < end; call++) await trial();
+  let best = Infinity;
+  let end = 0;
+  for (let call = 0; call < WARM_UP.calls || performance.now() < end; call++) {
+    const ms = await trial();
+    if (ms * WARM_UP.gain >= best) continue;
+    best = ms;
+    end = performance.now() + WARM_UP.steadyMs;
+  }
 }
