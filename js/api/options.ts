@@ -105,11 +105,13 @@ export function checkCallOptions(given: unknown): AnyOptions {
   return options;
 }
 
-/** Returns a copy without the undefined entries. A misspelt name is refused: it could change the sum. */
+/** Returns a plain copy, inherited options included. A misspelt name is refused: it could change the sum. */
 function check<T>(given: unknown, rules: Record<string, Rule>, prefix = ""): T {
   if (given === undefined) return {} as T;
   if (classOf(given) !== "Object") throw badOption(`The options must be an object, not ${show(given)}.`);
-  const entries = Object.entries(given as object).filter(([, value]) => value !== undefined);
+  const entries = [...new Set([...Object.keys(given as object), ...Object.keys(rules)])]
+    .map((name) => [name, (given as Record<string, unknown>)[name]] as const)
+    .filter(([, value]) => value !== undefined);
   for (const [name, value] of entries) {
     if (!Object.hasOwn(rules, name)) {
       throw badOption(`There is no option ${prefix}${name}. There are: ${Object.keys(rules).join(", ")}.`);

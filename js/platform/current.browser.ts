@@ -1,19 +1,27 @@
-import type { Platform } from "./platform.ts";
+import type { Launcher, Platform } from "./platform.ts";
 
 /** Same-origin copies of worker scripts, by the scripts' own URLs. */
 const localCopies = new Map<string, string>();
 
-/** A worker must come from the page's origin, so a script on a CDN is fetched and run from a blob. */
-async function sameOrigin(url: URL, signal: AbortSignal): Promise<string> {
-  if (!url.protocol.startsWith("http") || url.origin === globalThis.origin) return url.href;
+/** A blob has the page's origin and inherits its headers, whatever the script's own are. */
+async function fromCopy(url: URL, signal: AbortSignal): Promise<() => Worker> {
   let copy = localCopies.get(url.href);
   if (!copy) {
     const response = await fetch(url, { signal });
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
+    if (response.headers.get("content-type")?.includes("html")) throw new Error("it is an HTML page");
     copy = URL.createObjectURL(new Blob([await response.text()], { type: "text/javascript" }));
-    if (response.headers.get("content-type")?.includes("javascript")) localCopies.set(url.href, copy);
+    localCopies.set(url.href, copy);
   }
-  return copy;
+  return () => new Worker(copy);
+}
+
+function launchers(url: URL): Launcher[] {
+  const direct: Launcher = async () => () => new Worker(url.href);
+  const copied: Launcher = (signal) => fromCopy(url, signal);
+  if (!url.protocol.startsWith("http")) return [direct];
+  // A worker cannot come from another origin, nor without the page's Cross-Origin-Embedder-Policy.
+  return url.origin === globalThis.origin ? [direct, copied] : [copied];
 }
 
 export const platform: Platform = {
@@ -26,10 +34,7 @@ export const platform: Platform = {
     );
   },
   hasWorkers: () => typeof Worker === "function",
-  async workerFactory(url, signal) {
-    const script = await sameOrigin(url, signal);
-    return () => new Worker(script);
-  },
+  launchers,
   resolve: (location) => new URL(location, globalThis.document?.baseURI ?? globalThis.location?.href),
   // Up to version 7, Vite's dev server moves an entry into .vite/deps and leaves its files behind.
   ownFile: (bundled, path) =>

@@ -48,7 +48,7 @@ export const platform: Platform = {
   cores: availableParallelism,
   isPhone: () => false,
   hasWorkers: () => true,
-  workerFactory: async (url) => () => startWorker(url),
+  launchers: (url) => [async () => () => startWorker(url)],
   // One letter before the colon is a Windows drive.
   resolve: (location) =>
     /^[a-z][a-z0-9+.-]+:/i.test(location) ? new URL(location) : pathToFileURL(location),

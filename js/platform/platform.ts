@@ -11,13 +11,16 @@ export interface Opened {
   close(): void;
 }
 
+/** Resolves to a function that starts one worker. */
+export type Launcher = (signal: AbortSignal) => Promise<() => WorkerLike>;
+
 /** What differs between browsers and Node. Each bundle has one of the two implementations. */
 export interface Platform {
   cores(): number;
   isPhone(): boolean;
   hasWorkers(): boolean;
-  /** Resolves to a function that starts one worker on the script at `url`. */
-  workerFactory(url: URL, signal: AbortSignal): Promise<() => WorkerLike>;
+  /** The ways to run the script at `url`, best first. */
+  launchers(url: URL): Launcher[];
   /** Resolves a location that the user gave as text. */
   resolve(location: string): URL;
   /** Where one of the package's files is, given what a bundler made of its URL and its path within dist/. */

@@ -1,5 +1,6 @@
 import { hasCode, MsmError, messageOf } from "../errors.ts";
 import { platform } from "../platform/current.browser.ts";
+import type { Launcher } from "../platform/platform.ts";
 import { Crew } from "../pool/crew.ts";
 import { connectInline, connectWorker } from "../pool/link.ts";
 import { outOfMemory, Pool, toError } from "../pool/pool.ts";
@@ -31,8 +32,9 @@ export class Attempt {
   #options: EngineOptions;
   #choice: Choice;
   #crew = new Crew();
+  #isOver = false;
   #file: Whereabouts;
-  #script: Whereabouts = { where: "worker.js" };
+  #script = "worker.js";
 
   constructor(assets: Assets, options: EngineOptions, choice: Choice) {
     this.#assets = assets;
@@ -44,11 +46,11 @@ export class Attempt {
 
   /** Leaves no worker behind if it fails. */
   async run(signal: AbortSignal, notes: string[]): Promise<Pool> {
-    const unsubscribe = onAbort(signal, () => void this.#crew.end(signal.reason));
+    const unsubscribe = onAbort(signal, () => this.#giveUp(signal.reason));
     try {
       return await this.#start(signal, notes);
     } catch (thrown) {
-      void this.#crew.end(thrown);
+      this.#giveUp(thrown);
       throw signal.aborted ? signal.reason : this.#explain(thrown);
     } finally {
       unsubscribe();
@@ -60,6 +62,11 @@ export class Attempt {
     if (this.culprit === "file") return badWasm(this.#file, cause);
     this.culprit = "workers";
     return this.#badWorker(cause);
+  }
+
+  #giveUp(reason: unknown): void {
+    this.#isOver = true;
+    void this.#crew.end(reason);
   }
 
   async #start(signal: AbortSignal, notes: string[]): Promise<Pool> {
@@ -105,17 +112,25 @@ export class Attempt {
   }
 
   async #hire(): Promise<Remote[]> {
-    const crew = this.#crew;
-    if (this.#choice.mode === "inline") return [crew.hire(connectInline)];
-    let create = this.#options.createWorker;
-    if (create) {
-      this.#script.where = "the script of createWorker";
-    } else {
-      const url = workerLocation(this.#assets, this.#options);
-      this.#script.where = url.href;
-      create = await abortable(platform.workerFactory(url, crew.signal), crew.signal);
+    if (this.#choice.mode === "inline") return [this.#crew.hire(connectInline)];
+    const { createWorker } = this.#options;
+    if (createWorker) {
+      this.#script = "the script of createWorker";
+      return this.#hireWorkers(async () => createWorker);
     }
-    const connect = connectWorker(create);
+    const url = workerLocation(this.#assets, this.#options);
+    this.#script = url.href;
+    const [best, next] = platform.launchers(url);
+    return this.#hireWorkers(best).catch((error) => {
+      if (!next || !hasCode(error, "WORKER_FAILED") || this.#isOver) throw error;
+      this.#crew = new Crew();
+      return this.#hireWorkers(next);
+    });
+  }
+
+  async #hireWorkers(launcher: Launcher): Promise<Remote[]> {
+    const crew = this.#crew;
+    const connect = connectWorker(await abortable(launcher(crew.signal), crew.signal));
     return Promise.all(
       Array.from({ length: this.#choice.threads }, async () => {
         const member = crew.hire(connect);
@@ -144,7 +159,7 @@ export class Attempt {
   #badWorker(cause: string): MsmError {
     return new MsmError(
       "LOAD_FAILED",
-      `Could not start a worker from ${this.#script.where}: ${cause}. ` +
+      `Could not start a worker from ${this.#script}: ${cause}. ` +
         "Serve this release's worker.js there, or pass workerUrl or createWorker.",
     );
   }

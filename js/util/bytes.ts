@@ -1,3 +1,5 @@
+import { MsmError } from "../errors.ts";
+
 export type Bytes = Uint8Array<ArrayBuffer>;
 
 export const KIB = 1024;
@@ -12,10 +14,16 @@ export function classOf(value: unknown): string {
 /** A plain view of a `Uint8Array` or `ArrayBuffer`, and `undefined` for anything else. */
 export function asBytes(value: unknown): Uint8Array | undefined {
   const kind = classOf(value);
-  if (kind === "ArrayBuffer" || kind === "SharedArrayBuffer") return new Uint8Array(value as ArrayBuffer);
-  if (kind !== "Uint8Array") return undefined;
-  const { buffer, byteOffset, length } = value as Uint8Array;
-  return new Uint8Array(buffer, byteOffset, length);
+  if (!["Uint8Array", "ArrayBuffer", "SharedArrayBuffer"].includes(kind)) return undefined;
+  const { buffer = value as ArrayBuffer, byteOffset = 0, byteLength } = value as Partial<Uint8Array>;
+  try {
+    return new Uint8Array(buffer, byteOffset, byteLength);
+  } catch {
+    throw new MsmError(
+      "BAD_OPTION",
+      "A buffer is detached: it was transferred, or its wasm memory has grown.",
+    );
+  }
 }
 
 export function viewOf(bytes: Uint8Array): DataView {

@@ -55,9 +55,18 @@ for (const [name, headers] of Object.entries({
   });
 }
 
+const isolatedPage = (_, response) =>
+  response.writeHead(200, ISOLATION_HEADERS).end(site.routes["/index.html"]);
+
+test("headers on the page alone, and not on the worker script, are enough", async ({ visit, page }) => {
+  await visit({ routes: { "/index.html": isolatedPage } });
+  expect(await page.evaluate(() => checkSum())).toMatchObject({ mode: "shared", isRight: true, notes: [] });
+});
+
 test("a frame with the headers, in a page without them, computes", async ({ visit, page }) => {
-  const frame = (_, response) => response.writeHead(200, ISOLATION_HEADERS).end(site.routes["/index.html"]);
-  await visit({ routes: { "/index.html": '<iframe src="/frame.html"></iframe>', "/frame.html": frame } });
+  await visit({
+    routes: { "/index.html": '<iframe src="/frame.html"></iframe>', "/frame.html": isolatedPage },
+  });
   expect(await page.frames()[1].evaluate(() => checkSum())).toMatchObject({ mode: "sharded", isRight: true });
 });
 
@@ -78,6 +87,8 @@ test("where workers cannot start workers, a page is still threaded and a worker 
   expect(await page.evaluate(inWorker)).toMatchObject({ mode: "inline", isRight: true });
 });
 
+const unanswered = [];
+const silence = (_, response) => unanswered.push(response);
 const notFound = (_, response) => response.writeHead(404).end();
 const errorPage = (_, response) =>
   response.writeHead(200, { "Content-Type": "text/html" }).end("<!doctype html>");
@@ -85,7 +96,7 @@ const errorPage = (_, response) =>
 for (const [name, answer] of Object.entries({
   "a 404": notFound,
   "an HTML page": errorPage,
-  silence: () => {},
+  silence,
 })) {
   test(`${name} for the worker or the wasm is named, and a retry works`, async ({ visit, page }) => {
     const server = await visit({
@@ -107,6 +118,8 @@ for (const [name, answer] of Object.entries({
       message: expect.stringContaining(`${server.origin}/broken.wasm`),
     });
     delete server.routes["/dist/worker.js"];
+    // Chromium would make the retry wait for these.
+    for (const response of unanswered.splice(0)) response.destroy();
     expect(await page.evaluate(() => checkSum())).toMatchObject({ mode: "shared", isRight: true });
   });
 }

@@ -24,7 +24,11 @@ inEveryMode(
     test("a bad argument is a rejected promise that says what would be right", async () => {
       const { g1, engine } = subject;
       const { bases, points, scalars } = await loadedInstance(g1, 8);
+      const detached = scalars.slice();
+      detached.buffer.transfer();
       for (const [call, pattern] of [
+        [() => bases.msm(detached, { offset: 0 }), /detached/],
+        [() => bases.msm(scalars, Object.create({ scalarFormat: "big" })), /scalarFormat must be/],
         [() => g1.loadBases(points), /format option is required.*"arkworks"/],
         [() => g1.loadBases(points, { format: "constructor" }), /no format "constructor"/],
         [() => g1.loadBases("/srs.bin", { format }), /new URL/],
