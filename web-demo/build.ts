@@ -23,7 +23,13 @@ export async function buildSite(outDir = join(import.meta.dirname, "dist")): Pro
     plugins: [licenses.collect, licenses.emit],
     worker: { format: "es", plugins: () => [licenses.collect] },
     // The page's content security policy forbids the data: URLs that inlining makes.
-    build: { outDir, emptyOutDir: true, assetsInlineLimit: 0, target: ["es2022", "safari15.4"] },
+    build: {
+      outDir,
+      emptyOutDir: true,
+      assetsInlineLimit: 0,
+      target: ["es2022", "safari15.4"],
+      rolldownOptions: { checks: { bundlerTimings: false } },
+    },
   });
   return outDir;
 }

@@ -4,6 +4,8 @@ import { chromiumLaunchOptions } from "../tests/support/browsers.ts";
 import { serve } from "../tests/support/server.ts";
 import { buildSite } from "./build.ts";
 
+const WIDTH = 1280;
+
 const { screenshot } = new Command("node web-demo/capture.ts")
   .description(
     "Runs the page's quick benchmark in Chromium, and prints its duration and longest main-thread task.",
@@ -14,7 +16,7 @@ const { screenshot } = new Command("node web-demo/capture.ts")
 
 await using server = await serve({ folders: { "/": await buildSite() }, isolated: true });
 await using browser = await chromium.launch(chromiumLaunchOptions());
-const page = await browser.newPage({ viewport: { width: 1280, height: 1000 }, deviceScaleFactor: 1.5 });
+const page = await browser.newPage({ viewport: { width: WIDTH, height: 1000 }, deviceScaleFactor: 1.5 });
 
 await page.goto(`${server.origin}/?run=quick`);
 const report = JSON.parse((await page.locator("#report[data-done]").textContent({ timeout: 300_000 })) ?? "");
@@ -23,7 +25,15 @@ const longTasks = await page.evaluate(() => {
   observer.observe({ type: "longtask", buffered: true });
   return observer.takeRecords().map(({ duration }) => duration);
 });
-if (screenshot) await page.screenshot({ path: screenshot });
+if (screenshot) {
+  // The picture ends just below the first row of charts.
+  const { y = 0, height = 0 } = (await page.locator("#charts > *").first().boundingBox()) ?? {};
+  await page.screenshot({
+    path: screenshot,
+    fullPage: true,
+    clip: { x: 0, y: 0, width: WIDTH, height: y + height + 15 },
+  });
+}
 
 console.log(
   `Quick run: ${report.status} in ${report.seconds.toFixed(1)} s, ${report.skipped.length} skipped`,

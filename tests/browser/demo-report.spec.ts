@@ -15,11 +15,12 @@ test("auto loses only to another path, and only beyond the noise", () => {
     row(ms, { backend, spread, plan: { accumulator: "affine" } });
   const judge = (...rows) => verdictOf(reportOf("compare", [auto, ...rows]));
 
-  expect(judge(forced("fma", 99), forced("simd", 80))).toEqual({
+  expect(judge(forced("fma", 105), forced("simd", 80))).toEqual({
     autoIsFastest: false,
     text: "Auto chose FMA, Affine, but SIMD, Affine took 20% less time.",
   });
   expect(judge(forced("fma", 70), forced("simd", 80)).autoIsFastest).toBe(true);
+  expect(judge(forced("fma", 82), forced("simd", 80)).text).toContain("within the noise");
   expect(judge(forced("simd", 97)).text).toContain("within the noise");
   expect(judge(forced("simd", 80, 0.3)).text).toContain("within the noise");
   expect(verdictOf(reportOf("compare", [auto, forced("simd", 80)], { status: "stopped" }))).toBeUndefined();

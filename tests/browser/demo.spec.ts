@@ -104,6 +104,7 @@ for (const [hostName, mode, why] of [
       expect(report.status).toBe("failed");
       expect(report.results).toMatchObject([{ verified: true }, { n: 512, verified: false, ms: null }]);
       expect(report.results[1]).not.toHaveProperty("coldMs");
+      expect(report.recheck).toEqual([]);
       await expect(page.locator("#headline")).toContainText("Wrong result");
       await expect(page.locator("#headline")).not.toContainText(/\d\sms/);
       await expect(page.getByRole("row", { name: "2⁹" }).first()).toHaveText("2⁹Failed: wrong result");
@@ -173,7 +174,10 @@ test("a size that does not fit, or would take a peer too long, is skipped with t
 }) => {
   const report = await run(page, "run=quick&sizes=8,18&table=16&peerLimit=1&scaling=off");
   expect(report).toMatchObject({ status: "complete", results: [{ n: 256 }] });
-  expect(report.skipped[0]).toMatchObject({ n: 2 ** 18, reason: expect.stringMatching(/bytes|MiB/) });
+  expect(report.skipped[0]).toMatchObject({
+    n: 2 ** 18,
+    reason: expect.stringMatching(/over the limit of 16\sMiB/),
+  });
   await expect(page.getByRole("row", { name: "2¹⁸" }).first()).toContainText(report.skipped[0].reason);
   expect(report.skipped[1]).toMatchObject({ list: "peers", reason: expect.stringContaining("limit is 1 s") });
 });

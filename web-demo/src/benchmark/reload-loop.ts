@@ -82,6 +82,8 @@ export async function continueLoop(run: Run): Promise<void> {
     await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
     signal.throwIfAborted();
     save(report);
+    // The next load scrolls to the results itself.
+    history.scrollRestoration = "manual";
     location.reload();
     await new Promise((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
   } finally {

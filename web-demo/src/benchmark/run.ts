@@ -1,6 +1,6 @@
 import { MsmError } from "msm-wasm";
-import { messageOf } from "../format.ts";
-import { isTimed, type Outcome, type Report, type Row, type Trial } from "../report/report.ts";
+import { byteSize, messageOf } from "../format.ts";
+import { isTimed, type Outcome, type Report, type Row, type Trial, timed } from "../report/report.ts";
 import { CannotRun, type Contender } from "./contender.ts";
 import { measure, type OnStage } from "./measure.ts";
 import { type Series, trialName } from "./schedule.ts";
@@ -24,6 +24,9 @@ export interface Run {
 function asSkip(error: unknown, signal: AbortSignal): Outcome {
   signal.throwIfAborted();
   if (error instanceof RangeError) return { reason: `The inputs do not fit in memory (${error.message}).` };
+  if (error instanceof MsmError && error.needed && error.allowed) {
+    return { reason: `It needs ${byteSize(error.needed)}, over the limit of ${byteSize(error.allowed)}.` };
+  }
   const isLimit = error instanceof MsmError && ["OUT_OF_MEMORY", "UNSUPPORTED"].includes(error.code);
   if (isLimit || error instanceof CannotRun) return { reason: messageOf(error) };
   throw error;
@@ -77,6 +80,12 @@ async function runSeries(series: Series, run: Run, stageOf: (trial: Trial) => On
   }
 }
 
+/** Scaling and drift are relative to the main measurement of their size, and pointless without it. */
+function hasPurpose({ list, trials }: Series, report: Report): boolean {
+  const isRelative = list === "scaling" || list === "recheck";
+  return !isRelative || timed(report, "results").some(({ n }) => n === trials[0].n);
+}
+
 /** A trial's rough share of the progress bar: its repeats, plus calls that grow with its size. */
 const weight = ({ list }: Series, { n }: Trial): number => 1 + (n / 2 ** 16) * (list === "peers" ? 6 : 3);
 
@@ -86,11 +95,12 @@ export async function runSchedule(schedule: Series[], run: Run): Promise<void> {
   let done = 0;
   for (const series of schedule) {
     run.signal.throwIfAborted();
-    await runSeries(series, run, (trial) => (stage, share) => {
-      const before = done + weightOf(series, series.trials.slice(0, series.trials.indexOf(trial)));
-      const fraction = (before + share * weight(series, trial)) / total;
-      run.onProgress({ title: series.title, detail: `${trialName(trial)}: ${stage}`, fraction });
-    });
+    if (hasPurpose(series, run.report))
+      await runSeries(series, run, (trial) => (stage, share) => {
+        const before = done + weightOf(series, series.trials.slice(0, series.trials.indexOf(trial)));
+        const fraction = (before + share * weight(series, trial)) / total;
+        run.onProgress({ title: series.title, detail: `${trialName(trial)}: ${stage}`, fraction });
+      });
     done += weightOf(series, series.trials);
   }
 }

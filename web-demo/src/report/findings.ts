@@ -62,8 +62,10 @@ export function verdictOf(report: Report): Verdict | undefined {
   const best = forced.sort((a, b) => a.ms - b.ms)[0];
   if (!best) return;
   const choice = `Auto chose ${pathName(auto)}`;
-  const gain = 1 - best.ms / auto.ms;
-  if (pathName(best) === pathName(auto) || gain <= 0) {
+  // Auto's path is timed twice, once forced, and its better time is the one less disturbed.
+  const twin = forced.find((row) => pathName(row) === pathName(auto)) ?? auto;
+  const gain = 1 - best.ms / Math.min(auto.ms, twin.ms);
+  if (gain <= 0) {
     return { autoIsFastest: true, text: `${choice}, the fastest on this device.` };
   }
   const rival = `${pathName(best)} took ${percent(gain)} less time`;

@@ -1,7 +1,7 @@
 import { SCALARS, subjectName } from "../catalog.ts";
-import { byteSize, counted } from "../format.ts";
+import { byteSize, counted, milliseconds, powerOfTwo } from "../format.ts";
 import { toQuery } from "../settings.ts";
-import { noticesOf, peerFindings, verdictOf } from "./findings.ts";
+import { leadingRow, noticesOf, peerFindings, verdictOf } from "./findings.ts";
 import type { Report } from "./report.ts";
 import { type Table, tablesOf } from "./tables.ts";
 
@@ -42,15 +42,22 @@ function facts({ kind, status, date, settings, device, info }: Report): string[]
   ];
 }
 
-export function toMarkdown(report: Report): string {
+function conclusions(report: Report): string[] {
   const verdict = verdictOf(report);
+  if (verdict) return [verdict.text];
+  const row = leadingRow(report);
+  if (report.kind !== "quick" || !row) return [];
+  return [[`${powerOfTwo(row.n)} points took ${milliseconds(row.ms)}.`, ...peerFindings(report)].join(" ")];
+}
+
+export function toMarkdown(report: Report): string {
   const blocks = [
     `## msm-wasm ${report.version} benchmark`,
     facts(report)
       .map((fact) => `- ${plain(fact)}`)
       .join("\n"),
     ...noticesOf(report).map(({ text }) => `> ${plain(text)}`),
-    ...(verdict ? [verdict.text] : peerFindings(report)).map(plain),
+    ...conclusions(report).map(plain),
     ...tablesOf(report).map(tableBlock),
     "Every time above is of calls whose results were checked.",
   ];

@@ -51,7 +51,7 @@ function place(row: Row, { kind }: Report): [title: string, heading: string, lab
   if (row.list === "scaling") return [`Fewer threads, ${size} points`, "Threads", String(row.threads)];
   if (row.list === "recheck") return ["Again at the end", "Points", size];
   if (kind === "reload") {
-    const limit = row.maxMemory ? ` · up to ${byteSize(row.maxMemory)}` : "";
+    const limit = row.maxMemory ? ` · up\u00a0to\u00a0${byteSize(row.maxMemory)}` : "";
     return [setupName(row) + limit, "Page load", String(row.pageLoad)];
   }
   if (kind === "compare") {

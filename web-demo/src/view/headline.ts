@@ -68,7 +68,7 @@ function quickHeadline(report: Report, row: Row<Timing>): Headline {
     figure: milliseconds(row.ms),
     badge: CHECKED,
     finding: inputs,
-    comparisons: peerFindings(report),
+    comparisons: report.status === "running" ? [] : peerFindings(report),
     bars: [...[row, ...rivals].map(barOf), ...quotedBars(settings, row.n)],
   };
 }
@@ -92,10 +92,10 @@ function compareHeadline(report: Report): Headline {
 function reloadHeadline(report: Report): Headline {
   const { rows, settings } = report;
   return {
-    title: `Reload loop, ${titleOf(settings)}`,
+    title: "Reload loop",
     figure: `${timed(report, "results").length} of ${rows.length}`,
     badge: rows.some(isSkipped) ? ["Some loads failed", "warning"] : CHECKED,
-    finding: "Page loads that ended in a correct sum.",
+    finding: `Page loads that ended in a correct sum of ${titleOf(settings)}.`,
     bars: [],
   };
 }
@@ -132,7 +132,7 @@ function barLists(bars: Bar[]): (HTMLElement | false)[] {
   const [measured, quoted] = [bars.filter((bar) => bar.colour), bars.filter((bar) => !bar.colour)];
   const quotedHeading = element("h3", {}, "Quoted: native code on a Galaxy A13 5G");
   return [
-    measured.length > 0 && list(measured),
+    measured.length > 0 && bars.length > 1 && list(measured),
     quoted.length > 0 &&
       element("div", { class: "quoted" }, quotedHeading, list(quoted), hint(QUOTED_SOURCE)),
   ];
@@ -149,7 +149,7 @@ export function showHeadline(report: Report | undefined, settings: Settings): vo
     bars,
   } = report ? headlineOf(report) : beforeRun(settings);
   fill(
-    byId("headline"),
+    byId("answer"),
     element("h2", { id: "headline-heading" }, title),
     element(
       "p",
@@ -160,6 +160,6 @@ export function showHeadline(report: Report | undefined, settings: Settings): vo
     ),
     element("p", { class: "finding" }, finding),
     ...comparisons.map((text) => element("p", { class: "comparison" }, text)),
-    ...barLists(bars),
   );
+  fill(byId("bars"), ...barLists(bars));
 }
