@@ -95,8 +95,9 @@ export function parseOptions(): Options {
 
   const ownCircuits = zkey && [{ name: basename(zkey), zkey, wtns }];
   const circuits: Circuit[] = ownCircuits ?? (smoke ? SMOKE_CIRCUITS : DEFAULT_CIRCUITS);
-  const flags = Object.entries({ smoke, full, rounds, sizes, curve, group }).flatMap(([name, value]) =>
-    value === undefined ? [] : [value === true ? `--${name}` : `--${name} ${value}`],
+  const files = zkey && { zkey: basename(zkey), wtns: basename(wtns) };
+  const flags = Object.entries({ smoke, full, rounds, sizes, curve, group, ...files }).flatMap(
+    ([name, value]) => (value === undefined ? [] : [value === true ? `--${name}` : `--${name} ${value}`]),
   );
   return {
     suites: named.length > 0 ? [...new Set(named)] : ["headline"],
