@@ -68,7 +68,8 @@ for (const [hostName, mode, why] of [
         expect(row.ms).toBeGreaterThan(0);
       }
       const { ms, warmMs, phases } = report.results[4];
-      expect(warmMs.filter((sample) => sample <= ms).length).toBe(Math.ceil(warmMs.length / 2));
+      const [below, above] = [warmMs.filter((time) => time < ms), warmMs.filter((time) => time > ms)];
+      expect(Math.max(below.length, above.length)).toBeLessThanOrEqual(warmMs.length / 2);
       expect(phases).toHaveLength(mode === "shared" ? 1 : 2);
 
       const headline = page.getByRole("region", { name: "2¹⁶ points on BLS12-377 G1" });

@@ -8,10 +8,8 @@ export function powerOfTwo(n: number): string {
 }
 
 /** One decimal below 100 and none above, which is as fine as these measurements are. */
-export function figure(value: number): string {
-  const decimals = value < 99.95 ? 1 : 0;
-  return value.toLocaleString("en", { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
-}
+export const figure = (value: number): string =>
+  value < 99.95 ? value.toFixed(1) : Math.round(value).toLocaleString("en");
 
 export const milliseconds = (ms: number): string => `${figure(ms)}\u00a0ms`;
 

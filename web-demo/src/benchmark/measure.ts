@@ -16,7 +16,7 @@ export type OnStage = (stage: string, share: number) => void;
 const toHex = (bytes: Uint8Array): string =>
   Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 
-export function summarise(samples: number[]): { ms: number; spread?: number } {
+function summarise(samples: number[]): { ms: number; spread?: number } {
   const sorted = [...samples].sort((a, b) => a - b);
   const last = sorted.length - 1;
   const ms = (sorted[Math.floor(last / 2)] + sorted[Math.ceil(last / 2)]) / 2;

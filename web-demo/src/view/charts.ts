@@ -19,7 +19,14 @@ Chart.defaults.font.family = getComputedStyle(document.documentElement).fontFami
 /** Lines differ in shape too, for those who cannot tell their colours apart. */
 const POINT_STYLES: Record<string, string> = { "--peer-1": "rect", "--peer-2": "triangle" };
 
-const drawn = new Map<string, { card: HTMLElement; chart: Chart<"line"> }>();
+interface DrawnChart {
+  card: HTMLElement;
+  chart: Chart<"line">;
+  /** Changes whenever the chart would look different. */
+  fingerprint?: string;
+}
+
+const drawn = new Map<string, DrawnChart>();
 
 const themed = (variable: string): string =>
   getComputedStyle(document.documentElement).getPropertyValue(variable);
@@ -117,7 +124,7 @@ function describe({ title, x, y, traces }: Plot): string {
   return [title, ...lines].join(". ");
 }
 
-function addChart(plot: Plot) {
+function addChart(plot: Plot): DrawnChart {
   const canvas = element("canvas", { role: "img" });
   const card = element(
     "section",
@@ -143,6 +150,9 @@ export function showCharts(plots: Plot[]): void {
   for (const plot of plots) {
     const entry = drawn.get(plot.title) ?? addChart(plot);
     drawn.set(plot.title, entry);
+    const fingerprint = JSON.stringify(plot) + themed("--ink");
+    if (entry.fingerprint === fingerprint) continue;
+    entry.fingerprint = fingerprint;
     entry.chart.canvas.setAttribute("aria-label", describe(plot));
     entry.chart.options = optionsOf(plot);
     entry.chart.data.datasets = plot.traces.map(datasetOf);

@@ -40,6 +40,14 @@ function facts(probe: Probe | undefined, settings: Settings): [name: string, val
   ];
 }
 
+/** The engine's own reasons are for whoever hosts a prover, so they start folded. */
+function engineNotes(notes: string[]): HTMLElement | false {
+  const summary = element("summary", { class: "hint" }, `${counted(notes.length, "note")} from the engine`);
+  return (
+    notes.length > 0 && element("details", { class: "notes" }, summary, ...notes.map((note) => notice(note)))
+  );
+}
+
 /** Shows what the device gets, or placeholders while `probe` is not yet known. */
 export function showDevice(probe: Probe | undefined, settings: Settings): void {
   const panel = byId("device");
@@ -60,9 +68,5 @@ export function showDevice(probe: Probe | undefined, settings: Settings): void {
       element("dd", { class: "hint" }, why),
     ),
   );
-  fill(
-    panel,
-    element("dl", { class: "facts" }, ...rows),
-    ...(probe?.info.notes ?? []).map((note) => notice(note)),
-  );
+  fill(panel, element("dl", { class: "facts" }, ...rows), engineNotes(probe?.info.notes ?? []));
 }

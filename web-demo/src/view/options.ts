@@ -89,7 +89,7 @@ function digest(settings: Settings): string {
   const others = keysOf(DEFAULTS).filter(
     (key) => !shown.includes(key) && `${settings[key]}` !== `${DEFAULTS[key]}`,
   );
-  const rest = others.length > 0 ? `, ${others.length} more changed` : "";
+  const rest = others.length > 0 ? ` and ${counted(others.length, "change")}` : "";
   return `${subjectName(settings)}, ${[...ends].join(" to ")} points${rest}`;
 }
 
