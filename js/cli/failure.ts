@@ -7,7 +7,7 @@ const BAD_USAGE = 2;
 
 /** Options that the library's messages name, and that have a flag. */
 const OPTION_NAMES =
-  /`?\b(scalarFormat|countPrefix|maxMemory|maxBytes|timeoutMs|reduce(?=:)|offset(?=`))\b(?:: true)?`?/g;
+  /\b(scalarFormat|countPrefix|maxMemory|maxBytes|timeoutMs|reduce(?=: true)|(?<=pass )offset)\b(?:: true)?/g;
 
 export function usageError(message: string): MsmError {
   return new MsmError("BAD_OPTION", message);
@@ -50,7 +50,9 @@ function describe(error: unknown): { code: string; message: string; index?: numb
     return { code: "BAD_OPTION", message: error.message.replace(/^error: /, "") };
   }
   if (error instanceof MsmError) {
-    const message = error.message.replace(OPTION_NAMES, (_, option) => flagOf(option));
+    const message = error.message
+      .replace(OPTION_NAMES, (_, option) => flagOf(option))
+      .replace("Use loadBases", "Use --points");
     return { code: error.code, message, index: error.index };
   }
   return { code: "FAILED", message: messageOf(error) };

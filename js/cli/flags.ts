@@ -4,6 +4,7 @@ import { Command, InvalidArgumentError, Option } from "commander";
 import { DISTRIBUTIONS, type Distribution } from "../testing/index.ts";
 import type { Curve, EngineOptions, Format, GroupName, ScalarFormat, Validation } from "../types.ts";
 import { CURVES } from "./engine.ts";
+import { STANDARD_STREAM } from "./input.ts";
 import type { Radix } from "./text/numbers.ts";
 
 export interface EngineFlags
@@ -70,6 +71,11 @@ export function byteSize(text: string): number {
   const [, amount, unit = ""] = /^(\d+(?:\.\d+)?) ?(?:([kmg])i?)?b?$/.exec(text.toLowerCase()) ?? [];
   if (!amount) throw new InvalidArgumentError("It must be a size such as 1048576, 64MiB or 1.5GiB.");
   return Math.floor(Number(amount) * 1024 ** UNITS.indexOf(unit));
+}
+
+/** Standard output under its other name must not get a summary after the data either. */
+export function outputPath(path: string): string {
+  return path === "/dev/stdout" ? STANDARD_STREAM : path;
 }
 
 export function option(flags: string, description: string, parse?: (text: string) => unknown): Option {

@@ -44,7 +44,7 @@ export async function openPointFiles(flags: PointFlags): Promise<PointFiles> {
     Object.assign(known, { curve: section.curve, group: section.group, format: section.format });
   }
   if (sections.length === 0 && (flags.section ?? flags.lagrange) !== undefined) {
-    throw usageError("--section and --lagrange apply only to a zkey, a ptau or a KZG setup");
+    throw usageError(`${inputs[0].name} is not a zkey, a ptau or a KZG setup, so it has no sections`);
   }
   const { curve, group = "g1", format } = known;
   if (!curve || !format) {
@@ -78,13 +78,17 @@ export function checkAgreement(flags: object, file: object): void {
 export function checkFormat(group: Group, format: Format): void {
   const { curve, group: name, formats } = describeGroup(group);
   if (format in formats) return;
-  throw usageError(`${curve} ${name} has no format "${format}"; use one of ${Object.keys(formats).join(", ")}`);
+  throw usageError(
+    `${curve} ${name} has no format "${format}"; use one of ${Object.keys(formats).join(", ")}`,
+  );
 }
 
 /** Bytes of a point in each format of the group, which must have `needed`. */
 export function formatSizes(group: Group, needed: Format): Record<string, number> {
   checkFormat(group, needed);
-  return Object.fromEntries(Object.entries(describeGroup(group).formats).map(([name, { size }]) => [name, size]));
+  return Object.fromEntries(
+    Object.entries(describeGroup(group).formats).map(([name, { size }]) => [name, size]),
+  );
 }
 
 export async function readPoints(files: PointFiles, group: Group, { radix }: PointFlags): Promise<Points> {

@@ -28,7 +28,7 @@ const GENERATOR_PREFIX = hexToBytes("97f1d3a73197d7942695638c4fa9ac0f");
 
 /** Whether text that starts so is a setup file, rather than a plain list of points. */
 export function isKzgSetup(head: string): boolean {
-  return /^\s*\d{1,9}\s+\d{1,9}\s+(0x)?[\da-f]{96}\s|"g[12]_(monomial|lagrange)"|"setup_G[12]/i.test(head);
+  return /^\s*([1-9]\d{0,8}\s+){2}(0x)?[\da-f]{96}\s|"g[12]_(monomial|lagrange)"|"setup_G[12]/i.test(head);
 }
 
 /** Reads Ethereum's KZG setup, as c-kzg's text or as the consensus specifications' JSON. */

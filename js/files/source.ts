@@ -1,4 +1,5 @@
 import { MsmError, messageOf } from "../errors.ts";
+import { isResponse, isUrl } from "../input/source.ts";
 import { asBytes } from "../util/bytes.ts";
 import { openPath } from "./disk.browser.ts";
 
@@ -17,11 +18,11 @@ export async function openSource(source: FileSource): Promise<Section> {
   if (source instanceof Blob) return source;
   const bytes = asBytes(source);
   if (bytes) return bytes;
-  if (source instanceof Response) return loading(source.url || "the response", download(source));
-  if (source instanceof URL && source.protocol !== "file:") {
+  if (isResponse(source)) return loading(source.url || "the response", download(source));
+  if (isUrl(source) && source.protocol !== "file:") {
     return loading(source.href, fetch(source).then(download));
   }
-  if (source instanceof URL || typeof source === "string") {
+  if (isUrl(source) || typeof source === "string") {
     return loading(String(source), openPath(source));
   }
   throw new MsmError(

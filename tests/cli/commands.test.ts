@@ -30,7 +30,7 @@ describe.concurrent("convert", () => {
     const lines = hex(expected).match(/.{64}/g);
     expect(await json(`${command} --out p.halo2`)).toMatchObject({ file: "p.halo2", count: 40 });
     expect(read("p.halo2")).toEqual(expected);
-    expect((await cli(command)).bytes).toEqual(expected);
+    expect((await cli(`${command} --out /dev/stdout`)).bytes).toEqual(expected);
     expect(await cli(`${command} --text`)).toMatchObject(printed(lines.join("\n")));
     expect((await json(command)).points).toEqual(lines);
   });

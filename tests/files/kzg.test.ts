@@ -1,6 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { readKzgSetup } from "msm-wasm/files";
 import { expect, test } from "vitest";
+import { isKzgSetup } from "../../js/files/kzg.ts";
 import { hex } from "../msm/oracle/encode.ts";
 import { KZG, kzgJson, kzgText, zcashHex } from "./samples.ts";
 
@@ -29,6 +30,11 @@ test.each([
   expect(hex(points.g1Monomial)).toBe(joined.g1_monomial);
   expect(hex(points.g2Monomial)).toBe(joined.g2_monomial);
   expect(hex(points.g1LagrangeBitReversed)).toBe(zcashHex("g1", [10, 14, 12, 16, 11, 15, 13, 17]).join(""));
+});
+
+test("coordinates that begin with infinity are not taken for a setup", () => {
+  expect(isKzgSetup(kzgText)).toBe(true);
+  expect(isKzgSetup(`0 0\n0x${"1a".repeat(48)} 0x${"1b".repeat(48)}\n`)).toBe(false);
 });
 
 test("an older file has no monomial G1 points", async () => {

@@ -6,6 +6,7 @@ import {
   type EngineFlags,
   formatOption,
   option,
+  outputPath,
   type PointFlags,
   pointOptions,
 } from "../flags.ts";
@@ -25,7 +26,7 @@ export function convertCommand(): Command {
   const options = [
     ...pointOptions({ required: true }),
     formatOption("--output <format>", "format to convert to").makeOptionMandatory(),
-    option("-o, --out <file>", "file to write; - is standard output").default(STANDARD_STREAM),
+    option("-o, --out <file>", "file to write; - is standard output", outputPath).default(STANDARD_STREAM),
     option("--text", "write one hex point a line, as is always done on a terminal"),
   ];
   return defineCommand("convert", "check points and write them in another format", options, [

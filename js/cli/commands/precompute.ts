@@ -9,6 +9,7 @@ import {
   type EngineFlags,
   integer,
   option,
+  outputPath,
   type PointFlags,
   pointOptions,
   tuningOptions,
@@ -34,7 +35,7 @@ export function precomputeCommand(): Command {
       "256MiB",
     ),
     option("--shards <n>", "tune for this many workers without shared memory", integer(1)),
-    option("-o, --out <file>", "table file to write; - is standard output").makeOptionMandatory(),
+    option("-o, --out <file>", "table file to write; - is standard output", outputPath).makeOptionMandatory(),
     ...tuningOptions("method"),
   ];
   return defineCommand("precompute", "write the fastest table for fixed points that fits a size", options, [
