@@ -27,6 +27,8 @@ pub enum Error {
         /// The first such scalar.
         index: usize,
     },
+    /// This engine cannot run the build, as the text says.
+    Unsupported(&'static str),
     /// The work does not fit in memory.
     OutOfMemory {
         /// Bytes that the call would have in use.
@@ -61,7 +63,7 @@ impl fmt::Display for Fault {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::BadOption(cause) => f.write_str(cause),
+            Self::BadOption(cause) | Self::Unsupported(cause) => f.write_str(cause),
             Self::BadLength { bases, scalars } => write!(f, "{scalars} scalars were given for {bases} bases"),
             Self::BadPoint { index, fault } => write!(f, "point {index} {fault}"),
             Self::ScalarOutOfRange { index } => write!(f, "scalar {index} is not below the group's order"),

@@ -29,3 +29,6 @@ pub mod plan;
 pub mod runtime;
 
 pub use error::{Error, Fault};
+
+#[cfg(all(test, feature = "arkworks"))]
+mod tests;

@@ -3,7 +3,7 @@
 mod load;
 mod precompute;
 pub mod segment;
-mod subgroup;
+pub(crate) mod subgroup;
 
 pub use load::{Loader, Validation};
 pub use subgroup::Seed;

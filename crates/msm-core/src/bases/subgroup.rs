@@ -29,6 +29,11 @@ const SUBSETS: u32 = 64;
 /// Up to here, testing each point costs no more than testing the subsets' sums.
 const MOST_TESTED_ONE_BY_ONE: usize = 96;
 
+/// How many rounds of `bits` subsets make enough.
+pub fn rounds(bits: u32) -> usize {
+    SUBSETS.div_ceil(bits) as usize
+}
+
 /// Checks bases that are on the curve, and names the first that is outside the subgroup.
 pub async fn check<G: Group>(runtime: &Runtime, bases: &Bases<G>, seed: Seed) -> Result<(), Error> {
     if !G::HAS_COFACTOR {
@@ -72,18 +77,18 @@ async fn subsets_pass<G: Group>(
         let occupied = range.len().min(1 << bits) + bits as usize;
         Capacity { buckets: (1 << bits) + 1, occupied, batch: costs.batch(Accumulator::Affine) }
     };
-    let workers = |bits| runtime.threads.min(SUBSETS.div_ceil(bits) as usize);
+    let workers = |bits| runtime.threads.min(rounds(bits));
     let fits = |&bits: &u32| {
         workers(bits) as u64 * capacity(bits).bytes(Accumulator::Affine, costs.element_bytes)
             < runtime.memory.available() / 2
     };
     let time = |&bits: &u32| {
-        let rounds = (SUBSETS.div_ceil(bits) as usize).div_ceil(runtime.threads);
-        rounds * cost::additions(range.len() as f32, (1 << bits) as f32) as usize
+        rounds(bits).div_ceil(runtime.threads)
+            * cost::additions(range.len() as f32, (1 << bits) as f32) as usize
     };
     let bits = (4..=16).filter(|&bits| 1 << bits < range.len()).filter(fits).min_by_key(time).unwrap_or(4);
 
-    let rounds = SUBSETS.div_ceil(bits) as usize;
+    let rounds = rounds(bits);
     let workspaces =
         Workspace::reserve_many(&runtime.memory, Accumulator::Affine, capacity(bits), workers(bits))?;
     let generators: Vec<_> = (0..rounds).map(|_| ChaCha12Rng::from_rng(random)).collect();

@@ -3,7 +3,8 @@
 use super::operand::{Addition, Points, cancel};
 use crate::curve::weierstrass::tangent_numerator;
 use crate::curve::{Group, LanesOf};
-use crate::field::{Element, Factor, Field, LANES, Lanes, Mask, each_lane, lane_groups};
+use crate::field::{Element, Field, LANES, Lanes, Loose, Mask, each_lane, lane_groups};
+use crate::plan::cost::MOST_BATCH;
 
 /// Vectors that go through one kernel before the next kernel starts. A core's cache of decoded
 /// instructions holds one large kernel but not two.
@@ -15,6 +16,7 @@ pub(super) fn scratch_len(batch: usize) -> usize {
     vectors + vectors.max(4 * RUN.min(vectors))
 }
 
+#[inline(never)]
 pub(super) fn add_batch<G: Group>(
     points: &mut Points<G>,
     batch: &mut [Addition],
@@ -22,18 +24,23 @@ pub(super) fn add_batch<G: Group>(
 ) {
     let vectors = batch.len().div_ceil(LANES);
     let (denominators, scratch) = scratch.split_at_mut(vectors);
-    let mut tangent_lanes = [0; super::MOST_BATCH / LANES];
+    let mut tangent_lanes = [0; MOST_BATCH / LANES];
+    let mut temporaries = (LanesOf::<G>::ZERO, LanesOf::<G>::ZERO, Loose::ZERO);
+    let (a, b, loose) = &mut temporaries;
 
     for ((indices, denominator), tangent_lanes) in
         lane_groups(0..batch.len()).zip(&mut *denominators).zip(&mut tangent_lanes)
     {
         let left = points.locate::<2>(each_lane(|lane| batch[indices[lane]].left));
         let right = points.locate::<2>(each_lane(|lane| batch[indices[lane]].right));
-        denominator.assign(&right.gather(0).minus_reduced(&left.gather(0)));
+        a.assign_gathered(left.coordinate(0), 0);
+        b.assign_gathered(right.coordinate(0), 0);
+        denominator.assign_reduced_difference(b, a);
         let same_x = denominator.zero_lanes();
         if same_x != 0 {
-            let cancelled =
-                mend_denominator(denominator, same_x, &left.gather_signed(1), &right.gather_signed(1));
+            a.assign_gathered(left.coordinate(1), left.negated);
+            b.assign_gathered(right.coordinate(1), right.negated);
+            let cancelled = mend_denominator(denominator, same_x, a, b);
             cancel(batch, indices, cancelled);
             *tangent_lanes = same_x & !cancelled;
         }
@@ -42,26 +49,34 @@ pub(super) fn add_batch<G: Group>(
 
     let run = scratch.as_chunks_mut().0;
     for (run_index, inverses) in denominators.chunks(RUN).enumerate() {
-        let first = run_index * RUN;
-        let groups = || lane_groups(first * LANES..batch.len()).take(inverses.len());
+        let (first, run) = (run_index * RUN, &mut run[..inverses.len()]);
+        // slope = (y2 - y1) / (x2 - x1)
+        let groups = || lane_groups(first * LANES..batch.len());
         for (vector, (indices, [x1, y1, x, slope])) in groups().zip(&mut *run).enumerate() {
             let left = points.locate::<2>(each_lane(|lane| batch[indices[lane]].left));
             let right = points.locate::<2>(each_lane(|lane| batch[indices[lane]].right));
-            x1.assign(&left.gather(0));
-            y1.assign(&left.gather_signed(1));
-            x.assign(&right.gather(0));
-            let mut numerator = right.gather_signed(1).minus(y1);
+            x1.assign_gathered(left.coordinate(0), 0);
+            y1.assign_gathered(left.coordinate(1), left.negated);
+            x.assign_gathered(right.coordinate(0), 0);
+            b.assign_gathered(right.coordinate(1), right.negated);
+            loose.assign_difference(b, y1);
             if tangent_lanes[first + vector] != 0 {
-                numerator.replace_lanes(tangent_lanes[first + vector], &tangent_numerator(x1));
+                loose.replace_lanes(tangent_lanes[first + vector], &tangent_numerator(x1));
             }
-            slope.assign_product(&numerator, &inverses[vector]);
+            slope.assign_product(loose, &inverses[vector]);
         }
-        for [x1, _, x, slope] in &mut run[..inverses.len()] {
-            x.assign(&slope.squared().minus_reduced(&x1.plus(x)));
+        // x3 = slope^2 - x1 - x2
+        for [x1, _, x, slope] in &mut *run {
+            a.assign_square(slope);
+            loose.assign_sum(x1, x);
+            x.assign_reduced_difference(a, loose);
         }
+        // y3 = slope (x1 - x3) - y1
         for (indices, [x1, y1, x, slope]) in groups().zip(&*run) {
-            let y = slope.times(&x1.minus(x)).minus_reduced(y1);
-            points.write(each_lane(|lane| batch[indices[lane]].sum), [x, &y]);
+            loose.assign_difference(x1, x);
+            a.assign_product(slope, loose);
+            b.assign_reduced_difference(a, y1);
+            points.write(each_lane(|lane| batch[indices[lane]].sum), [x, b]);
         }
     }
 }

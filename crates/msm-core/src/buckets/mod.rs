@@ -10,83 +10,20 @@
 mod affine;
 mod operand;
 mod projective;
+mod readout;
 mod reduce;
+mod workspace;
 
 pub use operand::Operand;
 pub use reduce::BucketSets;
+pub use workspace::Workspace;
 
 use operand::{Addition, CANCELLED, Points};
-use projective::{Coordinates, XyzzSystem};
+use projective::XyzzSystem;
 
-use crate::Error;
-use crate::bases::segment::Segment;
-use crate::curve::edwards::Extended;
-use crate::curve::{Affine, EdwardsModel, Group, LanesOf, Projective, StoredOf, Xyzz};
-use crate::field::{Element, Field, LANES, Lanes, each_lane, lane_groups};
-use crate::plan::{Accumulator, Capacity};
-use crate::runtime::{Buffer, Memory};
-
-const MOST_BATCH: usize = 4096;
-
-/// One thread's memory for buckets. It is reserved before a parallel phase, and first touched within it.
-pub struct Workspace<G: Group> {
-    accumulator: Accumulator,
-    capacity: Capacity,
-    waiting: Buffer<Operand>,
-    batch: Buffer<Addition>,
-    slots: Buffer<StoredOf<G>>,
-    free_slots: Buffer<u32>,
-    scratch: Buffer<LanesOf<G>>,
-}
-
-impl<G: Group> Workspace<G> {
-    pub fn reserve(memory: &Memory, accumulator: Accumulator, capacity: Capacity) -> Result<Self, Error> {
-        assert!(capacity.batch <= MOST_BATCH);
-        let scratch =
-            if accumulator == Accumulator::Affine { affine::scratch_len(capacity.batch) } else { 0 };
-        Ok(Self {
-            accumulator,
-            capacity,
-            waiting: memory.reserve_secret(capacity.buckets)?,
-            batch: memory.reserve_secret(capacity.batch)?,
-            slots: memory.reserve_secret(capacity.slots() * accumulator.coordinates())?,
-            free_slots: memory.reserve_secret(capacity.slots())?,
-            scratch: memory.reserve_secret(scratch)?,
-        })
-    }
-
-    /// One workspace for each of `workers`.
-    pub fn reserve_many(
-        memory: &Memory,
-        accumulator: Accumulator,
-        capacity: Capacity,
-        workers: usize,
-    ) -> Result<Vec<Self>, Error> {
-        (0..workers).map(|_| Self::reserve(memory, accumulator, capacity)).collect()
-    }
-
-    /// Empty buckets whose operands name points of `bases` and `images`.
-    pub fn buckets<'a>(&'a mut self, bases: &'a [Segment<G>], images: &'a [Segment<G>]) -> Buckets<'a, G> {
-        self.waiting.grow_to(self.capacity.buckets, Operand::NONE);
-        self.batch.grow_to(
-            self.capacity.batch,
-            Addition { left: Operand::NONE, right: Operand::NONE, sum: 0, bucket: 0 },
-        );
-        self.free_slots.grow_to(self.capacity.slots(), 0);
-        self.scratch.grow_to(self.scratch.capacity(), Element::ZERO);
-        Buckets {
-            adder: Box::new(Adder::new(self.accumulator)),
-            coordinates: self.accumulator.coordinates(),
-            waiting: &mut self.waiting,
-            batch: &mut self.batch,
-            batch_len: 0,
-            points: Points { segments: [bases, images], slots: &mut self.slots },
-            free_slots: &mut self.free_slots,
-            free_len: 0,
-            scratch: &mut self.scratch,
-        }
-    }
-}
+use crate::curve::{Affine, EdwardsModel, Group, LanesOf};
+use crate::field::{Field, LANES, Lanes, each_lane};
+use crate::plan::Accumulator;
 
 enum Adder<G: Group> {
     Affine,
@@ -240,71 +177,10 @@ impl<G: Group> Buckets<'_, G> {
         slots.map(Operand::slot)
     }
 
-    /// The points in four buckets, with infinity for an empty one. For the affine accumulator only.
-    pub fn affine_sums(&self, buckets: [u32; LANES]) -> Affine<LanesOf<G>> {
-        let operands = buckets.map(|bucket| self.waiting[bucket as usize]);
-        let Some(&any) = operands.iter().find(|&&operand| operand != Operand::NONE) else {
-            return Affine::INFINITY;
-        };
-        let mut sums =
-            self.points.affine(operands.map(|operand| if operand == Operand::NONE { any } else { operand }));
-        let empty = crate::field::mask_of(|lane| operands[lane] == Operand::NONE);
-        sums.x.replace_lanes(empty, &Element::ZERO);
-        sums.y.replace_lanes(empty, &Element::ZERO);
-        sums
-    }
-
     /// Empties a bucket and forgets its point.
     pub fn clear(&mut self, bucket: u32) {
         if let Some(operand) = self.take(bucket) {
             self.release(operand);
-        }
-    }
-
-    /// Empties the buckets of `terms`, and sums `2^bit` times each, as [`Projective::horner`] does.
-    pub fn take_horner(&mut self, terms: impl Iterator<Item = (u32, u32)>) -> Option<(Xyzz<G::Field>, u32)> {
-        let (mut operands, bits): (Vec<_>, Vec<_>) =
-            terms.filter_map(|(bucket, bit)| Some((self.take(bucket)?, bit))).unzip();
-        let mut coordinates = Vec::with_capacity(operands.len() + LANES);
-        for indices in lane_groups(0..operands.len()) {
-            self.lift(&mut operands[indices[0]..=indices[LANES - 1]]);
-            let operands = indices.map(|index| operands[index]);
-            let fields = if let Adder::Affine = *self.adder {
-                let Affine { x, y } = self.points.affine(operands);
-                [x.to_fields(), y.to_fields(), [G::Field::ONE; LANES], [G::Field::ONE; LANES]]
-            } else {
-                let sums = self.points.locate::<4>(operands);
-                [0, 1, 2, 3].map(|coordinate| sums.gather(coordinate).to_fields())
-            };
-            coordinates.extend((0..LANES).map(|lane| fields.map(|field| field[lane])));
-        }
-        operands.into_iter().for_each(|operand| self.release(operand));
-
-        let terms = coordinates.into_iter().zip(bits);
-        match (&*self.adder, &G::EDWARDS) {
-            (Adder::Edwards(_), Some(model)) => {
-                let terms = terms.map(|([x, y, t, z], bit)| ((Extended { x, y, t, z }, model), bit));
-                Projective::horner(terms).map(|((sum, _), bit)| (model.preimage(&sum), bit))
-            }
-            _ => Xyzz::horner(terms.map(|([x, y, zz, zzz], bit)| (Xyzz { x, y, zz, zzz }, bit))),
-        }
-    }
-
-    /// Moves the bases among `operands` into slots, where sums have other coordinates than bases.
-    fn lift(&mut self, operands: &mut [Operand]) {
-        for operand in operands.iter_mut().filter(|operand| !operand.is_slot()) {
-            if let Adder::Affine = *self.adder {
-                return;
-            }
-            let (bases, slots) = ([*operand; LANES], [self.allocate_slot(); LANES]);
-            match &*self.adder {
-                Adder::Edwards(model) if const { G::EDWARDS.is_some() } => {
-                    model.lift(&mut self.points, bases, slots)
-                }
-                Adder::Xyzz(system) => system.lift(&mut self.points, bases, slots),
-                _ => unreachable!(),
-            }
-            *operand = Operand::slot(slots[0]);
         }
     }
 }

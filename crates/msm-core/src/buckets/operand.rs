@@ -83,14 +83,19 @@ pub(super) struct Located<'a, G: Group, const N: usize> {
 
 impl<G: Group, const N: usize> Located<'_, G, N> {
     #[inline(always)]
+    pub fn coordinate(&self, coordinate: usize) -> [&StoredOf<G>; LANES] {
+        each_lane(|lane| &self.points[lane][coordinate])
+    }
+
+    #[inline(always)]
     pub fn gather(&self, coordinate: usize) -> LanesOf<G> {
-        Lanes::gather(each_lane(|lane| &self.points[lane][coordinate]), 0)
+        Lanes::gather(self.coordinate(coordinate), 0)
     }
 
     /// A coordinate that changes sign with the point.
     #[inline(always)]
     pub fn gather_signed(&self, coordinate: usize) -> LanesOf<G> {
-        Lanes::gather(each_lane(|lane| &self.points[lane][coordinate]), self.negated)
+        Lanes::gather(self.coordinate(coordinate), self.negated)
     }
 
     /// Coordinate 0 or 1, where those two swap when the point is negated.

@@ -25,9 +25,10 @@ pub fn invert_all<L: Lanes>(values: &mut [L], scratch: &mut [L]) {
     }
     // Going down, `products[i]` becomes the inverse of values 0 to i.
     products[last] = invert_each_lane(&products[last]);
+    let mut inverse = L::ZERO;
     for i in (1..=last).rev() {
         let (before, after) = products.split_at_mut(i);
-        let inverse = after[0].times(&before[i - 1]);
+        inverse.assign_product(&after[0], &before[i - 1]);
         before[i - 1].assign_product(&after[0], &values[i]);
         values[i].assign(&inverse);
     }

@@ -1,11 +1,28 @@
 //! Field arithmetic, on one element or on four at once.
-//!
-//! Formulas are written once over [`Element`]. Limb bounds are types: an element is *tight*, a sum or
-//! difference is [`Loose`], and a loose value can only be multiplied or reduced. `msm-kernels` proves
-//! each kernel for those two classes, so a formula that compiles cannot overflow.
+//! Formulas are written once over [`Element`].
+
+/// The result of a backend's operation, such as `value!(E::mul, &a, &b)`.
+macro_rules! value {
+    ($operation:path, $($operand:expr),*) => {{
+        let mut out = std::mem::MaybeUninit::uninit();
+        $operation(&mut out, $($operand),*);
+        // SAFETY: a backend's operations initialise their output.
+        unsafe { out.assume_init() }
+    }};
+}
+
+/// Runs a backend's operation with an existing value as its output.
+macro_rules! assign {
+    ($target:expr, $operation:path, $($operand:expr),*) => {{
+        let target = $target;
+        // SAFETY: a backend's operations leave their output initialised.
+        $operation(unsafe { $crate::field::as_output(target) }, $($operand),*)
+    }};
+}
 
 mod batch_inverse;
 mod divsteps;
+mod element;
 mod portable;
 mod prime;
 mod quadratic;
@@ -16,6 +33,7 @@ pub mod uint;
 pub mod vector;
 
 pub use batch_inverse::inverses;
+pub use element::{Element, Factor, Loose, Output, Unchecked};
 pub use portable::Portable;
 pub use prime::{Fp, Modulus, PrimeField};
 pub use quadratic::Fp2;
@@ -46,121 +64,12 @@ pub fn mask_of(holds: impl Fn(usize) -> bool) -> Mask {
     (0..LANES).fold(0, |mask, lane| mask | Mask::from(holds(lane)) << lane)
 }
 
-/// What a backend implements. Nothing here tells tight from loose, so only this module calls it.
-pub trait Unchecked: Copy + Send + Sync + 'static {
-    /// A rough time for one multiplication of one element, which the planner weighs other work against.
-    const MUL_NANOS: f32;
-
-    fn raw_add(&self, other: &Self) -> Self;
-    fn raw_sub(&self, other: &Self) -> Self;
-    fn raw_reduce(&self) -> Self;
-    fn raw_sub_reduced(&self, other: &Self) -> Self;
-    fn raw_mul(&self, other: &Self) -> Self;
-    fn raw_square(&self) -> Self;
-
-    /// `self b + c d`.
-    fn raw_dot(&self, b: &Self, c: &Self, d: &Self) -> Self {
-        self.raw_mul(b).raw_add(&c.raw_mul(d)).raw_reduce()
-    }
-
-    fn raw_mul_into(&self, other: &Self, product: &mut Self) {
-        *product = self.raw_mul(other);
-    }
-}
-
-/// One tight field element in each lane.
-pub trait Element: Unchecked {
-    const ALL_LANES: Mask;
-    const ZERO: Self;
-
-    fn negated(&self) -> Self;
-    fn zero_lanes(&self) -> Mask;
-    /// Takes `lanes` from `other`.
-    fn replace_lanes(&mut self, lanes: Mask, other: &Self);
-
-    /// `*self = *other`, but without `memory.copy`, which is a slow call in most engines.
-    #[inline(always)]
-    fn assign(&mut self, other: &Self) {
-        *self = *other;
-    }
-
-    /// `*self = a b`, without a copy.
-    #[inline(always)]
-    fn assign_product(&mut self, a: &impl Factor<Of = Self>, b: &impl Factor<Of = Self>) {
-        a.raw().raw_mul_into(b.raw(), self);
-    }
-
-    #[inline(always)]
-    fn plus(&self, other: &Self) -> Loose<Self> {
-        Loose(self.raw_add(other))
-    }
-
-    #[inline(always)]
-    fn minus(&self, other: &Self) -> Loose<Self> {
-        Loose(self.raw_sub(other))
-    }
-
-    #[inline(always)]
-    fn doubled(&self) -> Loose<Self> {
-        self.plus(self)
-    }
-}
-
-/// A sum or difference whose carries and reduction are still to be done.
-#[derive(Clone, Copy)]
-#[repr(transparent)]
-pub struct Loose<E>(E);
-
-impl<E: Element> Loose<E> {
-    #[inline(always)]
-    pub fn reduced(&self) -> E {
-        self.0.raw_reduce()
-    }
-
-    pub fn replace_lanes(&mut self, lanes: Mask, other: &Self) {
-        self.0.replace_lanes(lanes, &other.0);
-    }
-}
-
-/// A tight or a loose element.
-pub trait Factor {
-    type Of: Element;
-
-    #[doc(hidden)]
-    fn raw(&self) -> &Self::Of;
-
-    #[inline(always)]
-    fn times(&self, other: &impl Factor<Of = Self::Of>) -> Self::Of {
-        self.raw().raw_mul(other.raw())
-    }
-
-    #[inline(always)]
-    fn squared(&self) -> Self::Of {
-        self.raw().raw_square()
-    }
-
-    #[inline(always)]
-    fn minus_reduced(&self, other: &impl Factor<Of = Self::Of>) -> Self::Of {
-        self.raw().raw_sub_reduced(other.raw())
-    }
-}
-
-impl<E: Element> Factor for E {
-    type Of = E;
-
-    #[inline(always)]
-    fn raw(&self) -> &E {
-        self
-    }
-}
-
-impl<E: Element> Factor for Loose<E> {
-    type Of = E;
-
-    #[inline(always)]
-    fn raw(&self) -> &E {
-        &self.0
-    }
+/// # Safety
+/// Only initialised values may be written to the result.
+#[inline(always)]
+unsafe fn as_output<E>(value: &mut E) -> Output<'_, E> {
+    // SAFETY: `MaybeUninit` has the layout of its content.
+    unsafe { &mut *(&raw mut *value).cast() }
 }
 
 /// A single element in canonical form: the one-lane case, used for input, output and constants.
@@ -181,7 +90,10 @@ pub trait Field: Element + PartialEq + std::fmt::Debug {
 }
 
 /// Four field elements that go through the same operations.
-pub trait Lanes: Element {
+///
+/// # Safety
+/// `transpose_in` must initialise its output, as the operations of [`Unchecked`] do.
+pub unsafe trait Lanes: Element {
     type Field: Field;
     /// One lane on its own, as bases and buckets are kept.
     type Stored: Copy + Send + Sync;
@@ -191,12 +103,22 @@ pub trait Lanes: Element {
     fn from_fields(fields: &[Self::Field; LANES]) -> Self;
     fn to_fields(&self) -> [Self::Field; LANES];
     /// Transposes four stored elements into lanes, and negates those in `negate`.
-    fn gather(sources: [&Self::Stored; LANES], negate: Mask) -> Self;
+    fn transpose_in(out: Output<Self>, sources: [&Self::Stored; LANES], negate: Mask);
     /// Writes each lane through its target, in order.
     ///
     /// # Safety
     /// Each target must be valid for a write. They may be equal.
     unsafe fn write_lanes(&self, targets: [*mut Self::Stored; LANES]);
+
+    #[inline(always)]
+    fn gather(sources: [&Self::Stored; LANES], negate: Mask) -> Self {
+        value!(Self::transpose_in, sources, negate)
+    }
+
+    #[inline(always)]
+    fn assign_gathered(&mut self, sources: [&Self::Stored; LANES], negate: Mask) {
+        assign!(self, Self::transpose_in, sources, negate);
+    }
 
     /// Writes lane i to `storage[indices[i]]`.
     #[inline(always)]

@@ -1,51 +1,55 @@
 //! The `portable` backend: four lanes, one after another.
 
-use super::{Element, Field, LANES, Lanes, Mask, Unchecked, each_lane, mask_of};
+use std::mem::MaybeUninit;
+
+use super::{Element, Field, LANES, Lanes, Mask, Output, Unchecked, mask_of};
 
 #[derive(Clone, Copy)]
+#[repr(transparent)]
 pub struct Portable<F>([F; LANES]);
 
 impl<F: Field> Portable<F> {
-    fn zip(&self, other: &Self, operation: impl Fn(&F, &F) -> F) -> Self {
-        Self(each_lane(|lane| operation(&self.0[lane], &other.0[lane])))
+    #[inline(always)]
+    fn write_each(out: Output<Self>, write: impl Fn(Output<F>, usize)) {
+        // SAFETY: `Self` is an array of `F`, and `MaybeUninit` has the layout of its content.
+        let lanes: &mut [MaybeUninit<F>; LANES] = unsafe { &mut *out.as_mut_ptr().cast() };
+        lanes.iter_mut().enumerate().for_each(|(lane, out)| write(out, lane));
     }
 }
 
-impl<F: Field> Unchecked for Portable<F> {
+// SAFETY: every operation writes each lane with one of `F`'s.
+unsafe impl<F: Field> Unchecked for Portable<F> {
     const MUL_NANOS: f32 = F::MUL_NANOS;
 
-    fn raw_add(&self, other: &Self) -> Self {
-        self.zip(other, F::raw_add)
+    #[inline(never)]
+    fn add(out: Output<Self>, a: &Self, b: &Self) {
+        Self::write_each(out, |out, lane| F::add(out, &a.0[lane], &b.0[lane]));
     }
 
-    fn raw_sub(&self, other: &Self) -> Self {
-        self.zip(other, F::raw_sub)
+    #[inline(never)]
+    fn sub(out: Output<Self>, a: &Self, b: &Self) {
+        Self::write_each(out, |out, lane| F::sub(out, &a.0[lane], &b.0[lane]));
     }
 
-    fn raw_reduce(&self) -> Self {
-        *self
+    #[inline(never)]
+    fn neg(out: Output<Self>, a: &Self) {
+        Self::write_each(out, |out, lane| F::neg(out, &a.0[lane]));
     }
 
-    fn raw_sub_reduced(&self, other: &Self) -> Self {
-        self.raw_sub(other)
+    #[inline(never)]
+    fn mul(out: Output<Self>, a: &Self, b: &Self) {
+        Self::write_each(out, |out, lane| F::mul(out, &a.0[lane], &b.0[lane]));
     }
 
-    fn raw_mul(&self, other: &Self) -> Self {
-        self.zip(other, F::raw_mul)
-    }
-
-    fn raw_square(&self) -> Self {
-        Self(each_lane(|lane| self.0[lane].raw_square()))
+    #[inline(never)]
+    fn square(out: Output<Self>, a: &Self) {
+        Self::write_each(out, |out, lane| F::square(out, &a.0[lane]));
     }
 }
 
 impl<F: Field> Element for Portable<F> {
     const ALL_LANES: Mask = (1 << LANES) - 1;
     const ZERO: Self = Self([F::ZERO; LANES]);
-
-    fn negated(&self) -> Self {
-        Self::ZERO.raw_sub(self)
-    }
 
     fn zero_lanes(&self) -> Mask {
         mask_of(|lane| self.0[lane].zero_lanes() != 0)
@@ -58,7 +62,8 @@ impl<F: Field> Element for Portable<F> {
     }
 }
 
-impl<F: Field> Lanes for Portable<F> {
+// SAFETY: as above.
+unsafe impl<F: Field> Lanes for Portable<F> {
     type Field = F;
     type Stored = F;
     const STORED_ZERO: F = F::ZERO;
@@ -73,8 +78,10 @@ impl<F: Field> Lanes for Portable<F> {
     }
 
     #[inline(never)]
-    fn gather(sources: [&F; LANES], negate: Mask) -> Self {
-        Self(each_lane(|lane| if negate >> lane & 1 == 0 { *sources[lane] } else { sources[lane].negated() }))
+    fn transpose_in(out: Output<Self>, sources: [&F; LANES], negate: Mask) {
+        Self::write_each(out, |out, lane| {
+            if negate >> lane & 1 == 0 { F::copy(out, sources[lane]) } else { F::neg(out, sources[lane]) }
+        });
     }
 
     unsafe fn write_lanes(&self, targets: [*mut F; LANES]) {

@@ -5,7 +5,7 @@
 use std::fmt::Debug;
 use std::marker::PhantomData;
 
-use super::{Element, Field, LANES, Lanes, Mask, SquareRoots, Unchecked, divsteps, uint};
+use super::{Element, Factor, Field, LANES, Lanes, Mask, Output, SquareRoots, Unchecked, divsteps, uint};
 
 pub trait Modulus<const N: usize>: Copy + PartialEq + Debug + Send + Sync + 'static {
     const WORDS: [u32; N];
@@ -78,8 +78,14 @@ impl<M: Modulus<N>, const N: usize> Fp<M, N> {
         }
     }
 
+    /// Brings a value above -p, in two's complement and with its sign, up to zero or more.
+    #[inline(always)]
+    fn wrap_once((words, negative): ([u32; N], bool)) -> Self {
+        Self::new(if negative { uint::add(&words, &Self::P).0 } else { words })
+    }
+
     /// Algorithm 4: with a spare top bit, CIOS needs no words beyond the modulus's.
-    #[inline(never)]
+    #[inline(always)]
     const fn multiply(&self, other: &Self) -> Self {
         let (a, b, mut t, mut i) = (&self.0, &other.0, [0; N], 0);
         while i < N {
@@ -98,8 +104,8 @@ impl<M: Modulus<N>, const N: usize> Fp<M, N> {
     }
 
     /// Algorithm 5: each cross product is computed once and doubled.
-    #[inline(never)]
-    fn square(&self) -> Self {
+    #[inline(always)]
+    fn no_carry_square(&self) -> Self {
         let (a, mut t) = (&self.0, [0; N]);
         for i in 0..N {
             let (high, low) = mul_add(a[i], a[i], t[i], 0);
@@ -123,46 +129,42 @@ impl<M: Modulus<N>, const N: usize> Fp<M, N> {
     }
 }
 
-impl<M: Modulus<N>, const N: usize> Unchecked for Fp<M, N> {
+// SAFETY: every operation writes its whole output.
+unsafe impl<M: Modulus<N>, const N: usize> Unchecked for Fp<M, N> {
     const MUL_NANOS: f32 = (N * N) as f32;
 
     #[inline(never)]
-    fn raw_add(&self, other: &Self) -> Self {
-        Self::reduce_once(uint::add(&self.0, &other.0).0)
+    fn add(out: Output<Self>, a: &Self, b: &Self) {
+        out.write(Self::reduce_once(uint::add(&a.0, &b.0).0));
     }
 
     #[inline(never)]
-    fn raw_sub(&self, other: &Self) -> Self {
-        match uint::sub(&self.0, &other.0) {
-            (wrapped, true) => Self::new(uint::add(&wrapped, &Self::P).0),
-            (difference, false) => Self::new(difference),
+    fn sub(out: Output<Self>, a: &Self, b: &Self) {
+        out.write(Self::wrap_once(uint::sub(&a.0, &b.0)));
+    }
+
+    fn neg(out: Output<Self>, a: &Self) {
+        Self::sub(out, &Self::ZERO, a);
+    }
+
+    #[inline(never)]
+    fn mul(out: Output<Self>, a: &Self, b: &Self) {
+        out.write(a.multiply(b));
+    }
+
+    #[inline(never)]
+    fn square(out: Output<Self>, a: &Self) {
+        if Self::HAS_NO_CARRY_SQUARE {
+            out.write(a.no_carry_square());
+        } else {
+            Self::mul(out, a, a);
         }
-    }
-
-    fn raw_reduce(&self) -> Self {
-        *self
-    }
-
-    fn raw_sub_reduced(&self, other: &Self) -> Self {
-        self.raw_sub(other)
-    }
-
-    fn raw_mul(&self, other: &Self) -> Self {
-        self.multiply(other)
-    }
-
-    fn raw_square(&self) -> Self {
-        if Self::HAS_NO_CARRY_SQUARE { self.square() } else { self.multiply(self) }
     }
 }
 
 impl<M: Modulus<N>, const N: usize> Element for Fp<M, N> {
     const ALL_LANES: Mask = 1;
     const ZERO: Self = Self::new([0; N]);
-
-    fn negated(&self) -> Self {
-        Self::ZERO.raw_sub(self)
-    }
 
     fn zero_lanes(&self) -> Mask {
         self.0.iter().all(|&word| word == 0).into()
@@ -216,18 +218,15 @@ impl<M: Modulus<N>, const N: usize> PrimeField for Fp<M, N> {
     }
 
     fn from_integer(words: [u32; N]) -> Option<Self> {
-        Some(Self::from_montgomery(words)?.multiply(&Self::R_SQUARED))
+        Some(Self::from_montgomery(words)?.times(&Self::R_SQUARED))
     }
 
     fn to_integer(&self) -> [u32; N] {
-        self.multiply(&const { Self::new(uint::from_hex("0x1")) }).0
+        self.times(&const { Self::new(uint::from_hex("0x1")) }).0
     }
 
     #[inline]
     fn from_signed_limbs(limbs: &[i64], limb_bits: u32) -> Self {
-        match uint::from_signed_limbs(limbs, limb_bits) {
-            (negative, true) => Self::new(uint::add(&negative, &Self::P).0),
-            (words, false) => Self::new(words),
-        }
+        Self::wrap_once(uint::from_signed_limbs(limbs, limb_bits))
     }
 }

@@ -1,7 +1,10 @@
 //! Fp2 = Fp\[u\] / (u^2 + `K`), over single elements or lanes.
 
+use std::mem::MaybeUninit;
+
 use super::{
-    Element, Factor, Field, LANES, Lanes, Mask, PrimeField, SquareRoots, Unchecked, batch_inverse, each_lane,
+    Element, Factor, Field, LANES, Lanes, Mask, Output, PrimeField, SquareRoots, Unchecked, batch_inverse,
+    each_lane,
 };
 
 /// `c0 + c1 u`, where `u^2 = -K`.
@@ -13,86 +16,90 @@ pub struct Fp2<E, const K: u8> {
 }
 
 impl<E: Element, const K: u8> Fp2<E, K> {
+    #[inline(always)]
+    fn halves(out: Output<'_, Self>) -> &mut [MaybeUninit<E>; 2] {
+        // SAFETY: `Self` is `repr(C)` with two fields of type `E`, and `MaybeUninit` keeps that layout.
+        unsafe { &mut *out.as_mut_ptr().cast() }
+    }
+
     /// `-K value`, at most loose, of a value that is at most loose.
     #[inline(always)]
-    fn times_non_residue(value: &E) -> E {
+    fn times_non_residue(out: Output<E>, value: &E) {
         const { assert!(K == 1 || K == 5, "only u^2 = -1 and u^2 = -5 have an addition chain here") };
-        let negated = value.negated();
         if K == 1 {
-            return negated;
+            return E::neg(out, value);
         }
-        let once = negated.raw_reduce();
-        let twice = once.doubled().reduced();
-        twice.doubled().minus_reduced(&once.negated())
+        let negated = value!(E::sub_reduced, &E::ZERO, value);
+        let minus_two = value!(E::sub_reduced, &negated, value);
+        E::sub_reduced(out, &value!(E::add, &minus_two, &minus_two), value);
     }
 
     /// `c0^2 + K c1^2`.
-    fn norm(&self) -> E {
-        self.c0.raw_dot(&self.c0, &self.c1, &Self::times_non_residue(&self.c1).negated())
-    }
-
-    /// The inverse, given that of the norm.
-    fn conjugate_times(&self, factor: &E) -> Self {
-        Self { c0: self.c0.times(factor), c1: self.c1.negated().times(factor) }
-    }
-
     #[inline(always)]
-    fn zip(&self, other: &Self, operation: impl Fn(&E, &E) -> E) -> Self {
-        Self { c0: operation(&self.c0, &other.c0), c1: operation(&self.c1, &other.c1) }
+    fn norm(out: Output<E>, Self { c0, c1 }: &Self) {
+        if K == 1 {
+            return E::dot(out, c0, c0, c1, c1);
+        }
+        E::dot(out, c0, c0, &value!(E::neg, c1), &value!(Self::times_non_residue, c1));
+    }
+
+    /// Inverts, given the inverse of the norm.
+    #[inline(always)]
+    fn invert_with(&mut self, norm_inverse: &E) {
+        let (c0, c1) = (&value!(E::copy, &self.c0), &value!(E::neg, &self.c1));
+        self.c0.assign_product(c0, norm_inverse);
+        self.c1.assign_product(c1, norm_inverse);
     }
 }
 
-impl<E: Element, const K: u8> Unchecked for Fp2<E, K> {
-    const MUL_NANOS: f32 = 3.2 * E::MUL_NANOS;
+/// Defines operations that work on each half alone.
+macro_rules! on_both_halves {
+    ($($operation:ident($($operand:ident),*);)*) => {$(
+        #[inline(always)]
+        fn $operation(out: Output<Self>, $($operand: &Self),*) {
+            let [c0, c1] = Self::halves(out);
+            E::$operation(c0, $(&$operand.c0),*);
+            E::$operation(c1, $(&$operand.c1),*);
+        }
+    )*};
+}
 
-    fn raw_add(&self, other: &Self) -> Self {
-        self.zip(other, E::raw_add)
-    }
+// SAFETY: every operation writes both halves with operations of `E`.
+unsafe impl<E: Element, const K: u8> Unchecked for Fp2<E, K> {
+    const MUL_NANOS: f32 = 3.0 * E::MUL_NANOS;
 
-    fn raw_sub(&self, other: &Self) -> Self {
-        self.zip(other, E::raw_sub)
-    }
-
-    fn raw_reduce(&self) -> Self {
-        Self { c0: self.c0.raw_reduce(), c1: self.c1.raw_reduce() }
-    }
-
-    fn raw_sub_reduced(&self, other: &Self) -> Self {
-        self.zip(other, E::raw_sub_reduced)
+    on_both_halves! {
+        add(a, b);
+        sub(a, b);
+        neg(a);
+        copy(a);
+        reduce(a);
+        sub_reduced(a, b);
     }
 
     /// Lazy reduction: four products, but only two Montgomery reductions.
     #[inline(never)]
-    fn raw_mul(&self, other: &Self) -> Self {
-        Self {
-            c0: self.c0.raw_dot(&other.c0, &self.c1, &Self::times_non_residue(&other.c1)),
-            c1: self.c0.raw_dot(&other.c1, &self.c1, &other.c0),
-        }
+    fn mul(out: Output<Self>, a: &Self, b: &Self) {
+        let [c0, c1] = Self::halves(out);
+        E::dot(c0, &a.c0, &b.c0, &a.c1, &value!(Self::times_non_residue, &b.c1));
+        E::dot(c1, &a.c0, &b.c1, &a.c1, &b.c0);
     }
 
     /// Two multiplications where u^2 = -1.
     #[inline(never)]
-    fn raw_square(&self) -> Self {
+    fn square(out: Output<Self>, a: &Self) {
         if K != 1 {
-            return self.raw_mul(self);
+            return Self::mul(out, a, a);
         }
-        let Self { c0, c1 } = &self.raw_reduce();
-        Self { c0: c0.plus(c1).times(&c0.minus(c1)), c1: c0.doubled().times(c1) }
-    }
-
-    #[inline(always)]
-    fn raw_mul_into(&self, other: &Self, product: &mut Self) {
-        product.assign(&self.raw_mul(other));
+        let ([c0, c1], a0, a1) = (Self::halves(out), &value!(E::reduce, &a.c0), &value!(E::reduce, &a.c1));
+        E::mul(c0, &value!(E::add, a0, a1), &value!(E::sub, a0, a1));
+        E::mul(c1, &value!(E::add, a0, a0), a1);
     }
 }
 
 impl<E: Element, const K: u8> Element for Fp2<E, K> {
     const ALL_LANES: Mask = E::ALL_LANES;
     const ZERO: Self = Self { c0: E::ZERO, c1: E::ZERO };
-
-    fn negated(&self) -> Self {
-        Self { c0: self.c0.negated(), c1: self.c1.negated() }
-    }
 
     fn zero_lanes(&self) -> Mask {
         self.c0.zero_lanes() & self.c1.zero_lanes()
@@ -101,11 +108,6 @@ impl<E: Element, const K: u8> Element for Fp2<E, K> {
     fn replace_lanes(&mut self, lanes: Mask, other: &Self) {
         self.c0.replace_lanes(lanes, &other.c0);
         self.c1.replace_lanes(lanes, &other.c1);
-    }
-
-    fn assign(&mut self, other: &Self) {
-        self.c0.assign(&other.c0);
-        self.c1.assign(&other.c1);
     }
 }
 
@@ -124,14 +126,16 @@ impl<F: PrimeField, const K: u8> Field for Fp2<F, K> {
     }
 
     fn inverse(&self) -> Self {
-        self.conjugate_times(&self.norm().inverse())
+        let mut inverse = *self;
+        inverse.invert_with(&value!(Self::norm, self).inverse());
+        inverse
     }
 
     /// For a root x0 + x1 u, the two values (c0 +- sqrt(norm)) / 2 are x0^2 and -K x1^2.
     fn square_roots(values: [Self; LANES], prime: &SquareRoots<F>) -> [Option<Self>; LANES] {
         let half = F::ONE.doubled().reduced().inverse();
-        let non_residue_inverse = Self::times_non_residue(&F::ONE).inverse();
-        let norm_roots = prime.of(values.map(|value| value.norm()));
+        let non_residue_inverse = value!(Self::times_non_residue, &F::ONE).inverse();
+        let norm_roots = prime.of(values.map(|value| value!(Self::norm, &value)));
         let either = each_lane(|lane| match (values[lane], norm_roots[lane]) {
             (Self { c0, c1 }, Some(root)) if c1 != F::ZERO => c0.plus(&root).times(&half),
             (Self { c0, .. }, _) => c0,
@@ -149,7 +153,8 @@ impl<F: PrimeField, const K: u8> Field for Fp2<F, K> {
     }
 }
 
-impl<L: Lanes<Field: PrimeField>, const K: u8> Lanes for Fp2<L, K> {
+// SAFETY: `transpose_in` writes both halves.
+unsafe impl<L: Lanes<Field: PrimeField>, const K: u8> Lanes for Fp2<L, K> {
     type Field = Fp2<L::Field, K>;
     type Stored = [L::Stored; 2];
     const STORED_ZERO: Self::Stored = [L::STORED_ZERO; 2];
@@ -165,9 +170,10 @@ impl<L: Lanes<Field: PrimeField>, const K: u8> Lanes for Fp2<L, K> {
     }
 
     #[inline(always)]
-    fn gather(sources: [&Self::Stored; LANES], negate: Mask) -> Self {
-        let component = |index: usize| L::gather(each_lane(|lane| &sources[lane][index]), negate);
-        Self { c0: component(0), c1: component(1) }
+    fn transpose_in(out: Output<Self>, sources: [&Self::Stored; LANES], negate: Mask) {
+        let [c0, c1] = Self::halves(out);
+        L::transpose_in(c0, each_lane(|lane| &sources[lane][0]), negate);
+        L::transpose_in(c1, each_lane(|lane| &sources[lane][1]), negate);
     }
 
     #[inline(always)]
@@ -185,8 +191,8 @@ impl<L: Lanes<Field: PrimeField>, const K: u8> Lanes for Fp2<L, K> {
         let scratch =
             unsafe { std::slice::from_raw_parts_mut(scratch.as_mut_ptr().cast(), 2 * scratch.len()) };
         let (norms, scratch): (&mut [L], _) = scratch.split_at_mut(values.len());
-        norms.iter_mut().zip(&*values).for_each(|(norm, value)| norm.assign(&value.norm()));
+        norms.iter_mut().zip(&*values).for_each(|(norm, value)| assign!(norm, Self::norm, value));
         batch_inverse::invert_all(norms, scratch);
-        values.iter_mut().zip(&*norms).for_each(|(value, norm)| value.assign(&value.conjugate_times(norm)));
+        values.iter_mut().zip(&*norms).for_each(|(value, norm)| value.invert_with(norm));
     }
 }

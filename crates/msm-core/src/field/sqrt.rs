@@ -69,10 +69,12 @@ impl<F: PrimeField> SquareRoots<F> {
 }
 
 fn square_repeatedly<E: Element>(mut value: E, times: u32) -> E {
-    for _ in 0..times {
-        value.assign(&value.squared());
+    let mut square = value;
+    for _ in 0..times / 2 {
+        square.assign_square(&value);
+        value.assign_square(&square);
     }
-    value
+    if times % 2 == 1 { value.squared() } else { value }
 }
 
 /// `base` to the power `p >> shift`, by windows of four bits.

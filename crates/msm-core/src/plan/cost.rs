@@ -16,6 +16,9 @@ pub struct Costs {
     pub element_bytes: usize,
 }
 
+/// The most additions in a batch.
+pub const MOST_BATCH: usize = 2048;
+
 /// Reading one digit and finding that it belongs to another task, or to none.
 pub const SCAN: f32 = 2.0;
 /// The same for Luo, Fu and Gong's digits, which need a look-up.
@@ -47,7 +50,7 @@ impl Costs {
     /// should stay in cache. The others only fill lanes, and small batches seldom meet a bucket twice.
     pub fn batch(&self, accumulator: Accumulator) -> usize {
         if accumulator == Accumulator::Affine {
-            (64 << 10) / self.element_bytes.next_power_of_two()
+            MOST_BATCH.min((64 << 10) / self.element_bytes.next_power_of_two())
         } else {
             64
         }

@@ -3,7 +3,7 @@
 use std::arch::wasm32::*;
 
 use super::{Layout, block_starts, expand};
-use crate::field::{LANES, Mask};
+use crate::field::{LANES, Mask, Output};
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
@@ -32,7 +32,8 @@ fn expand_wide(lanes: Mask) -> [v128; 2] {
     [i64x2_extend_low_i32x4(expand(lanes)), i64x2_extend_high_i32x4(expand(lanes))]
 }
 
-impl<const LIMBS: usize> Layout for Fma<LIMBS> {
+// SAFETY: `gather` and `negate` write whole values.
+unsafe impl<const LIMBS: usize> Layout for Fma<LIMBS> {
     type Stored = [f64; LIMBS];
     type Limbs = [i64; LIMBS];
     const ZERO: Self = Self([[f64x2(0.0, 0.0); 2]; LIMBS]);
@@ -52,7 +53,14 @@ impl<const LIMBS: usize> Layout for Fma<LIMBS> {
     }
 
     #[target_feature(enable = "simd128")]
-    fn gather(a: &Self::Stored, b: &Self::Stored, c: &Self::Stored, d: &Self::Stored, negate: Mask) -> Self {
+    fn gather(
+        out: Output<Self>,
+        a: &Self::Stored,
+        b: &Self::Stored,
+        c: &Self::Stored,
+        d: &Self::Stored,
+        negate: Mask,
+    ) {
         let mut lanes = Self::ZERO;
         let signs = expand_wide(negate);
         for (half, sources) in [[a, b], [c, d]].into_iter().enumerate() {
@@ -68,7 +76,7 @@ impl<const LIMBS: usize> Layout for Fma<LIMBS> {
                 (lanes.0[i][half], lanes.0[i + 1][half]) = (v128_xor(low, signs), v128_xor(high, signs));
             }
         }
-        lanes
+        out.write(lanes);
     }
 
     #[target_feature(enable = "simd128")]
@@ -92,12 +100,12 @@ impl<const LIMBS: usize> Layout for Fma<LIMBS> {
     }
 
     #[target_feature(enable = "simd128")]
-    fn negated(&self) -> Self {
+    fn negate(out: Output<Self>, a: &Self) {
         let mut negated = Self::ZERO;
-        for (target, &source) in negated.0.as_flattened_mut().iter_mut().zip(self.0.as_flattened()) {
+        for (target, &source) in negated.0.as_flattened_mut().iter_mut().zip(a.0.as_flattened()) {
             *target = f64x2_neg(source);
         }
-        negated
+        out.write(negated);
     }
 
     #[target_feature(enable = "simd128")]

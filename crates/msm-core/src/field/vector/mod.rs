@@ -11,12 +11,14 @@ pub use fma::Fma;
 pub use simd::Simd;
 
 use std::arch::wasm32::{i32x4, i32x4_eq, i32x4_splat, v128, v128_and};
-use std::mem::MaybeUninit;
 
-use super::{Element, LANES, Lanes, Mask, PrimeField, Unchecked, uint};
+use super::{Element, LANES, Lanes, Mask, Output, PrimeField, Unchecked, uint};
 
 /// How a backend arranges signed limbs in vectors, and what it does to them without arithmetic.
-pub trait Layout: Copy + Send + Sync + 'static {
+///
+/// # Safety
+/// `gather` and `negate` must initialise their output.
+pub unsafe trait Layout: Copy + Send + Sync + 'static {
     type Stored: Copy + Send + Sync;
     /// The limbs of one lane.
     type Limbs: AsRef<[i64]> + AsMut<[i64]> + Copy;
@@ -27,7 +29,14 @@ pub trait Layout: Copy + Send + Sync + 'static {
 
     fn from_limbs(limbs: &[Self::Limbs; LANES]) -> Self;
     fn to_limbs(&self, lane: usize) -> Self::Limbs;
-    fn gather(a: &Self::Stored, b: &Self::Stored, c: &Self::Stored, d: &Self::Stored, negate: Mask) -> Self;
+    fn gather(
+        out: Output<Self>,
+        a: &Self::Stored,
+        b: &Self::Stored,
+        c: &Self::Stored,
+        d: &Self::Stored,
+        negate: Mask,
+    );
     /// # Safety
     /// As for [`Lanes::write_lanes`].
     unsafe fn write_lanes(
@@ -37,17 +46,19 @@ pub trait Layout: Copy + Send + Sync + 'static {
         c: *mut Self::Stored,
         d: *mut Self::Stored,
     );
-    fn negated(&self) -> Self;
+    fn negate(out: Output<Self>, a: &Self);
     /// The lanes whose limbs are all zero.
     fn zero_lanes(&self) -> Mask;
     fn replace_lanes(&mut self, lanes: Mask, other: &Self);
 }
 
-type Output<K> = MaybeUninit<<K as KernelSet>::Layout>;
 type Limbs<K> = <<K as KernelSet>::Layout as Layout>::Limbs;
 
-/// The generated kernels of one field. Each initialises its output.
-pub trait KernelSet: Copy + Send + Sync + 'static {
+/// The generated kernels of one field.
+///
+/// # Safety
+/// Each must initialise its output.
+pub unsafe trait KernelSet: Copy + Send + Sync + 'static {
     type Field: PrimeField;
     type Layout: Layout;
     const LIMB_BITS: u32;
@@ -55,13 +66,13 @@ pub trait KernelSet: Copy + Send + Sync + 'static {
     const FROM_PORTABLE: &Self::Layout;
     const TO_PORTABLE: &Self::Layout;
 
-    fn add(out: &mut Output<Self>, a: &Self::Layout, b: &Self::Layout);
-    fn sub(out: &mut Output<Self>, a: &Self::Layout, b: &Self::Layout);
-    fn reduce(out: &mut Output<Self>, a: &Self::Layout);
-    fn sub_reduced(out: &mut Output<Self>, a: &Self::Layout, b: &Self::Layout);
-    fn mul(out: &mut Output<Self>, a: &Self::Layout, b: &Self::Layout);
-    fn dot(out: &mut Output<Self>, a: &Self::Layout, b: &Self::Layout, c: &Self::Layout, d: &Self::Layout);
-    fn square(out: &mut Output<Self>, a: &Self::Layout);
+    fn add(out: Output<Self::Layout>, a: &Self::Layout, b: &Self::Layout);
+    fn sub(out: Output<Self::Layout>, a: &Self::Layout, b: &Self::Layout);
+    fn reduce(out: Output<Self::Layout>, a: &Self::Layout);
+    fn sub_reduced(out: Output<Self::Layout>, a: &Self::Layout, b: &Self::Layout);
+    fn mul(out: Output<Self::Layout>, a: &Self::Layout, b: &Self::Layout);
+    fn dot(out: Output<Self::Layout>, a: &Self::Layout, b: &Self::Layout, c: &Self::Layout, d: &Self::Layout);
+    fn square(out: Output<Self::Layout>, a: &Self::Layout);
 }
 
 /// Declares a [`KernelSet`] for `Base`. `build.rs` writes the calls.
@@ -85,7 +96,8 @@ macro_rules! kernel_set {
             type Layout = $crate::field::vector::$layout<$limbs>;
             static CONSTANTS: &[v128] = &[$(u64x2($constant, $constant)),*];
 
-            impl $crate::field::vector::KernelSet for $name {
+            // SAFETY: every generated kernel stores all limbs of its result.
+            unsafe impl $crate::field::vector::KernelSet for $name {
                 type Field = Base;
                 type Layout = Layout;
                 const LIMB_BITS: u32 = $limb_bits;
@@ -115,11 +127,9 @@ pub struct Vector<K: KernelSet>(K::Layout);
 
 impl<K: KernelSet> Vector<K> {
     #[inline(always)]
-    fn written_by(kernel: impl FnOnce(&mut Output<K>)) -> Self {
-        let mut out = MaybeUninit::uninit();
-        kernel(&mut out);
-        // SAFETY: every kernel writes all limbs of its output.
-        Self(unsafe { out.assume_init() })
+    fn layout(out: Output<'_, Self>) -> Output<'_, K::Layout> {
+        // SAFETY: `Self` is a transparent wrapper.
+        unsafe { &mut *out.as_mut_ptr().cast() }
     }
 
     /// Lanes with exactly these limbs, for tests of the extremes.
@@ -133,59 +143,48 @@ impl<K: KernelSet> Vector<K> {
     }
 }
 
-impl<K: KernelSet> Unchecked for Vector<K> {
+/// Defines operations as the kernels of the same names.
+macro_rules! by_kernel {
+    ($($operation:ident($($operand:ident),*);)*) => {$(
+        #[inline(always)]
+        fn $operation(out: Output<Self>, $($operand: &Self),*) {
+            K::$operation(Self::layout(out), $(&$operand.0),*);
+        }
+    )*};
+}
+
+// SAFETY: the kernels and the layout initialise their outputs, and `copy` writes every vector.
+unsafe impl<K: KernelSet> Unchecked for Vector<K> {
     const MUL_NANOS: f32 = K::Layout::MUL_NANOS;
 
-    #[inline(always)]
-    fn raw_add(&self, other: &Self) -> Self {
-        Self::written_by(|out| K::add(out, &self.0, &other.0))
+    by_kernel! {
+        add(a, b);
+        sub(a, b);
+        reduce(a);
+        sub_reduced(a, b);
+        mul(a, b);
+        square(a);
+        dot(a, b, c, d);
     }
 
     #[inline(always)]
-    fn raw_sub(&self, other: &Self) -> Self {
-        Self::written_by(|out| K::sub(out, &self.0, &other.0))
+    fn neg(out: Output<Self>, a: &Self) {
+        K::Layout::negate(Self::layout(out), &a.0);
     }
 
-    #[inline(always)]
-    fn raw_reduce(&self) -> Self {
-        Self::written_by(|out| K::reduce(out, &self.0))
-    }
-
-    #[inline(always)]
-    fn raw_sub_reduced(&self, other: &Self) -> Self {
-        Self::written_by(|out| K::sub_reduced(out, &self.0, &other.0))
-    }
-
-    #[inline(always)]
-    fn raw_mul(&self, other: &Self) -> Self {
-        Self::written_by(|out| K::mul(out, &self.0, &other.0))
-    }
-
-    #[inline(always)]
-    fn raw_square(&self) -> Self {
-        Self::written_by(|out| K::square(out, &self.0))
-    }
-
-    #[inline(always)]
-    fn raw_dot(&self, b: &Self, c: &Self, d: &Self) -> Self {
-        Self::written_by(|out| K::dot(out, &self.0, &b.0, &c.0, &d.0))
-    }
-
-    #[inline(always)]
-    fn raw_mul_into(&self, other: &Self, product: &mut Self) {
-        // SAFETY: `MaybeUninit` has the layout of its content, and the kernel leaves it initialised.
-        K::mul(unsafe { &mut *(&raw mut product.0).cast() }, &self.0, &other.0);
+    #[target_feature(enable = "simd128")]
+    fn copy(out: Output<Self>, a: &Self) {
+        let (target, source) = (out.as_mut_ptr().cast::<v128>(), (&raw const a.0).cast::<v128>());
+        for i in 0..size_of::<K::Layout>() / size_of::<v128>() {
+            // SAFETY: a layout is an array of `v128`. Volatile, or LLVM makes this a `memory.copy` again.
+            unsafe { target.add(i).write(source.add(i).read_volatile()) };
+        }
     }
 }
 
 impl<K: KernelSet> Element for Vector<K> {
     const ALL_LANES: Mask = (1 << LANES) - 1;
     const ZERO: Self = Self(K::Layout::ZERO);
-
-    #[inline(always)]
-    fn negated(&self) -> Self {
-        Self(self.0.negated())
-    }
 
     /// A tight value lies strictly between -p and p, with limbs below the base, so zero has one form.
     #[inline(always)]
@@ -197,18 +196,10 @@ impl<K: KernelSet> Element for Vector<K> {
     fn replace_lanes(&mut self, lanes: Mask, other: &Self) {
         self.0.replace_lanes(lanes, &other.0);
     }
-
-    #[target_feature(enable = "simd128")]
-    fn assign(&mut self, other: &Self) {
-        let (target, source) = ((&raw mut self.0).cast::<v128>(), (&raw const other.0).cast::<v128>());
-        for i in 0..size_of::<K::Layout>() / size_of::<v128>() {
-            // SAFETY: a layout is an array of `v128`. Volatile, or LLVM makes this a `memory.copy` again.
-            unsafe { target.add(i).write(source.add(i).read_volatile()) };
-        }
-    }
 }
 
-impl<K: KernelSet> Lanes for Vector<K> {
+// SAFETY: the layout's `gather` initialises its output.
+unsafe impl<K: KernelSet> Lanes for Vector<K> {
     type Field = K::Field;
     type Stored = <K::Layout as Layout>::Stored;
     const STORED_ZERO: Self::Stored = K::Layout::STORED_ZERO;
@@ -221,20 +212,20 @@ impl<K: KernelSet> Lanes for Vector<K> {
         for (limbs, field) in limbs.iter_mut().zip(fields) {
             uint::to_balanced_limbs(field.to_montgomery().as_ref(), K::LIMB_BITS, limbs.as_mut());
         }
-        Self::written_by(|out| K::mul(out, &K::Layout::from_limbs(&limbs), K::FROM_PORTABLE))
+        Self(value!(K::mul, &K::Layout::from_limbs(&limbs), K::FROM_PORTABLE))
     }
 
     #[inline(never)]
     fn to_fields(&self) -> [K::Field; LANES] {
-        let portable = Self::written_by(|out| K::mul(out, &self.0, K::TO_PORTABLE));
+        let portable = value!(K::mul, &self.0, K::TO_PORTABLE);
         std::array::from_fn(|lane| {
             K::Field::from_signed_limbs(portable.to_limbs(lane).as_ref(), K::LIMB_BITS)
         })
     }
 
     #[inline(always)]
-    fn gather([a, b, c, d]: [&Self::Stored; LANES], negate: Mask) -> Self {
-        Self(K::Layout::gather(a, b, c, d, negate))
+    fn transpose_in(out: Output<Self>, [a, b, c, d]: [&Self::Stored; LANES], negate: Mask) {
+        K::Layout::gather(Self::layout(out), a, b, c, d, negate);
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use std::arch::wasm32::*;
 
 use super::{Layout, block_starts, expand};
-use crate::field::{LANES, Mask};
+use crate::field::{LANES, Mask, Output};
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
@@ -34,7 +34,8 @@ fn transpose([a, b, c, d]: [v128; 4]) -> [v128; 4] {
     ]
 }
 
-impl<const LIMBS: usize> Layout for Simd<LIMBS> {
+// SAFETY: `gather` and `negate` write whole values.
+unsafe impl<const LIMBS: usize> Layout for Simd<LIMBS> {
     type Stored = [i32; LIMBS];
     type Limbs = [i64; LIMBS];
     const ZERO: Self = Self([i32x4(0, 0, 0, 0); LIMBS]);
@@ -54,7 +55,14 @@ impl<const LIMBS: usize> Layout for Simd<LIMBS> {
     }
 
     #[target_feature(enable = "simd128")]
-    fn gather(a: &Self::Stored, b: &Self::Stored, c: &Self::Stored, d: &Self::Stored, negate: Mask) -> Self {
+    fn gather(
+        out: Output<Self>,
+        a: &Self::Stored,
+        b: &Self::Stored,
+        c: &Self::Stored,
+        d: &Self::Stored,
+        negate: Mask,
+    ) {
         let (mut lanes, signs) = (Self::ZERO, expand(negate));
         for i in block_starts(LIMBS, 4) {
             // SAFETY: a block lies within the limbs, and `v128_load` needs no alignment.
@@ -63,7 +71,7 @@ impl<const LIMBS: usize> Layout for Simd<LIMBS> {
                 lanes.0[i + j] = i32x4_sub(v128_xor(limb, signs), signs);
             }
         }
-        lanes
+        out.write(lanes);
     }
 
     #[target_feature(enable = "simd128")]
@@ -84,12 +92,12 @@ impl<const LIMBS: usize> Layout for Simd<LIMBS> {
     }
 
     #[target_feature(enable = "simd128")]
-    fn negated(&self) -> Self {
+    fn negate(out: Output<Self>, a: &Self) {
         let mut negated = Self::ZERO;
-        for (target, &source) in negated.0.iter_mut().zip(&self.0) {
+        for (target, &source) in negated.0.iter_mut().zip(&a.0) {
             *target = i32x4_neg(source);
         }
-        negated
+        out.write(negated);
     }
 
     #[target_feature(enable = "simd128")]

@@ -1,0 +1,69 @@
+//! The memory behind one thread's buckets.
+
+use super::operand::{Addition, Operand, Points};
+use super::{Adder, Buckets, affine};
+use crate::Error;
+use crate::bases::segment::Segment;
+use crate::curve::{Group, LanesOf, StoredOf};
+use crate::field::Element;
+use crate::plan::{Accumulator, Capacity};
+use crate::runtime::{Buffer, Memory};
+
+/// It is reserved before a parallel phase, and first touched within it.
+pub struct Workspace<G: Group> {
+    accumulator: Accumulator,
+    capacity: Capacity,
+    waiting: Buffer<Operand>,
+    batch: Buffer<Addition>,
+    slots: Buffer<StoredOf<G>>,
+    free_slots: Buffer<u32>,
+    scratch: Buffer<LanesOf<G>>,
+}
+
+impl<G: Group> Workspace<G> {
+    fn reserve(memory: &Memory, accumulator: Accumulator, capacity: Capacity) -> Result<Self, Error> {
+        let scratch =
+            if accumulator == Accumulator::Affine { affine::scratch_len(capacity.batch) } else { 0 };
+        Ok(Self {
+            accumulator,
+            capacity,
+            waiting: memory.reserve_secret(capacity.buckets)?,
+            batch: memory.reserve_secret(capacity.batch)?,
+            slots: memory.reserve_secret(capacity.slots() * accumulator.coordinates())?,
+            free_slots: memory.reserve_secret(capacity.slots())?,
+            scratch: memory.reserve_secret(scratch)?,
+        })
+    }
+
+    /// One workspace for each of `workers`.
+    pub fn reserve_many(
+        memory: &Memory,
+        accumulator: Accumulator,
+        capacity: Capacity,
+        workers: usize,
+    ) -> Result<Vec<Self>, Error> {
+        (0..workers).map(|_| Self::reserve(memory, accumulator, capacity)).collect()
+    }
+
+    /// Empty buckets whose operands name points of `bases` and `images`.
+    pub fn buckets<'a>(&'a mut self, bases: &'a [Segment<G>], images: &'a [Segment<G>]) -> Buckets<'a, G> {
+        self.waiting.grow_to(self.capacity.buckets, Operand::NONE);
+        self.batch.grow_to(
+            self.capacity.batch,
+            Addition { left: Operand::NONE, right: Operand::NONE, sum: 0, bucket: 0 },
+        );
+        self.free_slots.grow_to(self.capacity.slots(), 0);
+        self.scratch.grow_to(self.scratch.capacity(), Element::ZERO);
+        Buckets {
+            adder: Box::new(Adder::new(self.accumulator)),
+            coordinates: self.accumulator.coordinates(),
+            waiting: &mut self.waiting,
+            batch: &mut self.batch,
+            batch_len: 0,
+            points: Points { segments: [bases, images], slots: &mut self.slots },
+            free_slots: &mut self.free_slots,
+            free_len: 0,
+            scratch: &mut self.scratch,
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Tests against arkworks and plain integers. On wasm32 they run the real vector kernels.
+
+/// Declares tests for whichever runner the target has.
+macro_rules! tests {
+    ($(fn $name:ident() $body:block)*) => {$(
+        #[cfg_attr(target_arch = "wasm32", wasm_bindgen_test::wasm_bindgen_test)]
+        #[cfg_attr(not(target_arch = "wasm32"), test)]
+        fn $name() $body
+    )*};
+}
+
+/// Calls a generic function for the arkworks configuration of each group.
+macro_rules! on_every_group {
+    ($check:ident) => {
+        $check::<ark_bls12_377::g1::Config>();
+        $check::<ark_bls12_377::g2::Config>();
+        $check::<ark_bls12_381::g1::Config>();
+        $check::<ark_bls12_381::g2::Config>();
+        $check::<ark_bn254::g1::Config>();
+        $check::<ark_bn254::g2::Config>();
+        $check::<ark_pallas::PallasConfig>();
+        $check::<ark_vesta::VestaConfig>();
+    };
+}
+
+mod codec;
+mod curve;
+mod field;
+#[cfg(all(target_arch = "wasm32", feature = "simd", feature = "fma"))]
+mod kernels;
+mod msm;
+mod plan;
+mod runtime;
+mod tiny_curve;
+mod validation;
+
+use ark_std::rand::{SeedableRng, rngs::StdRng};
+
+use crate::Error;
+use crate::bases::{Bases, Loader, Validation};
+use crate::curve::{Affine, Group, ScalarOf};
+use crate::field::lane_groups;
+use crate::msm::{Job, RawScalars, ScalarFormat, run_all};
+use crate::plan::{Accumulator, Plan, TableShape, Tuning};
+use crate::runtime::{Memory, Runtime};
+
+/// Seeded, so that a failure repeats. `MSM_FUZZ_SEED` picks other cases on native targets.
+fn random() -> StdRng {
+    StdRng::seed_from_u64(setting("MSM_FUZZ_SEED").unwrap_or(0))
+}
+
+/// How many cases a randomised test tries: `MSM_FUZZ_SCALE` times its usual number.
+fn cases(usual: usize) -> usize {
+    usual * setting("MSM_FUZZ_SCALE").unwrap_or(1) as usize
+}
+
+fn setting(name: &str) -> Option<u64> {
+    std::env::var(name).ok().map(|value| value.parse().unwrap())
+}
+
+fn runtime(threads: usize) -> Runtime {
+    // Wasm tests have no threads, so there the workers take turns.
+    Runtime::new(threads, Memory::UNLIMITED, || 0.0)
+}
+
+fn load<G: Group>(
+    points: &[Affine<G::Field>],
+    validation: Validation,
+    accumulator: Option<Accumulator>,
+) -> Result<Bases<G>, Error> {
+    let runtime = runtime(2);
+    let lanes = |indices: [usize; _]| Affine::from_points(&indices.map(|index| points[index]));
+    runtime.block_on(async {
+        let mut loader = Loader::new(&runtime.memory, TableShape::NONE, 0)?;
+        loader
+            .append_with(&runtime, points.len(), |_, indices| {
+                (lane_groups(indices).map(lanes).collect(), None)
+            })
+            .await?;
+        loader.finish(&runtime, validation, accumulator).await
+    })
+}
+
+/// `scalars` are little-endian.
+fn msm<G: Group>(
+    runtime: &Runtime,
+    bases: &Bases<G>,
+    scalars: &[u8],
+    offset: usize,
+    tuning: Tuning,
+) -> Result<(Affine<G::Field>, Plan), Error> {
+    let mut raw = RawScalars::zeroed(&runtime.memory, scalars.len() / 32)?;
+    raw.bytes_mut().copy_from_slice(scalars);
+    runtime.block_on(async {
+        let scalars = raw.decode::<ScalarOf<G>>(runtime, ScalarFormat::LittleEndian, false).await?;
+        let mut job = Job::new(bases, &scalars, offset, tuning)?;
+        run_all(runtime, &mut [&mut job]).await?;
+        Ok(job.into_outcome())
+    })
+}
