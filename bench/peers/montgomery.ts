@@ -1,18 +1,24 @@
-import { msm, Scalar } from "montgomery";
+import { msm } from "montgomery";
 
 const FIELD_BYTES = 48;
 const SCALAR_BYTES = 32;
 const INFINITY_FLAG = 0x40;
-const PAGE_BYTES = 65536;
+/** The largest size that the package is tuned for. Its fixed memory cannot hold 2^20 points. */
+const MAX_PART = 2 ** 18;
+const ONE = Uint8Array.of(1);
+
+type Point = [x: Uint8Array, y: Uint8Array, isInfinity: boolean];
 
 function split(bytes: Uint8Array, size: number): Uint8Array[] {
   return Array.from({ length: bytes.length / size }, (_, i) => bytes.subarray(i * size, (i + 1) * size));
 }
 
-/** The package's scalar memory is fixed at less than 2^20 scalars need, and it never grows it. */
-function makeRoomForScalars(count: number): void {
-  const missing = 4 * Scalar.scalarSize * count + PAGE_BYTES - Scalar.memoryScalar.buffer.byteLength;
-  if (missing > 0) Scalar.memoryScalar.grow(Math.ceil(missing / PAGE_BYTES));
+function msmInParts(scalars: Uint8Array[], bases: Point[]): Point {
+  const sums: Point[] = [];
+  for (let start = 0; start < bases.length; start += MAX_PART) {
+    sums.push(msm(scalars.slice(start, start + MAX_PART), bases.slice(start, start + MAX_PART)).result);
+  }
+  return sums.length === 1 ? sums[0] : msm(Array(sums.length).fill(ONE), sums).result;
 }
 
 /**
@@ -21,14 +27,13 @@ function makeRoomForScalars(count: number): void {
  */
 export function loadMontgomery(points: Uint8Array): (scalars: Uint8Array) => Uint8Array {
   // Reversing a big-endian x, y gives little-endian y, x.
-  const bases = split(points, 2 * FIELD_BYTES).map((record): [Uint8Array, Uint8Array, boolean] => {
+  const bases = split(points, 2 * FIELD_BYTES).map((record): Point => {
     const reversed = record.toReversed();
     return [reversed.subarray(FIELD_BYTES), reversed.subarray(0, FIELD_BYTES), false];
   });
-  makeRoomForScalars(bases.length);
 
   return (scalars) => {
-    const [x, y, isInfinity] = msm(split(scalars, SCALAR_BYTES), bases).result;
+    const [x, y, isInfinity] = msmInParts(split(scalars, SCALAR_BYTES), bases);
     const sum = Uint8Array.of(...y, ...x).reverse();
     if (isInfinity) sum[0] = INFINITY_FLAG;
     return sum;

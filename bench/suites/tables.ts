@@ -13,7 +13,7 @@ import {
   problems,
 } from "../scenario/problems.ts";
 import { type Contender, race, withCleanUp } from "../scenario/race.ts";
-import { type Cell, figure, MIB, mebibytes, type Row, ratio, saving } from "../scenario/results.ts";
+import { figure, MIB, mebibytes, type Row, ratio, saving } from "../scenario/results.ts";
 import { atUsualSize, type Suite } from "../scenario/suite.ts";
 import { tableFile } from "../scenario/table-file.ts";
 
@@ -31,18 +31,24 @@ function inOddChunks(file: Uint8Array): ReadableStream<Uint8Array> {
   });
 }
 
-/** Wasm memory never shrinks, so what a new engine holds after loading is its peak. */
-async function peakBeyondFile(
+/**
+ * Wasm memory never shrinks, so what a new engine holds after loading is its peak. A second copy reuses the
+ * loader's buffers, so what it adds is the table's loaded size.
+ */
+async function loadingMemory(
   problem: Problem,
   options: EngineOptions,
   file: Uint8Array,
   instance: Instance,
-): Promise<Cell> {
+): Promise<Row["cells"]> {
   await using engine = await CREATE_ENGINE[problem.curve](options);
-  const bases = await groupOf(engine, problem.group).loadTable(inOddChunks(file), { scalarFormat: "le" });
+  const load = () => groupOf(engine, problem.group).loadTable(inOddChunks(file), { scalarFormat: "le" });
+  const bases = await load();
   const peak = await engine.memoryUsed();
+  await load();
+  const loaded = (await engine.memoryUsed()) - peak;
   await msmTrial(bases, instance)();
-  return mebibytes(peak - file.length, { atMost: 32 });
+  return { Loaded: mebibytes(loaded), "Peak beyond that": mebibytes(peak - loaded, { atMost: 32 }) };
 }
 
 const SETTINGS: [name: string, options: EngineOptions, atLeast: number][] = [
@@ -72,11 +78,11 @@ export const tables: Suite = {
             return {
               Table: `${method}, ${rows} rows`,
               File: mebibytes(file.length),
+              ...(await loadingMemory(problem, options, file, instance)),
               Building: building,
               Without: without,
               With: within,
               "Speed-up": ratio(without, within, atUsualSize(problem.size, { atLeast })),
-              "Peak memory beyond the file": await peakBeyondFile(problem, options, file, instance),
             };
           }),
         );
@@ -86,7 +92,7 @@ export const tables: Suite = {
 };
 
 const AMPLE = 1024 * MIB;
-/** A partial table gets the room of this many copies of the bases. */
+/** A partial table may take this many times the size of the bases' file. */
 const PARTIAL_COPIES = 4;
 
 export const tableMethods: Suite = {
