@@ -22,7 +22,7 @@ const read = (file) => readFileSync(project.installed(file), "utf8");
 
 test("the tarball holds every wasm module, the licences, and no sources", () => {
   const wasm = WASM_BUILDS.map(({ name }) => `dist/wasm/${name}.wasm`);
-  const others = files.filter((file) => !/^dist\/.*\.(c?js|d\.c?ts)$/.test(file));
+  const others = files.filter((file) => !/^dist\/(types\/.*|.*\.c?js)$/.test(file));
   expect(others.sort()).toEqual(
     ["LICENSE-APACHE", "LICENSE-MIT", "README.md", "package.json", ...wasm].sort(),
   );

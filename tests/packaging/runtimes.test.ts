@@ -51,7 +51,8 @@ describe("the installed tarball", () => {
 describe.runIf(full)("slow installs", () => {
   test("the tarball runs on threads in Bun", async () => {
     using project = await projectWithTarball("bun-app");
-    await expectThreadedSum(project, project.path("node_modules", ".bin", "bun"), "node/module.js");
+    const bun = project.path("node_modules", ".bin", "bun");
+    expect(await expectThreadedSum(project, bun, "node/module.js")).toMatchObject({ backend: "simd" });
   });
 
   // This installs the last commit, and compiles every wasm module from nothing.

@@ -9,10 +9,10 @@ import { run } from "../../scripts/lib/process.mjs";
 import { root } from "../support/environment.ts";
 
 const stableEntries = Object.entries(manifest.exports)
-  .filter(([path, target]) => target.import && path !== "./testing")
+  .filter(([path, target]) => target.node && path !== "./testing")
   .map(([path, target]) => ({
     specifier: join(manifest.name, path),
-    types: join(root, target.import.types),
+    types: join(root, target.default.types),
   }));
 
 test("the entries and their exports", async () => {
