@@ -95,11 +95,12 @@ export function openBrowser(name: BrowserName, url: string, { sharedMemory = fal
     }
   }
   const stop = () => signalGroup("SIGTERM");
-  const interrupt = () => process.exit(130);
-  process.once("exit", stop).once("SIGINT", interrupt);
+  // Dying of a signal would skip the exit handler and leave the browser running.
+  const interrupt = () => process.exit(1);
+  process.once("exit", stop).once("SIGINT", interrupt).once("SIGTERM", interrupt);
 
   async function close(): Promise<void> {
-    process.off("exit", stop).off("SIGINT", interrupt);
+    process.off("exit", stop).off("SIGINT", interrupt).off("SIGTERM", interrupt);
     stop();
     const lastResort = setTimeout(signalGroup, 5000, "SIGKILL");
     await exited;
