@@ -5,35 +5,31 @@ import { root } from "./paths.mjs";
 
 /** @typedef {import("./steps.mjs").Step} Step */
 
-/** @param {string[]} options */
-const clippy = (...options) => ["cargo", "clippy", ...options, "--", "--deny", "warnings"];
-const onWasm = ["--target", WASM_TARGET];
+const ON_WASM = `--target ${WASM_TARGET}`;
+
+/** @param {string} words */
+const cargo = (words) => ["cargo", ...words.split(" ")];
+/** @param {string} options */
+const clippy = (options) => cargo(`clippy ${options} -- --deny warnings`);
 
 /** @type {Step[]} */
 const WORKSPACE_STEPS = [
-  { name: "rustfmt", command: ["cargo", "fmt", "--all", "--check"] },
-  { name: "clippy, native", command: clippy("--workspace", "--all-targets", "--all-features") },
+  { name: "rustfmt", command: cargo("fmt --all --check") },
+  { name: "clippy, native", command: clippy("--workspace --all-targets --all-features") },
   {
     name: "clippy, wasm",
     command: clippy(
-      "-p",
-      "msm-core",
-      "-p",
-      "msm-wasm",
-      ...onWasm,
-      "--all-targets",
-      "--features",
-      "msm-wasm/fma,msm-core/arkworks",
+      `-p msm-core -p msm-wasm ${ON_WASM} --all-targets --features msm-wasm/fma,msm-core/arkworks`,
     ),
   },
   {
-    name: "cargo test, native",
-    command: ["cargo", "test", "--workspace", "--features", "msm-core/arkworks"],
+    name: "clippy, wasm with threads",
+    command: clippy(`-p msm-wasm ${ON_WASM} --config .cargo/shared.toml --features simd,threads`),
+    // These flags rebuild the standard library, and would evict the other steps' work from a common folder.
+    env: { RUSTC_BOOTSTRAP: "1", CARGO_TARGET_DIR: join(root, "target", "clippy-shared") },
   },
-  {
-    name: "cargo test, wasm",
-    command: ["cargo", "test", "-p", "msm-core", ...onWasm, "--features", "fma,arkworks"],
-  },
+  { name: "cargo test, native", command: cargo("test --workspace --features msm-core/arkworks") },
+  { name: "cargo test, wasm", command: cargo(`test -p msm-core ${ON_WASM} --features fma,arkworks`) },
 ];
 
 /**
@@ -46,11 +42,11 @@ export function rustSteps(full) {
     const crate = dirname(manifest);
     const format = {
       name: `rustfmt, ${crate}`,
-      command: ["cargo", "fmt", "--manifest-path", manifest, "--check"],
+      command: cargo(`fmt --manifest-path ${manifest} --check`),
     };
     const lint = {
       name: `clippy, ${crate}`,
-      command: clippy("--manifest-path", manifest, "--all-targets"),
+      command: clippy(`--manifest-path ${manifest} --all-targets`),
       // Shares the dependencies that the workspace has already checked.
       env: { CARGO_TARGET_DIR: join(root, "target") },
     };
