@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use super::segment::{SEGMENT_POINTS, Segment, blocks};
 use super::{Bases, POINTS_PER_STEP, Seed, costs, subgroup};
+use crate::Error;
 use crate::buckets::Operand;
-use crate::codec::{Decoder, Format};
+use crate::codec::{Decoded, Decoder, Format};
 use crate::curve::{Affine, EdwardsModel, Group, LanesOf, StoredOf};
 use crate::field::lane_groups;
 use crate::plan::bucket_set::{Decomposition, fill_decompositions};
 use crate::plan::{Accumulator, Form, TableShape, choose_form};
 use crate::runtime::{Memory, Runtime};
-use crate::{Error, Fault};
 
 /// How much is checked of each point.
 #[derive(Clone, Copy)]
@@ -78,7 +78,7 @@ impl<G: Group> Loader<G> {
         &mut self,
         runtime: &Runtime,
         count: usize,
-        points: impl Fn(usize, Range<usize>) -> (Vec<Affine<LanesOf<G>>>, Option<(usize, Fault)>) + Sync,
+        points: impl Fn(usize, Range<usize>) -> Decoded<G> + Sync,
     ) -> Result<(), Error> {
         let new = self.make_room(&runtime.memory, count)?;
         let multiples = self.bases.shape.points_per_base();

@@ -3,68 +3,99 @@
 use super::projective::Coordinates;
 use super::{Adder, Buckets, Operand};
 use crate::curve::edwards::Extended;
-use crate::curve::{Affine, Group, LanesOf, Projective, Xyzz};
-use crate::field::{Element, Field, LANES, Lanes, lane_groups, mask_of};
+use crate::curve::{Affine, EdwardsModel, Group, LanesOf, Projective, Xyzz};
+use crate::field::{Element, Field, LANES, Lanes, Mask, each_lane, mask_of};
+
+/// Four operands that can all be read, and the lanes that were empty. `None` if all were.
+fn fill_gaps(operands: [Operand; LANES]) -> Option<([Operand; LANES], Mask)> {
+    let any = operands.into_iter().find(|&operand| operand != Operand::NONE)?;
+    let empty = mask_of(|lane| operands[lane] == Operand::NONE);
+    Some((each_lane(|lane| if empty >> lane & 1 == 0 { operands[lane] } else { any }), empty))
+}
 
 impl<G: Group> Buckets<'_, G> {
     /// The points in four buckets, with infinity for an empty one. For the affine accumulator only.
     pub fn affine_sums(&self, buckets: [u32; LANES]) -> Affine<LanesOf<G>> {
-        let operands = buckets.map(|bucket| self.waiting[bucket as usize]);
-        let Some(&any) = operands.iter().find(|&&operand| operand != Operand::NONE) else {
-            return Affine::INFINITY;
+        self.read_affine(buckets.map(|bucket| self.waiting[bucket as usize]))
+    }
+
+    /// Empties `buckets`, and sums 2^i times the i-th. Each lane takes a quarter by Horner's rule, which
+    /// leaves little more than the doublings to be done one by one.
+    pub fn take_horner(&mut self, buckets: impl Iterator<Item = u32>) -> Xyzz<G::Field> {
+        let operands: Vec<_> = buckets.map(|bucket| self.take_as_sum(bucket)).collect();
+        let quarter = operands.len().div_ceil(LANES);
+        let terms = (0..quarter).rev().map(|bit| {
+            (
+                each_lane(|lane| operands.get(lane * quarter + bit).copied().unwrap_or(Operand::NONE)),
+                bit as u32,
+            )
+        });
+        let quarters = match &*self.adder {
+            Adder::Edwards(model) if const { G::EDWARDS.is_some() } => {
+                let terms = terms.map(|(operands, bit)| ((self.read_extended(model, operands), model), bit));
+                Projective::horner(terms).map(|(sums, _)| model.preimage(&sums))
+            }
+            _ => {
+                let one = Lanes::splat(&G::Field::ONE);
+                Xyzz::horner(terms.map(|(operands, bit)| (self.read_xyzz(&one, operands), bit)))
+            }
         };
-        let mut sums =
-            self.points.affine(operands.map(|operand| if operand == Operand::NONE { any } else { operand }));
-        let empty = mask_of(|lane| operands[lane] == Operand::NONE);
-        sums.x.replace_lanes(empty, &Element::ZERO);
-        sums.y.replace_lanes(empty, &Element::ZERO);
-        sums
+        operands
+            .into_iter()
+            .filter(|&operand| operand != Operand::NONE)
+            .for_each(|operand| self.release(operand));
+
+        let quarters = quarters.iter().flat_map(|sums| sums.to_points().into_iter().enumerate().rev());
+        Xyzz::horner(quarters.map(|(lane, sum)| (sum, (lane * quarter) as u32))).unwrap_or(Xyzz::INFINITY)
     }
 
-    /// Empties the buckets of `terms`, and sums `2^bit` times each, as [`Projective::horner`] does.
-    pub fn take_horner(&mut self, terms: impl Iterator<Item = (u32, u32)>) -> Option<(Xyzz<G::Field>, u32)> {
-        let (mut operands, bits): (Vec<_>, Vec<_>) =
-            terms.filter_map(|(bucket, bit)| Some((self.take(bucket)?, bit))).unzip();
-        let mut coordinates = Vec::with_capacity(operands.len() + LANES);
-        for indices in lane_groups(0..operands.len()) {
-            self.lift(&mut operands[indices[0]..=indices[LANES - 1]]);
-            let operands = indices.map(|index| operands[index]);
-            let fields = if let Adder::Affine = *self.adder {
-                let Affine { x, y } = self.points.affine(operands);
-                [x.to_fields(), y.to_fields(), [G::Field::ONE; LANES], [G::Field::ONE; LANES]]
-            } else {
-                let sums = self.points.locate::<4>(operands);
-                [0, 1, 2, 3].map(|coordinate| sums.gather(coordinate).to_fields())
-            };
-            coordinates.extend((0..LANES).map(|lane| fields.map(|field| field[lane])));
+    /// Empties a bucket. A base is moved to a slot if sums have other coordinates than bases.
+    fn take_as_sum(&mut self, bucket: u32) -> Operand {
+        let Some(operand) = self.take(bucket) else { return Operand::NONE };
+        if operand.is_slot() || matches!(*self.adder, Adder::Affine) {
+            return operand;
         }
-        operands.into_iter().for_each(|operand| self.release(operand));
-
-        let terms = coordinates.into_iter().zip(bits);
-        match (&*self.adder, &G::EDWARDS) {
-            (Adder::Edwards(_), Some(model)) => {
-                let terms = terms.map(|([x, y, t, z], bit)| ((Extended { x, y, t, z }, model), bit));
-                Projective::horner(terms).map(|((sum, _), bit)| (model.preimage(&sum), bit))
+        let (bases, slots) = ([operand; LANES], [self.allocate_slot(); LANES]);
+        match &*self.adder {
+            Adder::Edwards(model) if const { G::EDWARDS.is_some() } => {
+                model.lift(&mut self.points, bases, slots)
             }
-            _ => Xyzz::horner(terms.map(|([x, y, zz, zzz], bit)| (Xyzz { x, y, zz, zzz }, bit))),
+            Adder::Xyzz(system) => system.lift(&mut self.points, bases, slots),
+            _ => unreachable!(),
         }
+        Operand::slot(slots[0])
     }
 
-    /// Moves the bases among `operands` into slots, where sums have other coordinates than bases.
-    fn lift(&mut self, operands: &mut [Operand]) {
-        for operand in operands.iter_mut().filter(|operand| !operand.is_slot()) {
-            if let Adder::Affine = *self.adder {
-                return;
-            }
-            let (bases, slots) = ([*operand; LANES], [self.allocate_slot(); LANES]);
-            match &*self.adder {
-                Adder::Edwards(model) if const { G::EDWARDS.is_some() } => {
-                    model.lift(&mut self.points, bases, slots)
-                }
-                Adder::Xyzz(system) => system.lift(&mut self.points, bases, slots),
-                _ => unreachable!(),
-            }
-            *operand = Operand::slot(slots[0]);
+    fn read_affine(&self, operands: [Operand; LANES]) -> Affine<LanesOf<G>> {
+        let Some((operands, empty)) = fill_gaps(operands) else { return Affine::INFINITY };
+        let mut points = self.points.affine(operands);
+        points.x.replace_lanes(empty, &Element::ZERO);
+        points.y.replace_lanes(empty, &Element::ZERO);
+        points
+    }
+
+    fn read_xyzz(&self, one: &LanesOf<G>, operands: [Operand; LANES]) -> Xyzz<LanesOf<G>> {
+        if let Adder::Affine = *self.adder {
+            return Xyzz::from_affine(&self.read_affine(operands), one);
         }
+        let Some((operands, empty)) = fill_gaps(operands) else { return Xyzz::INFINITY };
+        let mut points = self.points.xyzz(operands);
+        points.replace_lanes(empty, &Xyzz::INFINITY);
+        points
+    }
+
+    fn read_extended(
+        &self,
+        model: &EdwardsModel<LanesOf<G>>,
+        operands: [Operand; LANES],
+    ) -> Extended<LanesOf<G>> {
+        let identity = Extended { x: Element::ZERO, y: model.one, t: Element::ZERO, z: model.one };
+        let Some((operands, empty)) = fill_gaps(operands) else { return identity };
+        let mut points = self.points.extended(operands);
+        points.x.replace_lanes(empty, &identity.x);
+        points.y.replace_lanes(empty, &identity.y);
+        points.t.replace_lanes(empty, &identity.t);
+        points.z.replace_lanes(empty, &identity.z);
+        points
     }
 }

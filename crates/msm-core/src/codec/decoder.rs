@@ -12,6 +12,9 @@ use crate::field::{Element, Field, LANES, Lanes, Mask, SquareRoots, lane_groups}
 
 type Prime<G> = <<G as Group>::Field as Field>::Prime;
 
+/// Points four to an item, and the index of the first that is bad. Points from that one on mean nothing.
+pub type Decoded<G> = (Vec<Affine<LanesOf<G>>>, Option<(usize, Fault)>);
+
 pub struct Decoder<'a, G: Group> {
     format: &'a Format,
     check_curve: bool,
@@ -33,12 +36,8 @@ impl<'a, G: Group> Decoder<'a, G> {
         }
     }
 
-    /// The points of a few records, and the first that is bad. Points from that one on mean nothing.
-    pub fn decode<'r>(
-        &self,
-        indices: Range<usize>,
-        record: impl Fn(usize) -> &'r [u8],
-    ) -> (Vec<Affine<LanesOf<G>>>, Option<(usize, Fault)>) {
+    /// The points of a few records.
+    pub fn decode<'r>(&self, indices: Range<usize>, record: impl Fn(usize) -> &'r [u8]) -> Decoded<G> {
         let (mut points, mut first_bad) = (Vec::with_capacity(indices.len().div_ceil(LANES)), None);
         for indices in lane_groups(indices) {
             let (decoded, bad) = self.decode_lanes(indices.map(&record));

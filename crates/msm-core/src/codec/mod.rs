@@ -4,7 +4,7 @@ mod decoder;
 mod formats;
 mod record;
 
-pub use decoder::{Decoder, suggest_formats};
+pub use decoder::{Decoded, Decoder, suggest_formats};
 
 use crate::curve::{Affine, Curve, EdwardsModel, Group, LanesOf};
 use crate::field::{Field, PrimeField};

@@ -46,11 +46,12 @@ pub trait Projective: Copy {
     fn add(&self, other: &Self) -> Self;
     fn double(&self) -> Self;
 
-    /// The sum of `2^bit point` over terms whose bits descend, divided by `2^bit` of the last; and that bit.
-    fn horner(terms: impl IntoIterator<Item = (Self, u32)>) -> Option<(Self, u32)> {
-        terms
-            .into_iter()
-            .reduce(|(sum, high), (point, low)| (sum.double_repeatedly(high - low).add(&point), low))
+    /// The sum of `2^bit point` over terms whose bits descend.
+    fn horner(terms: impl IntoIterator<Item = (Self, u32)>) -> Option<Self> {
+        let step = |(sum, high): (Self, u32), (point, low): (Self, u32)| {
+            (sum.double_repeatedly(high - low).add(&point), low)
+        };
+        terms.into_iter().reduce(step).map(|(sum, bit)| sum.double_repeatedly(bit))
     }
 
     fn double_repeatedly(self, times: u32) -> Self {

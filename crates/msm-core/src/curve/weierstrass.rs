@@ -68,7 +68,7 @@ impl<E: Element> Xyzz<E> {
     }
 
     /// The affine point, given 1 / zzz, or zero at infinity.
-    fn to_affine_with(&self, zzz_inverse: &E) -> Affine<E> {
+    fn affine_given(&self, zzz_inverse: &E) -> Affine<E> {
         let z_inverse = self.zz.times(zzz_inverse);
         Affine { x: self.x.times(&z_inverse.squared()), y: self.y.times(zzz_inverse) }
     }
@@ -96,7 +96,7 @@ impl<E: Element> Xyzz<E> {
         sum
     }
 
-    fn replace_lanes(&mut self, lanes: Mask, other: &Self) {
+    pub fn replace_lanes(&mut self, lanes: Mask, other: &Self) {
         if lanes != 0 {
             self.x.replace_lanes(lanes, &other.x);
             self.y.replace_lanes(lanes, &other.y);
@@ -118,12 +118,19 @@ impl<E: Element> Xyzz<E> {
 /// The affine forms of `points`, with one inversion.
 pub fn normalize<L: Lanes>(points: &[Xyzz<L>]) -> Vec<Affine<L>> {
     let inverses = inverses(points.iter().map(|point| point.zzz));
-    points.iter().zip(&inverses).map(|(point, inverse)| point.to_affine_with(inverse)).collect()
+    points.iter().zip(&inverses).map(|(point, inverse)| point.affine_given(inverse)).collect()
+}
+
+impl<L: Lanes> Xyzz<L> {
+    pub fn to_points(&self) -> [Xyzz<L::Field>; LANES] {
+        let [x, y, zz, zzz] = [&self.x, &self.y, &self.zz, &self.zzz].map(L::to_fields);
+        each_lane(|lane| Xyzz { x: x[lane], y: y[lane], zz: zz[lane], zzz: zzz[lane] })
+    }
 }
 
 impl<F: Field> Xyzz<F> {
     pub fn to_affine(&self) -> Affine<F> {
-        self.to_affine_with(&self.zzz.inverse())
+        self.affine_given(&self.zzz.inverse())
     }
 }
 

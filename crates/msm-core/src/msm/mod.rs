@@ -116,7 +116,7 @@ impl<G: Group> AnyJob for Job<'_, G> {
                 task::Inputs { bases: self.bases, terms, offset: self.offset, recoding: &plan.recoding };
             while let Some(index) = take_next(queue) {
                 let partial_sum = task::run(&inputs, &plan.tasks[index], &mut buckets, worker).await;
-                lock(partial_sums).extend(partial_sum);
+                lock(partial_sums).push(partial_sum);
                 worker.end_task();
             }
         })
@@ -129,7 +129,7 @@ impl<G: Group> AnyJob for Job<'_, G> {
             let highest = (0..partial_sums.len()).max_by_key(|&index| partial_sums[index].1)?;
             Some(partial_sums.swap_remove(highest))
         });
-        let sum = Xyzz::horner(highest_first).map_or(Xyzz::INFINITY, |(sum, bit)| sum.double_repeatedly(bit));
+        let sum = Xyzz::horner(highest_first).unwrap_or(Xyzz::INFINITY);
         self.outcome = Some((sum.to_affine(), plan));
     }
 }

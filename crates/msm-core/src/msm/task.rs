@@ -35,22 +35,21 @@ pub async fn run<G: Group>(
     task: &Task,
     buckets: &mut Buckets<'_, G>,
     worker: &mut Worker<'_>,
-) -> Option<(Xyzz<G::Field>, u32)> {
+) -> (Xyzz<G::Field>, u32) {
     let recoding = inputs.recoding;
     let sets = BucketSets {
         count: task.windows.len() as u32,
-        top_weight: task.windows.clone().map(|window| recoding.top_weight(window)).max()?,
+        top_weight: task.windows.clone().map(|window| recoding.top_weight(window)).max().unwrap_or(1),
     };
     accumulate(inputs, task, sets, buckets, worker).await;
     if recoding.method == Method::Lfg {
         buckets.close_gaps(sets.top_weight, gap_limit(recoding.method, sets.top_weight), worker).await;
     }
     buckets.fold_to_bits(sets, worker).await;
-    let bit_buckets = task.windows.clone().rev().flat_map(|window| {
-        let (set, bits) = (window - task.windows.start, recoding.window_bits(window));
-        bits.clone().rev().map(move |bit| (sets.bucket(set, 1 << (bit - bits.start)), bit))
+    let bit_buckets = (0..).zip(task.windows.clone()).flat_map(|(set, window)| {
+        (0..recoding.window_bits(window).len()).map(move |bit| sets.bucket(set, 1 << bit))
     });
-    buckets.take_horner(bit_buckets)
+    (buckets.take_horner(bit_buckets), recoding.window_bits(task.windows.start).start)
 }
 
 async fn accumulate<G: Group>(

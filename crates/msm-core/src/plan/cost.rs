@@ -90,9 +90,9 @@ impl Costs {
         (window + 6) as f32 * self.flush(accumulator)
     }
 
-    /// A doubling and an addition for each bit of a row.
+    /// A doubling for each bit of a row, and in lanes another with an addition.
     pub fn horner(&self, bits: u32) -> f32 {
-        bits as f32 * 24.0 * self.serial_mul
+        bits as f32 * (8.0 * self.serial_mul + 26.0 * self.lane_mul)
     }
 
     /// Splitting one scalar, and making the image of its base.

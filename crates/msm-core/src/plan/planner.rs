@@ -1,5 +1,7 @@
 //! Tries every way to run a job in the cost model, and keeps the fastest that fits in memory.
 
+use std::ops::RangeInclusive;
+
 use super::digits::Scalar;
 use super::tasks::Division;
 use super::{Accumulator, Census, Costs, Form, Method, Recoding, TableShape, Task, Tuning, glv};
@@ -7,6 +9,8 @@ use crate::Error;
 
 /// The most rows of a table that a plan skips between two that it uses.
 const MOST_ROW_STEP: u32 = 4;
+/// How much slower than a wider window a plan must be, for the search to stop there.
+const PAST_THE_BEST: f32 = 1.05;
 
 #[derive(Clone, Debug)]
 pub struct Plan {
@@ -57,28 +61,32 @@ pub struct Planner<'a> {
 impl Planner<'_> {
     /// The fastest plan whose working memory is within `memory`, or else the smallest.
     pub fn plan(&self, memory: u64) -> Result<Plan, Error> {
-        let (accumulators, recodings) = (self.accumulators()?, self.recodings()?);
-        let excess = |plan: &Plan| plan.bytes.saturating_sub(memory);
+        let (accumulators, layouts, windows) =
+            (self.accumulators()?, self.row_layouts()?, self.tuning.windows()?);
+        let rank = |plan: &Plan| (plan.bytes.saturating_sub(memory), plan.nanos);
         let mut best: Option<(Plan, usize)> = None;
+        let mut threads = self.tuning.threads.unwrap_or(self.threads).max(1);
         // Fewer threads need fewer buckets.
-        let most_threads = self.tuning.threads.unwrap_or(self.threads).max(1);
-        for threads in
-            std::iter::successors(Some(most_threads), |&threads| (threads > 1).then_some(threads / 2))
-        {
-            for (&accumulator, &recoding) in
-                accumulators.iter().flat_map(|a| recodings.iter().map(move |r| (a, r)))
+        while threads > 0 && best.as_ref().is_none_or(|(best, _)| best.bytes > memory) {
+            for (&accumulator, &layout) in
+                accumulators.iter().flat_map(|a| layouts.iter().map(move |l| (a, l)))
             {
-                let plan = self.evaluate(accumulator, recoding, threads, |_| ());
-                if best
-                    .as_ref()
-                    .is_none_or(|(best, _)| (excess(&plan), plan.nanos) < (excess(best), best.nanos))
-                {
-                    best = Some((plan, threads));
+                let mut fastest = f32::INFINITY;
+                for recoding in self.recodings(layout, windows.clone()) {
+                    let plan = self.evaluate(accumulator, recoding, threads, |_| ());
+                    if plan.bytes <= memory {
+                        // Past the best width, narrower windows only get slower.
+                        if plan.nanos > PAST_THE_BEST * fastest {
+                            break;
+                        }
+                        fastest = fastest.min(plan.nanos);
+                    }
+                    if best.as_ref().is_none_or(|(best, _)| rank(&plan) < rank(best)) {
+                        best = Some((plan, threads));
+                    }
                 }
             }
-            if best.as_ref().is_some_and(|(best, _)| excess(best) == 0) {
-                break;
-            }
+            threads /= 2;
         }
         let (best, threads) = best.expect("there is an accumulator and a recoding");
         let mut tasks = Vec::new();
@@ -147,26 +155,21 @@ impl Planner<'_> {
         }
     }
 
-    fn recodings(&self) -> Result<Vec<Recoding>, Error> {
-        let windows = self.tuning.windows()?;
-        let mut recodings = Vec::new();
-        for layout in self.row_layouts()? {
-            if layout.method == Method::Lfg {
-                recodings.push(layout);
-                continue;
-            }
-            // More buckets than entries never pay.
-            let entries = u64::from(self.census.reaching(0)) * u64::from(layout.rows);
-            let widest = (entries.max(1).ilog2() + 1).clamp(*windows.start(), *windows.end());
-            for mut window in *windows.start()..=widest {
-                if layout.balanced {
-                    window = layout.stride.div_ceil(layout.stride.div_ceil(window));
-                }
-                recodings.push(Recoding { window, ..layout });
-            }
+    /// The ways to cut a layout's rows into windows, widest first.
+    fn recodings(&self, layout: Recoding, windows: RangeInclusive<u32>) -> Vec<Recoding> {
+        if layout.method == Method::Lfg {
+            return vec![layout];
         }
+        // More buckets than entries never pay.
+        let entries = u64::from(self.census.reaching(0)) * u64::from(layout.rows);
+        let widest = (entries.max(1).ilog2() + 1).clamp(*windows.start(), *windows.end());
+        let with_width = |window: u32| match layout.balanced {
+            true => Recoding { window: layout.stride.div_ceil(layout.stride.div_ceil(window)), ..layout },
+            false => Recoding { window, ..layout },
+        };
+        let mut recodings: Vec<_> = (*windows.start()..=widest).rev().map(with_width).collect();
         recodings.dedup();
-        Ok(recodings)
+        recodings
     }
 
     /// A plan without its tasks, which go to `keep`.

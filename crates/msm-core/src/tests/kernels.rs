@@ -1,6 +1,6 @@
 //! The generated kernels at the limits of their contracts, which field elements reach too seldom.
 
-use ark_ff::{Field as _, PrimeField as ArkPrimeField};
+use ark_ff::PrimeField as ArkPrimeField;
 use ark_std::rand::{Rng, rngs::StdRng};
 
 use super::random;
