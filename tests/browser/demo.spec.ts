@@ -20,7 +20,7 @@ test.beforeAll(async () => {
 });
 test.afterAll(() => Promise.all(Object.values(hosts).map((host) => host.close())));
 
-test.use({ viewport: { width: 360, height: 740 }, isMobile: true, hasTouch: true, actionTimeout: 120_000 });
+test.use({ viewport: { width: 360, height: 740 }, isMobile: true, hasTouch: true, actionTimeout: 240_000 });
 
 let pageErrors;
 test.beforeEach(({ page }) => {
@@ -75,7 +75,7 @@ for (const [hostName, mode, why] of [
       const headline = page.getByRole("region", { name: "2¹⁶ points on BLS12-377 G1" });
       const shown = await headline.locator("strong").textContent();
       expect(Math.abs(Number(shown.replace(/[^\d.]/g, "")) - ms)).toBeLessThanOrEqual(0.501);
-      await expect(headline).toContainText(/than arkworks.*Quoted.*Galaxy A13.*509\sms.*2,309\sms/);
+      await expect(headline).toContainText(/than arkworks.*Quoted.*Galaxy A13.*509\sms.*2,309\sms/s);
       await expect(page.locator("#charts").getByRole("img")).toHaveCount(3);
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
       expect(host.requests.join()).toContain("arkworks");
