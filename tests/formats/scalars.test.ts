@@ -90,7 +90,7 @@ for (const [index, group] of groups.entries()) {
     });
 
     test("reduce takes any 256-bit scalar modulo r", async () => {
-      const large = [...tooLarge, 2n * group.order, 3n * group.order - 1n, ...scalars.slice(6)];
+      const large = [...tooLarge, 2n * group.order, 2n * group.order - 1n, ...scalars.slice(6)];
       const sum = oracleSum(group, logs, large);
       expect(await bases.msm(large, { reduce: true })).toEqual(sum);
       for (const scalarFormat of ["le", "be"]) {

@@ -4,8 +4,8 @@ import { afterEach, describe, expect, test } from "vitest";
 import { encodePoint } from "../msm/oracle/encode.ts";
 import { cofactorGroups } from "../msm/oracle/groups.ts";
 import { distinctLogs, oracleSum, pointsOf, refusal, useEngine } from "../msm/support/engine.ts";
-import { accumulators, describeMatrix, engineAxes, hasEdwards } from "../msm/support/matrix.ts";
-import { randomScalars, range } from "../msm/support/random.ts";
+import { accumulatorsOf, describeMatrix, engineAxes } from "../msm/support/matrix.ts";
+import { pick, randomScalars, range } from "../msm/support/random.ts";
 import { full } from "../support/environment.ts";
 import {
   plant,
@@ -16,7 +16,7 @@ import {
   torsionPoints,
 } from "./bad-points.ts";
 
-/** Few points are tested one by one, and many through random subset sums. */
+/** Few points are tested one by one, and many, in each of three shards, through random subset sums. */
 const FEW = 6;
 const MANY = 1100;
 
@@ -113,7 +113,7 @@ describeMatrix({ backend: engineAxes.backend, mode: engineAxes.mode }, (configur
     const bad = [recordOffCurve(group, "arkworks"), yIsZero, ...torsion];
     const points = plant(group, "arkworks", 30, { ...[...bad, ...bad, ...bad] });
     const scalars = Array(30).fill(randomScalars(group, 1)[0]);
-    for (const accumulator of accumulators.filter((name) => name !== "edwards" || hasEdwards(group))) {
+    for (const accumulator of accumulatorsOf(group)) {
       const options = { format: "arkworks", validate: "none", tuning: { accumulator } };
       const outcome = await subject.api.msm(points, scalars, options).catch((error) => error);
       if (outcome instanceof MsmError) expect(outcome.code).toMatch(/^NOT_(ON_CURVE|IN_SUBGROUP)$/);
@@ -122,6 +122,12 @@ describeMatrix({ backend: engineAxes.backend, mode: engineAxes.mode }, (configur
   });
 
   if (!hasCofactor) return;
+
+  test("good points pass the subset sums, though they double and cancel there", async () => {
+    const logs = range(0, MANY).map((i) => pick([1n, -1n, 2n, -2n, 0n], i));
+    await using bases = await subject.api.loadBases(pointsOf(group, logs), { format: "arkworks" });
+    await subject.expectSum(bases, logs, Array(MANY).fill(1n), {});
+  });
 
   describe.each(torsionPoints(group))("a point of %s", (_, torsion) => {
     const shifted = (log, shift) => record(group.add(group.pointOf(log), shift));

@@ -25,9 +25,9 @@ describe.each([1, 2, 3, 8])("on %i threads", (threads) => {
     }
   });
 
-  test("every window from 2 to 16", async () => {
+  test("every window from 2 to 20", async () => {
     await using bases = await subject.load(logs, edwards);
-    for (const window of range(2, 17)) {
+    for (const window of range(2, 21)) {
       const options = { tuning: { ...edwards, window }, offset: 0, label: `window ${window}` };
       await subject.expectSum(bases, logs, digitScalars(group, window), options);
     }

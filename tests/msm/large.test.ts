@@ -1,11 +1,11 @@
-// Sizes and windows that are too costly for every configuration.
+// Sizes that are too costly for every configuration.
 import { expectedSum, generateInstance, generatePoints, generateScalars } from "msm-wasm/testing";
 import { describe, expect, test } from "vitest";
 import { full } from "../support/environment.ts";
 import { concat, encodeScalars } from "./oracle/encode.ts";
 import { fromCoordinates, groupNamed, groups } from "./oracle/groups.ts";
 import { distinctLogs, oracleSum, pointsOf, useEngine } from "./support/engine.ts";
-import { digitScalars } from "./support/hard-inputs.ts";
+import { accumulatorsOf } from "./support/matrix.ts";
 import { randomScalars } from "./support/random.ts";
 
 const trusted = { format: "arkworks", validate: "curve" };
@@ -14,7 +14,10 @@ for (const group of groups) {
   describe(group.name, () => {
     const subject = useEngine({ group, mode: "shared" });
 
-    test.each([8192, 65536])("%i copies of one point and scalar, in batch-affine buckets", async (n) => {
+    const counts =
+      full || ["bls12-377/g1", "bls12-381/g1", "bn254/g2"].includes(group.name) ? [8192, 65536] : [8192];
+
+    test.each(counts)("%i copies of one point and scalar, in batch-affine buckets", async (n) => {
       const logs = distinctLogs(group, 1);
       const [scalar] = randomScalars(group, 1);
       const copies = (record) => concat(Array(n).fill(record));
@@ -25,40 +28,29 @@ for (const group of groups) {
       await subject.expectRan(tuning);
     });
 
-    if (full || group.name === "bn254/g1") {
-      test.each([17, 18, 19, 20])("digits at the limits of window %i", async (window) => {
-        const scalars = digitScalars(group, window);
-        const logs = distinctLogs(group, scalars.length);
-        for (const glv of full ? [false, true] : [window % 2 === 0]) {
-          await using bases = await subject.load(logs, { glv });
-          await subject.expectSum(bases, logs, scalars, { tuning: { window, glv } });
-        }
-      });
-    }
-
-    if (full || group.name === "bn254/g2") {
-      test("22,529 points in 13-bit windows", async () => {
-        const { points, scalars, expected } = await generateInstance(subject.api, {
-          n: 22529,
-          format: "arkworks",
-        });
-        const tuning = { window: 13, glv: true };
-        expect(await subject.api.msm(points, scalars, { ...trusted, tuning })).toEqual(expected);
+    // 22,529 points in 13-bit windows once lost a window of the GLV halves in another library.
+    test("thousands of points fill wide windows on each accumulator", async () => {
+      const n = full || group.name === "bn254/g2" ? 22529 : 5000;
+      const { points, scalars, expected } = await generateInstance(subject.api, { n, format: "arkworks" });
+      for (const accumulator of accumulatorsOf(group)) {
+        const tuning = { accumulator, window: 13, glv: accumulator === "affine" };
+        expect(await subject.api.msm(points, scalars, { ...trusted, tuning }), accumulator).toEqual(expected);
         await subject.expectRan(tuning);
-      });
-    }
+      }
+    });
   });
 }
 
-const n = full ? 2 ** 22 : 2 ** 15;
+const LARGEST = full ? 2 ** 22 : 2 ** 15;
 const PIECES = 64;
 
-describe.each(["bn254/g1", "bls12-377/g1"])(`${n} points on %s`, (name) => {
+describe.each(["bn254/g1", "bls12-377/g1"])(`${LARGEST} points on %s`, (name) => {
   const group = groupNamed(name);
   const subject = useEngine({ group, mode: "shared" });
 
   test("uniform and witness-like scalars give the sum that the logarithms predict", async () => {
     const { api } = subject;
+    const n = LARGEST;
     const points = await generatePoints(api, { n, format: "arkworks" });
     await using bases = await api.loadBases(points, { format: "arkworks", output: "bigint" });
 

@@ -43,7 +43,7 @@ describeMatrix({ ...engineAxes, accumulator: accumulators, glv: [false, true] },
   test("scalars at the boundaries of the GLV split", () => checkScalars(glvScalars(group)));
 
   test("digits at the limits of each window", async () => {
-    for (const window of [...range(2, 10), ...share(range(10, 17))]) {
+    for (const window of [...range(2, 17), ...share(range(17, 21))]) {
       await checkScalars(digitScalars(group, window), `window ${window}`, { ...path, window });
     }
   });

@@ -1,5 +1,6 @@
 // Precomputed tables on every group, accumulator and method.
 import { beforeAll, describe, expect, test } from "vitest";
+import { full } from "../support/environment.ts";
 import { groupNamed } from "./oracle/groups.ts";
 import { distinctLogs, refusal, useEngine } from "./support/engine.ts";
 import { digitScalars, infinityPatterns } from "./support/hard-inputs.ts";
@@ -58,7 +59,7 @@ describeMatrix(axes, (configuration) => {
   });
 
   test("digits at the limits of each window", async () => {
-    for (const window of share(range(method === "lfg" ? 10 : 7, method === "lfg" ? 17 : 14))) {
+    for (const window of share(range(method === "lfg" ? 10 : 7, full ? 21 : 17))) {
       const digits = digitScalars(group, window);
       const few = distinctLogs(group, digits.length);
       await using wide = await tableOf(few, { window });

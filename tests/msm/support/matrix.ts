@@ -58,4 +58,5 @@ export function describeMatrix(axes, suite) {
 
 export const engineAxes = { backend: backends, mode: ["shared", "sharded", "inline"], threads: [1, 2, 3, 8] };
 export const accumulators = ["edwards", "xyzz", "affine"];
+export const accumulatorsOf = (group) => accumulators.filter((accumulator) => exists({ group, accumulator }));
 export const distributions = ["uniform", "witness", "bits", "equal", "few", "small", "negative"];
