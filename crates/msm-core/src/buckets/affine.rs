@@ -28,6 +28,11 @@ pub(super) fn add_batch<G: Group>(
     let mut temporaries = (LanesOf::<G>::ZERO, LanesOf::<G>::ZERO, Loose::ZERO);
     let (a, b, loose) = &mut temporaries;
 
+    for addition in &*batch {
+        points.touch::<2>(addition.left);
+        points.touch::<2>(addition.right);
+    }
+
     for ((indices, denominator), tangent_lanes) in
         lane_groups(0..batch.len()).zip(&mut *denominators).zip(&mut tangent_lanes)
     {

@@ -3,7 +3,7 @@
 use crate::bases::segment::{SEGMENT_POINTS, Segment};
 use crate::curve::{Group, LanesOf, StoredOf};
 use crate::field::{LANES, Lanes, Mask, each_lane, mask_of};
-use crate::runtime::Buffer;
+use crate::runtime::{Buffer, CACHE_LINE};
 
 /// A base or its GLV image, perhaps negated, or a slot that holds a sum. Only names move between
 /// buckets, so a bucket's first point costs nothing.
@@ -131,6 +131,18 @@ impl<G: Group> Points<'_, G> {
                 self.get(operands[3]),
             ],
             negated,
+        }
+    }
+
+    /// Brings a point into the cache. Wasm has no prefetch, but in a loop that does nothing else, many
+    /// such reads wait for memory at once.
+    #[inline(always)]
+    pub fn touch<const N: usize>(&self, operand: Operand) {
+        let (point, size) =
+            (std::ptr::from_ref(self.get::<N>(operand)).cast::<u8>(), size_of::<[StoredOf<G>; N]>());
+        for line in 0..size.div_ceil(CACHE_LINE) + usize::from(!size.is_multiple_of(CACHE_LINE)) {
+            // SAFETY: the offset is within the point.
+            unsafe { point.add((line * CACHE_LINE).min(size - 1)).read_volatile() };
         }
     }
 

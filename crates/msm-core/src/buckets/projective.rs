@@ -20,6 +20,7 @@ pub(super) fn add_batch<G: Group>(
     points: &mut Points<G>,
     batch: &mut [Addition],
 ) {
+    batch.iter().for_each(|addition| points.touch::<4>(Operand::slot(addition.sum)));
     let mixed = partition(batch, |addition| !addition.right.is_slot());
     let (mixed, full) = batch.split_at_mut(mixed);
     let fresh = partition(mixed, |addition| !addition.left.is_slot());

@@ -20,15 +20,17 @@ pub struct Costs {
 pub const MOST_BATCH: usize = 2048;
 
 /// Reading one digit and finding that it belongs to another task, or to none.
-pub const SCAN: f32 = 2.0;
+const SCAN: f32 = 2.0;
 /// The same for Luo, Fu and Gong's digits, which need a look-up.
 const SCAN_BY_TABLE: f32 = 6.0;
 /// Scheduling one addition.
 const SCHEDULE: f32 = 10.0;
 /// Splitting one scalar for GLV.
-const SPLIT: f32 = 60.0;
-/// Buckets beyond this many bytes leave a core's own cache.
-const CACHE_BYTES: f32 = 512.0 * 1024.0;
+const SPLIT: f32 = 70.0;
+/// Sizes of the buckets at which they outgrow a cache, and how much slower each doubling beyond makes them.
+const CACHES: [(f32, f32); 2] = [(512.0 * 1024.0, 0.01), (4096.0 * 1024.0, 0.04)];
+/// What each of Luo, Fu and Gong's digits costs more, as their table is not read in order.
+const SCATTERED_READ: f32 = 30.0;
 
 /// Additions to fill `buckets` from `entries` and to reduce them. A bucket's first entry is free, and
 /// reducing it takes two.
@@ -50,7 +52,7 @@ impl Costs {
     /// should stay in cache. The others only fill lanes, and small batches seldom meet a bucket twice.
     pub fn batch(&self, accumulator: Accumulator) -> usize {
         if accumulator == Accumulator::Affine {
-            MOST_BATCH.min((64 << 10) / self.element_bytes.next_power_of_two())
+            MOST_BATCH.min((32 << 10) / self.element_bytes.next_power_of_two())
         } else {
             64
         }
@@ -60,9 +62,9 @@ impl Costs {
     /// with what their sums and transpositions cost.
     fn addition_times(&self, accumulator: Accumulator) -> (f32, f32) {
         let (mixed, full) = match accumulator {
-            Accumulator::Affine => (7.0, 7.0),
-            Accumulator::Xyzz => (12.0, 16.5),
-            Accumulator::Edwards => (8.2, 10.6),
+            Accumulator::Affine => (8.0, 8.0),
+            Accumulator::Xyzz => (16.0, 21.0),
+            Accumulator::Edwards => (10.5, 13.5),
         };
         let shared = self.flush(accumulator) / self.batch(accumulator) as f32;
         (mixed * self.lane_mul + SCHEDULE + shared, full * self.lane_mul + SCHEDULE + shared)
@@ -78,11 +80,13 @@ impl Costs {
     }
 
     /// Filling and reducing the buckets of one window.
-    pub fn window(&self, accumulator: Accumulator, entries: f32, buckets: f32) -> f32 {
+    pub fn window(&self, accumulator: Accumulator, method: Method, entries: f32, buckets: f32) -> f32 {
         let bytes = buckets * (accumulator.coordinates() * self.element_bytes) as f32;
-        let cache_misses = 1.0 + 0.02 * (bytes / CACHE_BYTES).max(1.0).log2();
+        let cache_misses =
+            1.0 + CACHES.iter().map(|(size, cost)| cost * (bytes / size).max(1.0).log2()).sum::<f32>();
         let filling = (entries - buckets).max(0.0) * self.addition_times(accumulator).0;
-        (filling + self.reduction(accumulator, buckets)) * cache_misses
+        let reading = if method == Method::Lfg { entries * SCATTERED_READ } else { 0.0 };
+        (filling + self.reduction(accumulator, buckets)) * cache_misses + reading
     }
 
     /// The short batches at the end of a task: those that drain it, and one for each bit of its window.

@@ -4,7 +4,7 @@ use super::{Census, Costs, Form, Method, Planner, TableShape, Tuning};
 use crate::Error;
 
 /// A larger table must be this much faster to be worth its memory, and the cost model's error.
-const LEAST_GAIN: f32 = 1.02;
+const LEAST_GAIN: f32 = 1.01;
 
 /// The modelled time of an MSM of uniform scalars.
 fn uniform_nanos(costs: Costs, length: usize, form: Form, table: TableShape, threads: usize) -> f32 {

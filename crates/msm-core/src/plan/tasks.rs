@@ -50,7 +50,7 @@ impl Division<'_> {
             let (entries, top_weight) = (recoding.entries(window, census), recoding.top_weight(window));
             let buckets = cost::buckets(recoding.method, top_weight) / task.modulus as f32;
             nanos += digits * cost::scan(recoding.method)
-                + costs.window(*accumulator, entries as f32 * share, buckets);
+                + costs.window(*accumulator, recoding.method, entries as f32 * share, buckets);
             additions += cost::additions(entries as f32 * share, buckets);
             // The reduction also fills a bucket for each bit, and one for each gap.
             let reduction = recoding.window + super::gap_limit(recoding.method, top_weight);

@@ -8,7 +8,7 @@
 mod memory;
 mod trace;
 
-pub use memory::{Buffer, Memory};
+pub use memory::{Buffer, CACHE_LINE, Memory};
 pub use trace::{Phase, Trace};
 
 use std::ops::Range;
