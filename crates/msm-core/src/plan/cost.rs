@@ -30,7 +30,7 @@ const SPLIT: f32 = 70.0;
 /// Sizes of the buckets at which they outgrow a cache, and how much slower each doubling beyond makes them.
 const CACHES: [(f32, f32); 2] = [(512.0 * 1024.0, 0.01), (4096.0 * 1024.0, 0.04)];
 /// What each of Luo, Fu and Gong's digits costs more, as their table is not read in order.
-const SCATTERED_READ: f32 = 30.0;
+const SCATTERED_READ: f32 = 55.0;
 
 /// Additions to fill `buckets` from `entries` and to reduce them. A bucket's first entry is free, and
 /// reducing it takes two.
