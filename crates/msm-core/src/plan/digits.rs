@@ -28,8 +28,9 @@ impl Scalar {
     /// The absolute value, and whether the scalar is negative.
     #[inline(always)]
     pub fn magnitude(&self) -> ([u32; 8], bool) {
-        let negative = self.0[7] >> 31 != 0;
-        (if negative { uint::sub(&[0; 8], &self.0).0 } else { self.0 }, negative)
+        // Without a branch, which random signs would mispredict half the time.
+        let sign = (self.0[7] as i32 >> 31) as u32;
+        (uint::sub(&std::array::from_fn(|i| self.0[i] ^ sign), &[sign; 8]).0, sign != 0)
     }
 
     /// The bits of the absolute value.
