@@ -1,4 +1,3 @@
-import { TWO_THREADS } from "../scenario/engines.ts";
 import { allSolving, type Implementation, solving } from "../scenario/implementation.ts";
 import { ours } from "../scenario/ours.ts";
 import { arkworksWasm, ffjavascript, montgomery } from "../scenario/peers.ts";
@@ -13,7 +12,7 @@ import {
   problems,
 } from "../scenario/problems.ts";
 import { race } from "../scenario/race.ts";
-import { figure, isFigure, numberIn, ratio } from "../scenario/results.ts";
+import { figure, isFigure, numberIn } from "../scenario/results.ts";
 import { type Bench, type Suite, USUAL_SIZE } from "../scenario/suite.ts";
 
 /** Every wasm peer that has the group, starting with the one that is fastest on large inputs. */
@@ -26,23 +25,20 @@ const roundsAt = (size: number): number => (size <= 10 ? 5 : size <= 14 ? 2 : 1)
 
 async function raceWasmPeers(bench: Bench, groups: GroupId[], sizes: number[]): Promise<void> {
   for (const problem of problems(bench.groups(ALL_GROUPS, groups), bench.sizes(sizes))) {
-    await bench.measure("Uniform scalars, bases loaded, peers on one thread", labels(problem), async () => {
+    await bench.measure("Uniform scalars, bases loaded, one thread each", labels(problem), async () => {
       const peers = wasmPeers(problem);
       const racing = problem.size <= USUAL_SIZE || bench.settings.full ? peers : peers.slice(0, 1);
-      const { one, two, ...peerTimes } = await race<string>(
+      const { one, ...peerTimes } = await race<string>(
         {
           one: solving(problem, ours()),
-          two: solving(problem, ours(TWO_THREADS)),
           ...allSolving(problem, racing),
         },
         bench.rounds(roundsAt(problem.size)),
       );
       const fastestPeer = Math.min(...Object.values(peerTimes).filter(isFigure).map(numberIn));
       return {
-        "One thread": one,
+        "msm-wasm": one,
         "Over fastest peer": figure(fastestPeer / numberIn(one), "x", { atLeast: 1 }),
-        "Two threads": two,
-        "Over one": ratio(one, two, problem.size >= 14 ? { atLeast: 1.75 } : {}),
         ...peerTimes,
       };
     });
@@ -52,7 +48,7 @@ async function raceWasmPeers(bench: Bench, groups: GroupId[], sizes: number[]): 
 const G1_GROUPS = [BLS12_377_G1, BLS12_381_G1, BN254_G1];
 
 export const sizes: Suite = {
-  summary: "2^8 to 2^18 points against the wasm peers, and on two threads",
+  summary: "2^8 to 2^18 points against the wasm peers",
   runtimes: ["node", "chromium"],
   programs: ["arkworks-wasm"],
   packages: ["ffjavascript", "montgomery"],

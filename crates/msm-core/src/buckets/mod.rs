@@ -1,11 +1,11 @@
 //! Buckets of points, and the scheduler that turns what falls into them into batches of independent
 //! additions.
 //!
-//! It is the delayed scheduler of Aasaraai et al., "CycloneMSM", with one change. A bucket holds at most
-//! one point. When a second comes, both leave for the batch, and their sum comes back later like any other
-//! point. So a point whose bucket is in the batch waits there, as in the paper; but a second such point
-//! pairs up with the first instead of queueing. A crowded bucket is thus summed as a tree, batches are full
-//! for any digits, and k points always cost k - 1 additions. No two lanes ever write the same slot.
+//! It is CycloneMSM's delayed scheduler, with one change. A bucket holds at most one point. When a second
+//! comes, both leave for the batch, and their sum comes back later like any other point. So a point whose
+//! bucket is in the batch waits, as it does there; but a second such point pairs up with the first instead
+//! of queueing. A crowded bucket is thus summed as a tree, batches are full for any digits, and k points
+//! always cost k - 1 additions. No two lanes ever write the same slot.
 
 mod affine;
 mod operand;

@@ -1,4 +1,4 @@
-//! The twisted Edwards model -u^2 + v^2 = 1 + d u^2 v^2 of y^2 = x^3 + 1 (El Housni and Botrel, "EdMSM",
+//! The twisted Edwards model -u^2 + v^2 = 1 + d u^2 v^2 of y^2 = x^3 + 1 (Botrel and El Housni,
 //! Lemma 1), with the formulas of Hisil, Wong, Carter and Dawson, "Twisted Edwards curves revisited".
 //!
 //! Here d is a square, so the formulas are free of exceptions only on points of odd order.

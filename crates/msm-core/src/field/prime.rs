@@ -1,6 +1,7 @@
 //! The portable prime field: Montgomery form on 32-bit words, with R = 2^(32 N).
 //!
-//! Multiplication and squaring are Algorithms 4 and 5 of El Housni and Botrel, "EdMSM".
+//! Multiplication and squaring are Algorithms 4 and 5 of Botrel and El Housni, "Faster Montgomery
+//! multiplication and Multi-Scalar-Multiplication for SNARKs".
 
 use std::fmt::Debug;
 use std::marker::PhantomData;

@@ -42,8 +42,8 @@ impl Scalar {
 
 /// Reads one digit of Booth's recoding: the window as a signed number, plus the bit below it.
 ///
-/// It gives the digits of EdMSM's Algorithm 2, from -2^(c-1) to 2^(c-1), but no carry runs from one
-/// window to the next. So each task reads its own, and the top window cannot overflow.
+/// Digits run from -2^(c-1) to 2^(c-1), as in Botrel and El Housni's Algorithm 2, but no carry goes from
+/// one window to the next. So each task reads its own, and the top window cannot overflow.
 #[derive(Clone, Copy)]
 pub struct DigitReader {
     word: usize,
