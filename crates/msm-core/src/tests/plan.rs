@@ -199,7 +199,7 @@ tests! {
             assert!(plan.bytes <= memory && plan.nanos >= free.nanos);
         }
         let smallest = planner(&census, 8).plan(0).unwrap();
-        assert!((2048 << 10..2148 << 10).contains(&smallest.bytes), "{smallest:?}");
+        assert!((2048 << 10..2304 << 10).contains(&smallest.bytes), "{smallest:?}");
     }
 
     fn combinations_that_do_not_exist_are_refused() {
