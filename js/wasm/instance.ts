@@ -83,7 +83,7 @@ export class Instance {
 
   /** On a helper: runs a rayon thread, and so never returns. */
   help(receiver: number): void {
-    this.wasm.wbg_rayon_start_worker(receiver);
+    this.wasm.runPoolThread(receiver);
   }
 
   memoryUsed(): number {

@@ -96,7 +96,7 @@ export interface Surface extends Jobs, Queries {
   Hasher: new (sha256: boolean) => Hasher;
   /** Shared builds only, like the next. */
   initThreadPool(helpers: number): Promise<unknown>;
-  wbg_rayon_start_worker(receiver: number): void;
+  runPoolThread(receiver: number): void;
 }
 
 /** wasm-bindgen-rayon's handle on a pool whose threads have yet to start. */

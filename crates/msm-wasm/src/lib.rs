@@ -9,11 +9,10 @@ mod hasher;
 mod host;
 mod job;
 mod msm;
+#[cfg(all(feature = "threads", target_feature = "atomics"))]
+pub mod pool;
 mod testing;
 mod values;
-
-#[cfg(all(feature = "threads", target_feature = "atomics"))]
-pub use wasm_bindgen_rayon::init_thread_pool;
 
 use msm_core::codec::{CountPrefix, Format, formats_of};
 use msm_core::curve::{Curve, Group, LanesOf, StoredOf};
