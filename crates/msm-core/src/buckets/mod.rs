@@ -53,7 +53,7 @@ pub struct Buckets<'a, G: Group> {
     points: Points<'a, G>,
     free_slots: &'a mut [u32],
     free_len: usize,
-    scratch: &'a mut [LanesOf<G>],
+    scratch: &'a mut affine::Scratch<LanesOf<G>>,
 }
 
 impl<G: Group> Buckets<'_, G> {

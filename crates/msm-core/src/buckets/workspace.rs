@@ -5,7 +5,6 @@ use super::{Adder, Buckets, affine};
 use crate::Error;
 use crate::bases::segment::Segment;
 use crate::curve::{Group, LanesOf, StoredOf};
-use crate::field::Element;
 use crate::plan::{Accumulator, Capacity};
 use crate::runtime::{Buffer, Memory};
 
@@ -17,13 +16,12 @@ pub struct Workspace<G: Group> {
     batch: Buffer<Addition>,
     slots: Buffer<StoredOf<G>>,
     free_slots: Buffer<u32>,
-    scratch: Buffer<LanesOf<G>>,
+    scratch: affine::Scratch<LanesOf<G>>,
 }
 
 impl<G: Group> Workspace<G> {
     fn reserve(memory: &Memory, accumulator: Accumulator, capacity: Capacity) -> Result<Self, Error> {
-        let scratch =
-            if accumulator == Accumulator::Affine { affine::scratch_len(capacity.batch) } else { 0 };
+        let affine_batch = if accumulator == Accumulator::Affine { capacity.batch } else { 0 };
         Ok(Self {
             accumulator,
             capacity,
@@ -31,7 +29,7 @@ impl<G: Group> Workspace<G> {
             batch: memory.reserve_secret(capacity.batch)?,
             slots: memory.reserve_secret(capacity.slots() * accumulator.coordinates())?,
             free_slots: memory.reserve_secret(capacity.slots())?,
-            scratch: memory.reserve_secret(scratch)?,
+            scratch: affine::Scratch::reserve(memory, affine_batch)?,
         })
     }
 
@@ -53,7 +51,6 @@ impl<G: Group> Workspace<G> {
             Addition { left: Operand::NONE, right: Operand::NONE, sum: 0, bucket: 0 },
         );
         self.free_slots.grow_to(self.capacity.slots(), 0);
-        self.scratch.grow_to(self.scratch.capacity(), Element::ZERO);
         Buckets {
             adder: Box::new(Adder::new(self.accumulator)),
             coordinates: self.accumulator.coordinates(),

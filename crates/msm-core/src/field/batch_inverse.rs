@@ -8,31 +8,30 @@ pub fn inverses<L: Lanes>(values: impl Iterator<Item = L>) -> Vec<L> {
     let mut values: Vec<L> = values.collect();
     let zeros: Vec<_> = values.iter().map(L::zero_lanes).collect();
     values.iter_mut().zip(&zeros).for_each(|(value, &lanes)| value.replace_lanes(lanes, &one));
-    let mut scratch = values.clone();
-    L::invert_all(&mut values, &mut scratch);
-    values.iter_mut().zip(&zeros).for_each(|(value, &lanes)| value.replace_lanes(lanes, &L::ZERO));
-    values
+    let mut inverses = values.clone();
+    L::invert_all(&values, &mut inverses);
+    inverses.iter_mut().zip(&zeros).for_each(|(inverse, &lanes)| inverse.replace_lanes(lanes, &L::ZERO));
+    inverses
 }
 
 /// See [`Lanes::invert_all`].
-pub fn invert_all<L: Lanes>(values: &mut [L], scratch: &mut [L]) {
+pub fn invert_all<L: Lanes>(values: &[L], inverses: &mut [L]) {
     let Some(last) = values.len().checked_sub(1) else { return };
-    let products = &mut scratch[..=last];
-    products[0].assign(&values[0]);
+    // Going up, entry i becomes the product of values 0 to i.
+    inverses[0].assign(&values[0]);
     for i in 1..=last {
-        let (before, after) = products.split_at_mut(i);
+        let (before, after) = inverses.split_at_mut(i);
         after[0].assign_product(&before[i - 1], &values[i]);
     }
-    // Going down, `products[i]` becomes the inverse of values 0 to i.
-    products[last] = invert_each_lane(&products[last]);
-    let mut inverse = L::ZERO;
+    // Going down, `running` is the inverse of that product. It changes places, so that nothing is copied.
+    let (mut running, mut spare) = (&mut invert_each_lane(&inverses[last]), &mut { L::ZERO });
     for i in (1..=last).rev() {
-        let (before, after) = products.split_at_mut(i);
-        inverse.assign_product(&after[0], &before[i - 1]);
-        before[i - 1].assign_product(&after[0], &values[i]);
-        values[i].assign(&inverse);
+        let (before, after) = inverses.split_at_mut(i);
+        after[0].assign_product(running, &before[i - 1]);
+        spare.assign_product(running, &values[i]);
+        (running, spare) = (spare, running);
     }
-    values[0].assign(&products[0]);
+    inverses[0].assign(running);
 }
 
 fn invert_each_lane<L: Lanes>(lanes: &L) -> L {

@@ -130,9 +130,9 @@ pub unsafe trait Lanes: Element {
     }
 
     /// Inverts every lane of every value with one inversion and three multiplications each
-    /// (Montgomery's trick). A zero spoils them all. `scratch` is at least as long as `values`.
-    fn invert_all(values: &mut [Self], scratch: &mut [Self]) {
-        batch_inverse::invert_all(values, scratch);
+    /// (Montgomery's trick). A zero spoils them all. `inverses` is as long as `values`.
+    fn invert_all(values: &[Self], inverses: &mut [Self]) {
+        batch_inverse::invert_all(values, inverses);
     }
 
     fn splat(field: &Self::Field) -> Self {

@@ -43,12 +43,11 @@ impl<E: Element, const K: u8> Fp2<E, K> {
         E::dot(out, c0, c0, &value!(E::neg, c1), &value!(Self::times_non_residue, c1));
     }
 
-    /// Inverts, given the inverse of the norm.
+    /// The inverse, given that of the norm.
     #[inline(always)]
-    fn invert_with(&mut self, norm_inverse: &E) {
-        let (c0, c1) = (&value!(E::copy, &self.c0), &value!(E::neg, &self.c1));
-        self.c0.assign_product(c0, norm_inverse);
-        self.c1.assign_product(c1, norm_inverse);
+    fn write_inverse(&self, [c0, c1]: &mut [E; 2], norm_inverse: &E) {
+        c0.assign_product(&self.c0, norm_inverse);
+        c1.assign_product(&value!(E::neg, &self.c1), norm_inverse);
     }
 }
 
@@ -126,9 +125,9 @@ impl<F: PrimeField, const K: u8> Field for Fp2<F, K> {
     }
 
     fn inverse(&self) -> Self {
-        let mut inverse = *self;
-        inverse.invert_with(&value!(Self::norm, self).inverse());
-        inverse
+        let mut inverse = [F::ZERO; 2];
+        self.write_inverse(&mut inverse, &value!(Self::norm, self).inverse());
+        Self::from_components(inverse)
     }
 
     /// For a root x0 + x1 u, the two values (c0 +- sqrt(norm)) / 2 are x0^2 and -K x1^2.
@@ -186,13 +185,17 @@ unsafe impl<L: Lanes<Field: PrimeField>, const K: u8> Lanes for Fp2<L, K> {
     }
 
     /// Inverts the norms instead: 6.5 multiplications in Fp for each value, where the plain way takes 9.
-    fn invert_all(values: &mut [Self], scratch: &mut [Self]) {
+    fn invert_all(values: &[Self], inverses: &mut [Self]) {
         // SAFETY: `Fp2` is `repr(C)` with two fields of type `L`, so it is laid out as `[L; 2]`.
-        let scratch =
-            unsafe { std::slice::from_raw_parts_mut(scratch.as_mut_ptr().cast(), 2 * scratch.len()) };
-        let (norms, scratch): (&mut [L], _) = scratch.split_at_mut(values.len());
-        norms.iter_mut().zip(&*values).for_each(|(norm, value)| assign!(norm, Self::norm, value));
-        batch_inverse::invert_all(norms, scratch);
-        values.iter_mut().zip(&*norms).for_each(|(value, norm)| value.invert_with(norm));
+        let halves: &mut [L] =
+            unsafe { std::slice::from_raw_parts_mut(inverses.as_mut_ptr().cast(), 2 * inverses.len()) };
+        let (norm_inverses, norms) = halves.split_at_mut(values.len());
+        norms.iter_mut().zip(values).for_each(|(norm, value)| assign!(norm, Self::norm, value));
+        batch_inverse::invert_all(norms, norm_inverses);
+        // From the top, so that a result covers only what has been read.
+        for (i, value) in values.iter().enumerate().rev() {
+            let norm_inverse = &value!(L::copy, &halves[i]);
+            value.write_inverse(&mut halves.as_chunks_mut().0[i], norm_inverse);
+        }
     }
 }

@@ -45,7 +45,7 @@ impl Capacity {
     pub fn bytes(&self, accumulator: Accumulator, element_bytes: usize) -> u64 {
         let slots =
             self.slots() as u64 * (accumulator.coordinates() * element_bytes + size_of::<u32>()) as u64;
-        slots + (self.buckets * size_of::<u32>() + self.batch * (2 * element_bytes + 32)) as u64
+        slots + (self.buckets * size_of::<u32>() + self.batch * (6 * element_bytes + 32)) as u64
     }
 }
 
