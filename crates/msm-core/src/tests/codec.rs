@@ -7,7 +7,7 @@ use ark_std::rand::{Rng, seq::SliceRandom};
 
 use super::msm::distinct_points;
 use super::validation::torsion;
-use super::{cases, random, runtime};
+use super::{cases, random, runtime, test};
 use crate::arkworks::{Supported, point_from_arkworks, point_to_arkworks};
 use crate::bases::{Loader, Validation};
 use crate::codec::{Decoder, Format, formats_of, suggest_formats};
@@ -48,81 +48,91 @@ fn reload<G: Group>(format: &Format, bytes: &[u8]) -> Result<Vec<u8>, Error> {
     })
 }
 
-tests! {
-    fn arkworks_formats_are_arkworks_bytes() {
-        fn check<P: Supported>() {
-            for (name, compress) in [("arkworks", Compress::No), ("arkworks-compressed", Compress::Yes)] {
-                let mut theirs = Vec::new();
-                sample::<P>().iter().for_each(|point| point.serialize_with_mode(&mut theirs, compress).unwrap());
-                assert_eq!(encode_all(format::<P::Group>(name), &sample::<P>()), theirs);
-                assert_eq!(reload::<P::Group>(format::<P::Group>(name), &theirs), Ok(theirs));
-            }
+#[test]
+fn arkworks_formats_are_arkworks_bytes() {
+    fn check<P: Supported>() {
+        for (name, compress) in [("arkworks", Compress::No), ("arkworks-compressed", Compress::Yes)] {
+            let mut theirs = Vec::new();
+            sample::<P>().iter().for_each(|point| point.serialize_with_mode(&mut theirs, compress).unwrap());
+            assert_eq!(encode_all(format::<P::Group>(name), &sample::<P>()), theirs);
+            assert_eq!(reload::<P::Group>(format::<P::Group>(name), &theirs), Ok(theirs));
         }
-        on_every_group!(check);
     }
+    on_every_group!(check);
+}
 
-    fn damaged_records_are_refused_or_mean_what_they_say() {
-        fn check<P: Supported>() {
-            let (mut random, points) = (random(), sample::<P>());
-            for format in formats_of::<P::Group>() {
-                let decoder = Decoder::<P::Group>::new(format, true);
-                for case in 0..cases(40) {
-                    let original = points[case % points.len()];
-                    let mut record = encode_all(format, &[original]);
-                    assert_eq!(decode_one(&decoder, &record), Ok(point_from_arkworks(&original)));
+#[test]
+fn damaged_records_are_refused_or_mean_what_they_say() {
+    fn check<P: Supported>() {
+        let (mut random, points) = (random(), sample::<P>());
+        for format in formats_of::<P::Group>() {
+            let decoder = Decoder::<P::Group>::new(format, true);
+            for case in 0..cases(40) {
+                let original = points[case % points.len()];
+                let mut record = encode_all(format, &[original]);
+                assert_eq!(decode_one(&decoder, &record), Ok(point_from_arkworks(&original)));
 
-                    let place = *[0, record.len() - 1, random.gen_range(0..record.len())].choose(&mut random).unwrap();
-                    match random.gen_range(0..8) {
-                        0 => random.fill(&mut record[..]),
-                        1 => record[place..].fill(0xff),
-                        2 => record[..=place].fill(0),
-                        _ => record[place] ^= 1 << random.gen_range(0..8),
-                    }
-                    let Ok(point) = decode_one(&decoder, &record) else { continue };
-                    assert!(point_to_arkworks::<P>(&point).is_on_curve());
-                    // Only these libraries read bytes that they would not write.
-                    let is_lenient = format.name.starts_with("arkworks") && (point == Affine::INFINITY || format.name == "arkworks")
-                        || format.name == "gnark" && point == Affine::INFINITY;
-                    assert!(is_lenient || format.encode_one::<P::Group>(&point) == record, "{}: {record:?}", format.name);
+                let place =
+                    *[0, record.len() - 1, random.gen_range(0..record.len())].choose(&mut random).unwrap();
+                match random.gen_range(0..8) {
+                    0 => random.fill(&mut record[..]),
+                    1 => record[place..].fill(0xff),
+                    2 => record[..=place].fill(0),
+                    _ => record[place] ^= 1 << random.gen_range(0..8),
                 }
+                let Ok(point) = decode_one(&decoder, &record) else { continue };
+                assert!(point_to_arkworks::<P>(&point).is_on_curve());
+                // Only these libraries read bytes that they would not write.
+                let is_lenient = format.name.starts_with("arkworks")
+                    && (point == Affine::INFINITY || format.name == "arkworks")
+                    || format.name == "gnark" && point == Affine::INFINITY;
+                assert!(
+                    is_lenient || format.encode_one::<P::Group>(&point) == record,
+                    "{}: {record:?}",
+                    format.name
+                );
             }
         }
-        on_every_group!(check);
     }
+    on_every_group!(check);
+}
 
-    fn the_first_fault_wins_whatever_its_kind() {
-        type G = crate::curves::bls12_377::G1;
-        let mut random = random();
-        let (mut points, format) = (distinct_points::<ark_bls12_377::g1::Config>(2100, &mut random), format::<G>("arkworks"));
-        let damaged = |points: &[_], malformed: usize, off_curve: usize| {
-            let mut bytes = encode_all(format, points);
-            bytes[96 * malformed + 95] |= 0xc0;
-            bytes[96 * off_curve] ^= 1;
-            reload::<G>(format, &bytes).unwrap_err()
-        };
-        assert_eq!(damaged(&points, 2050, 1030), Error::BadPoint { index: 1030, fault: Fault::NotOnCurve });
-        assert_eq!(damaged(&points, 5, 4), Error::BadPoint { index: 4, fault: Fault::NotOnCurve });
-        assert!(matches!(damaged(&points, 4, 5), Error::BadPoint { index: 4, fault: Fault::Encoding(_) }));
-        points[1] = torsion(&mut random);
-        assert_eq!(damaged(&points, 2050, 1030), Error::BadPoint { index: 1, fault: Fault::NotInSubgroup });
-    }
+#[test]
+fn the_first_fault_wins_whatever_its_kind() {
+    type G = crate::curves::bls12_377::G1;
+    let mut random = random();
+    let (mut points, format) =
+        (distinct_points::<ark_bls12_377::g1::Config>(2100, &mut random), format::<G>("arkworks"));
+    let damaged = |points: &[_], malformed: usize, off_curve: usize| {
+        let mut bytes = encode_all(format, points);
+        bytes[96 * malformed + 95] |= 0xc0;
+        bytes[96 * off_curve] ^= 1;
+        reload::<G>(format, &bytes).unwrap_err()
+    };
+    assert_eq!(damaged(&points, 2050, 1030), Error::BadPoint { index: 1030, fault: Fault::NotOnCurve });
+    assert_eq!(damaged(&points, 5, 4), Error::BadPoint { index: 4, fault: Fault::NotOnCurve });
+    assert!(matches!(damaged(&points, 4, 5), Error::BadPoint { index: 4, fault: Fault::Encoding(_) }));
+    points[1] = torsion(&mut random);
+    assert_eq!(damaged(&points, 2050, 1030), Error::BadPoint { index: 1, fault: Fault::NotInSubgroup });
+}
 
-    fn the_edwards_point_of_order_two_is_not_taken_for_the_identity() {
-        let mut bytes = encode_all(&Format::EDWARDS, &sample::<ark_bls12_377::g1::Config>());
-        (ark_bls12_377::Fq::from(0), ark_bls12_377::Fq::from(-1)).serialize_uncompressed(&mut bytes).unwrap();
-        let error = Error::BadPoint { index: 11, fault: Fault::NotInSubgroup };
-        assert_eq!(reload::<crate::curves::bls12_377::G1>(&Format::EDWARDS, &bytes), Err(error));
-    }
+#[test]
+fn the_edwards_point_of_order_two_is_not_taken_for_the_identity() {
+    let mut bytes = encode_all(&Format::EDWARDS, &sample::<ark_bls12_377::g1::Config>());
+    (ark_bls12_377::Fq::from(0), ark_bls12_377::Fq::from(-1)).serialize_uncompressed(&mut bytes).unwrap();
+    let error = Error::BadPoint { index: 11, fault: Fault::NotInSubgroup };
+    assert_eq!(reload::<crate::curves::bls12_377::G1>(&Format::EDWARDS, &bytes), Err(error));
+}
 
-    fn a_mistaken_format_is_named() {
-        type G = crate::curves::bls12_377::G1;
-        for count in [2, 20] {
-            let points = distinct_points::<ark_bls12_377::g1::Config>(count, &mut random());
-            let bytes = encode_all(format::<G>("gnark"), &points);
-            assert_eq!(suggest_formats::<G>(&bytes, "arkworks"), ["gnark"]);
-            assert_eq!(suggest_formats::<G>(&[&[0, 0, 0, count as u8], &bytes[..]].concat(), "evm"), ["gnark"]);
-            assert!(suggest_formats::<G>(&bytes, "gnark").is_empty());
-        }
-        assert!(suggest_formats::<G>(&[], "arkworks").is_empty());
+#[test]
+fn a_mistaken_format_is_named() {
+    type G = crate::curves::bls12_377::G1;
+    for count in [2, 20] {
+        let points = distinct_points::<ark_bls12_377::g1::Config>(count, &mut random());
+        let bytes = encode_all(format::<G>("gnark"), &points);
+        assert_eq!(suggest_formats::<G>(&bytes, "arkworks"), ["gnark"]);
+        assert_eq!(suggest_formats::<G>(&[&[0, 0, 0, count as u8], &bytes[..]].concat(), "evm"), ["gnark"]);
+        assert!(suggest_formats::<G>(&bytes, "gnark").is_empty());
     }
+    assert!(suggest_formats::<G>(&[], "arkworks").is_empty());
 }

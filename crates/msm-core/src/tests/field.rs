@@ -1,7 +1,7 @@
 use ark_ff::{Field as ArkField, PrimeField as ArkPrimeField};
 use ark_std::rand::Rng;
 
-use super::{cases, random};
+use super::{cases, random, test};
 use crate::arkworks::{Supported, from_arkworks, to_arkworks};
 use crate::curve::{Group, ScalarOf};
 use crate::field::{
@@ -76,43 +76,53 @@ fn check_arithmetic<A: ArkField, F: Field>() {
     }
 }
 
-tests! {
-    fn arithmetic_equals_arkworks() {
-        fn check<P: Supported>() {
-            check_arithmetic::<P::BaseField, <P::Group as Group>::Field>();
-            check_arithmetic::<P::ScalarField, ScalarOf<P::Group>>();
-            assert_eq!(ScalarOf::<P::Group>::BITS, P::ScalarField::MODULUS_BIT_SIZE);
-            assert!(known_answers_hold(&P::Group::GENERATOR.x));
-        }
-        on_every_group!(check);
+#[test]
+fn arithmetic_equals_arkworks() {
+    fn check<P: Supported>() {
+        check_arithmetic::<P::BaseField, <P::Group as Group>::Field>();
+        check_arithmetic::<P::ScalarField, ScalarOf<P::Group>>();
+        assert_eq!(ScalarOf::<P::Group>::BITS, P::ScalarField::MODULUS_BIT_SIZE);
+        assert!(known_answers_hold(&P::Group::GENERATOR.x));
     }
+    on_every_group!(check);
+}
 
-    fn batch_inversion_equals_arkworks_and_keeps_zeros() {
-        fn check<P: Supported>() {
-            type F<P> = <<P as crate::arkworks::sealed::Sealed>::Group as Group>::Field;
-            let values = awkward_values::<P::BaseField, F<P>>();
-            for vectors in [0, 1, 2, 3, 40] {
-                let values = &values.as_chunks::<4>().0[..vectors];
-                let lanes = values.iter().map(|four| <F<P> as Field>::Lanes::from_fields(&four.map(|x| from_arkworks(&x))));
-                let ours: Vec<P::BaseField> = inverses(lanes).iter().flat_map(|x| x.to_fields()).map(|x| to_arkworks(&x)).collect();
-                let theirs: Vec<P::BaseField> = values.as_flattened().iter().map(|x| x.inverse().unwrap_or(*x)).collect();
-                assert_eq!(ours, theirs);
+#[test]
+fn batch_inversion_equals_arkworks_and_keeps_zeros() {
+    fn check<P: Supported>() {
+        type F<P> = <<P as crate::arkworks::sealed::Sealed>::Group as Group>::Field;
+        let values = awkward_values::<P::BaseField, F<P>>();
+        for vectors in [0, 1, 2, 3, 40] {
+            let values = &values.as_chunks::<4>().0[..vectors];
+            let lanes = values
+                .iter()
+                .map(|four| <F<P> as Field>::Lanes::from_fields(&four.map(|x| from_arkworks(&x))));
+            let ours: Vec<P::BaseField> =
+                inverses(lanes).iter().flat_map(|x| x.to_fields()).map(|x| to_arkworks(&x)).collect();
+            let theirs: Vec<P::BaseField> =
+                values.as_flattened().iter().map(|x| x.inverse().unwrap_or(*x)).collect();
+            assert_eq!(ours, theirs);
+        }
+    }
+    on_every_group!(check);
+}
+
+#[test]
+fn square_roots_exist_exactly_for_squares() {
+    fn check<P: Supported>() {
+        let roots = SquareRoots::default();
+        for values in awkward_values::<P::BaseField, <P::Group as Group>::Field>()
+            .as_chunks::<4>()
+            .0
+            .iter()
+            .take(cases(30))
+        {
+            let found = <P::Group as Group>::Field::square_roots(values.map(|x| from_arkworks(&x)), &roots);
+            for (value, root) in values.iter().zip(found) {
+                let square = root.map(|root| to_arkworks::<P::BaseField, _>(&root).square());
+                assert_eq!(square, (!value.legendre().is_qnr()).then_some(*value));
             }
         }
-        on_every_group!(check);
     }
-
-    fn square_roots_exist_exactly_for_squares() {
-        fn check<P: Supported>() {
-            let roots = SquareRoots::default();
-            for values in awkward_values::<P::BaseField, <P::Group as Group>::Field>().as_chunks::<4>().0.iter().take(cases(30)) {
-                let found = <P::Group as Group>::Field::square_roots(values.map(|x| from_arkworks(&x)), &roots);
-                for (value, root) in values.iter().zip(found) {
-                    let square = root.map(|root| to_arkworks::<P::BaseField, _>(&root).square());
-                    assert_eq!(square, (!value.legendre().is_qnr()).then_some(*value));
-                }
-            }
-        }
-        on_every_group!(check);
-    }
+    on_every_group!(check);
 }

@@ -3,7 +3,7 @@
 use ark_ff::PrimeField as ArkPrimeField;
 use ark_std::rand::{Rng, rngs::StdRng};
 
-use super::random;
+use super::{random, test};
 use crate::curves::{bls12_377, bls12_381, bn254, pallas, vesta};
 use crate::field::vector::{KernelSet, Vector};
 use crate::field::{Element, Factor, Loose, PrimeField, each_lane, uint};
@@ -97,14 +97,13 @@ macro_rules! check_curves {
     )*};
 }
 
-tests! {
-    fn kernels_are_exact_on_extreme_limbs() {
-        check_curves! {
-            bls12_377, ark_bls12_377::Fq;
-            bls12_381, ark_bls12_381::Fq;
-            bn254, ark_bn254::Fq;
-            pallas, ark_pallas::Fq;
-            vesta, ark_vesta::Fq;
-        }
+#[test]
+fn kernels_are_exact_on_extreme_limbs() {
+    check_curves! {
+        bls12_377, ark_bls12_377::Fq;
+        bls12_381, ark_bls12_381::Fq;
+        bn254, ark_bn254::Fq;
+        pallas, ark_pallas::Fq;
+        vesta, ark_vesta::Fq;
     }
 }

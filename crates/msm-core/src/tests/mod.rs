@@ -1,14 +1,5 @@
 //! Tests against arkworks and plain integers. On wasm32 they run the real vector kernels.
 
-/// Declares tests for whichever runner the target has.
-macro_rules! tests {
-    ($(fn $name:ident() $body:block)*) => {$(
-        #[cfg_attr(target_arch = "wasm32", wasm_bindgen_test::wasm_bindgen_test)]
-        #[cfg_attr(not(target_arch = "wasm32"), test)]
-        fn $name() $body
-    )*};
-}
-
 /// Calls a generic function for the arkworks configuration of each group.
 macro_rules! on_every_group {
     ($check:ident) => {
@@ -34,7 +25,13 @@ mod runtime;
 mod tiny_curve;
 mod validation;
 
+// The attribute that declares a test to this target's runner.
+#[cfg(not(target_arch = "wasm32"))]
+use std::prelude::v1::test;
+
 use ark_std::rand::{SeedableRng, rngs::StdRng};
+#[cfg(target_arch = "wasm32")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
 
 use crate::Error;
 use crate::bases::{Bases, Loader, Validation};

@@ -5,7 +5,7 @@ use ark_ec::{CurveGroup, VariableBaseMSM};
 use ark_ff::{AdditiveGroup, BigInteger, PrimeField, UniformRand};
 use ark_std::rand::{Rng, rngs::StdRng, seq::SliceRandom};
 
-use super::{cases, load, msm, random, runtime};
+use super::{cases, load, msm, random, runtime, test};
 use crate::Error;
 use crate::arkworks::{PreparedBases, Supported, point_from_arkworks, point_to_arkworks};
 use crate::bases::Validation;
@@ -98,53 +98,64 @@ fn check_random_plan<P: Supported>(random: &mut StdRng) {
     assert!(tuning.method.is_none_or(|method| method == plan.recoding.method));
 }
 
-tests! {
-    fn random_plans_equal_arkworks() {
-        fn check<P: Supported>() {
-            let mut random = random();
-            (0..cases(40)).for_each(|_| check_random_plan::<P>(&mut random));
-        }
-        on_every_group!(check);
+#[test]
+fn random_plans_equal_arkworks() {
+    fn check<P: Supported>() {
+        let mut random = random();
+        (0..cases(40)).for_each(|_| check_random_plan::<P>(&mut random));
     }
+    on_every_group!(check);
+}
 
-    fn tables_span_several_blocks() {
-        type P = ark_bn254::g1::Config;
-        let (mut random, runtime) = (random(), runtime(2));
-        let points = random_points::<P>(2100, &mut random);
-        let bases = load::<crate::curves::bn254::G1>(&points.iter().map(point_from_arkworks).collect::<Vec<_>>(), Validation::None, None).unwrap();
-        let scalars: Vec<_> = (0..1500).map(|_| UniformRand::rand(&mut random)).collect();
-        for method in [Method::Bgmw, Method::Lfg] {
-            let table = runtime.block_on(bases.precompute(&runtime, TableShape::new(method, 13, 254).unwrap())).unwrap();
-            let tuning = Tuning { method: Some(method), threads: Some(8), ..Tuning::default() };
-            let (sum, _) = msm(&runtime, &table, &scalar_bytes(&scalars), 600, tuning).unwrap();
-            assert_eq!(point_to_arkworks::<P>(&sum), Projective::msm(&points[600..], &scalars).unwrap());
-        }
+#[test]
+fn tables_span_several_blocks() {
+    type P = ark_bn254::g1::Config;
+    let (mut random, runtime) = (random(), runtime(2));
+    let points = random_points::<P>(2100, &mut random);
+    let bases = load::<crate::curves::bn254::G1>(
+        &points.iter().map(point_from_arkworks).collect::<Vec<_>>(),
+        Validation::None,
+        None,
+    )
+    .unwrap();
+    let scalars: Vec<_> = (0..1500).map(|_| UniformRand::rand(&mut random)).collect();
+    for method in [Method::Bgmw, Method::Lfg] {
+        let table =
+            runtime.block_on(bases.precompute(&runtime, TableShape::new(method, 13, 254).unwrap())).unwrap();
+        let tuning = Tuning { method: Some(method), threads: Some(8), ..Tuning::default() };
+        let (sum, _) = msm(&runtime, &table, &scalar_bytes(&scalars), 600, tuning).unwrap();
+        assert_eq!(point_to_arkworks::<P>(&sum), Projective::msm(&points[600..], &scalars).unwrap());
     }
+}
 
-    fn the_arkworks_api_equals_arkworks_and_refuses_unequal_counts() {
-        fn check<P: Supported>() {
-            let mut random = random();
-            let (points, scalars) = (distinct_points::<P>(50, &mut random), random_scalars(50, &mut random));
-            assert_eq!(crate::arkworks::msm(&points, &scalars), Ok(Projective::msm(&points, &scalars).unwrap()));
-            let bases = PreparedBases::new(&points).unwrap();
-            assert_eq!((bases.len(), bases.is_empty()), (50, false));
-            assert_eq!(bases.msm_from(7, &scalars[..20]), Ok(Projective::msm(&points[7..27], &scalars[..20]).unwrap()));
-            assert_eq!(bases.msm(&scalars[1..]), Err(Error::BadLength { bases: 50, scalars: 49 }));
-            assert_eq!(bases.msm_from(1, &scalars), Err(Error::BadLength { bases: 49, scalars: 50 }));
-            assert_eq!(bases.msm_from(51, &[]), Err(Error::BadLength { bases: 0, scalars: 0 }));
-            assert_eq!(crate::arkworks::msm::<P>(&[], &[]), Ok(Projective::ZERO));
-        }
-        on_every_group!(check);
+#[test]
+fn the_arkworks_api_equals_arkworks_and_refuses_unequal_counts() {
+    fn check<P: Supported>() {
+        let mut random = random();
+        let (points, scalars) = (distinct_points::<P>(50, &mut random), random_scalars(50, &mut random));
+        assert_eq!(crate::arkworks::msm(&points, &scalars), Ok(Projective::msm(&points, &scalars).unwrap()));
+        let bases = PreparedBases::new(&points).unwrap();
+        assert_eq!((bases.len(), bases.is_empty()), (50, false));
+        assert_eq!(
+            bases.msm_from(7, &scalars[..20]),
+            Ok(Projective::msm(&points[7..27], &scalars[..20]).unwrap())
+        );
+        assert_eq!(bases.msm(&scalars[1..]), Err(Error::BadLength { bases: 50, scalars: 49 }));
+        assert_eq!(bases.msm_from(1, &scalars), Err(Error::BadLength { bases: 49, scalars: 50 }));
+        assert_eq!(bases.msm_from(51, &[]), Err(Error::BadLength { bases: 0, scalars: 0 }));
+        assert_eq!(crate::arkworks::msm::<P>(&[], &[]), Ok(Projective::ZERO));
     }
+    on_every_group!(check);
+}
 
-    fn generated_points_have_the_logarithms_that_the_expected_sum_uses() {
-        type P = ark_bls12_381::g1::Config;
-        type G = crate::curves::bls12_381::G1;
-        let (runtime, scalars) = (runtime(2), random_scalars::<ark_bls12_381::Fr>(700, &mut random()));
-        let bases = runtime.block_on(crate::instances::points::<G>(&runtime, 5, 300..1000)).unwrap();
-        let (sum, _) = msm(&runtime, &bases, &scalar_bytes(&scalars), 0, Tuning::default()).unwrap();
-        let signed: Vec<_> = scalars.iter().map(super::plan::signed).collect();
-        assert_eq!(runtime.block_on(crate::instances::expected_sum::<G>(&runtime, 5, &signed, 300)), Ok(sum));
-        assert_ne!(point_to_arkworks::<P>(&sum), ArkAffine::identity());
-    }
+#[test]
+fn generated_points_have_the_logarithms_that_the_expected_sum_uses() {
+    type P = ark_bls12_381::g1::Config;
+    type G = crate::curves::bls12_381::G1;
+    let (runtime, scalars) = (runtime(2), random_scalars::<ark_bls12_381::Fr>(700, &mut random()));
+    let bases = runtime.block_on(crate::instances::points::<G>(&runtime, 5, 300..1000)).unwrap();
+    let (sum, _) = msm(&runtime, &bases, &scalar_bytes(&scalars), 0, Tuning::default()).unwrap();
+    let signed: Vec<_> = scalars.iter().map(super::plan::signed).collect();
+    assert_eq!(runtime.block_on(crate::instances::expected_sum::<G>(&runtime, 5, &signed, 300)), Ok(sum));
+    assert_ne!(point_to_arkworks::<P>(&sum), ArkAffine::identity());
 }

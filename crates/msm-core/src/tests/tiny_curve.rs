@@ -3,7 +3,7 @@
 
 use ark_std::rand::Rng;
 
-use super::{load, msm, random, runtime};
+use super::{load, msm, random, runtime, test};
 use crate::bases::Validation;
 use crate::codec::Format;
 use crate::curve::{Affine, Curve, EdwardsModel, Group};
@@ -109,38 +109,44 @@ fn check_every_path(subgroup: &[Point], logarithms: &[u32], scalar_lists: &[Vec<
     }
 }
 
-tests! {
-    fn every_sum_of_two_terms_is_right() {
-        // The first base is the generator or infinity; any other case is a multiple of those.
-        let every_pair: Vec<_> = (0..ORDER * ORDER).map(|n| vec![n / ORDER, n % ORDER]).collect();
-        let subgroup = subgroup();
-        for second in 0..ORDER {
-            check_every_path(&subgroup, &[1, second], &every_pair);
-        }
-        check_every_path(&subgroup, &[0, 1], &every_pair);
+#[test]
+fn every_sum_of_two_terms_is_right() {
+    // The first base is the generator or infinity; any other case is a multiple of those.
+    let every_pair: Vec<_> = (0..ORDER * ORDER).map(|n| vec![n / ORDER, n % ORDER]).collect();
+    let subgroup = subgroup();
+    for second in 0..ORDER {
+        check_every_path(&subgroup, &[1, second], &every_pair);
     }
+    check_every_path(&subgroup, &[0, 1], &every_pair);
+}
 
-    fn long_sums_full_of_collisions_are_right() {
-        let (subgroup, mut random) = (subgroup(), random());
-        for count in [3, 4, 5, 17, 64, 65, 500, 5000] {
-            let mut list = || (0..count).map(|_| random.gen_range(0..ORDER)).collect::<Vec<_>>();
-            check_every_path(&subgroup, &list(), &[list(), list(), list(), list()]);
-        }
+#[test]
+fn long_sums_full_of_collisions_are_right() {
+    let (subgroup, mut random) = (subgroup(), random());
+    for count in [3, 4, 5, 17, 64, 65, 500, 5000] {
+        let mut list = || (0..count).map(|_| random.gen_range(0..ORDER)).collect::<Vec<_>>();
+        check_every_path(&subgroup, &list(), &[list(), list(), list(), list()]);
     }
+}
 
-    fn exactly_the_subgroup_passes_its_check() {
-        let subgroup = subgroup();
-        let curve: Vec<_> = (0..P * P).map(|n| (n / P, n % P)).filter(|(x, y)| y * y % P == (x * x % P * x + 1) % P).collect();
-        assert_eq!(curve.len() + 1, 48 * ORDER as usize);
-        for (index, point) in curve.into_iter().map(Some).enumerate() {
-            // Alone it meets the exact test; among many, the subset sums first.
-            let mut many: Vec<_> = subgroup.iter().cycle().take(400).map(|&point| ours(point)).collect();
-            let index = index % many.len();
- many[index] = ours(point);
-            for (points, index) in [(&[ours(point)][..], 0), (&many, index)] {
-                let error = load::<Tiny>(points, Validation::Subgroup([index as u8; 32]), None).err();
-                assert_eq!(error, (!subgroup.contains(&point)).then_some(Error::BadPoint { index, fault: Fault::NotInSubgroup }));
-            }
+#[test]
+fn exactly_the_subgroup_passes_its_check() {
+    let subgroup = subgroup();
+    let curve: Vec<_> =
+        (0..P * P).map(|n| (n / P, n % P)).filter(|(x, y)| y * y % P == (x * x % P * x + 1) % P).collect();
+    assert_eq!(curve.len() + 1, 48 * ORDER as usize);
+    for (index, point) in curve.into_iter().map(Some).enumerate() {
+        // Alone it meets the exact test; among many, the subset sums first.
+        let mut many: Vec<_> = subgroup.iter().cycle().take(400).map(|&point| ours(point)).collect();
+        let index = index % many.len();
+        many[index] = ours(point);
+        for (points, index) in [(&[ours(point)][..], 0), (&many, index)] {
+            let error = load::<Tiny>(points, Validation::Subgroup([index as u8; 32]), None).err();
+            assert_eq!(
+                error,
+                (!subgroup.contains(&point))
+                    .then_some(Error::BadPoint { index, fault: Fault::NotInSubgroup })
+            );
         }
     }
 }

@@ -4,7 +4,7 @@ use ark_ff::{PrimeField, UniformRand};
 use ark_std::rand::{Rng, rngs::StdRng};
 
 use super::msm::distinct_points;
-use super::{load, random, runtime};
+use super::{load, random, runtime, test};
 use crate::arkworks::{Supported, point_from_arkworks};
 use crate::bases::Validation;
 use crate::{Error, Fault};
@@ -27,45 +27,48 @@ fn first_outside<P: Supported>(points: &[ArkAffine<P>], random: &mut StdRng) -> 
     })
 }
 
-tests! {
-    fn the_first_point_outside_the_subgroup_is_named() {
-        fn check<P: Supported>() {
-            let mut random = random();
-            for count in [1, 7, 130].into_iter().filter(|_| !P::cofactor_is_one()) {
-                let mut points = distinct_points::<P>(count, &mut random);
-                points[count / 3] = ArkAffine::identity();
-                assert_eq!(first_outside(&points, &mut random), None);
-                // Opposite torsion points cancel in a plain sum.
-                let torsion = torsion::<P>(&mut random);
-                for (index, shift) in [(count - 1, torsion), (count / 2, -torsion)].into_iter().take(count) {
-                    points[index] = (points[index] + shift).into_affine();
-                    assert_eq!(first_outside(&points, &mut random), Some(index));
-                }
+#[test]
+fn the_first_point_outside_the_subgroup_is_named() {
+    fn check<P: Supported>() {
+        let mut random = random();
+        for count in [1, 7, 130].into_iter().filter(|_| !P::cofactor_is_one()) {
+            let mut points = distinct_points::<P>(count, &mut random);
+            points[count / 3] = ArkAffine::identity();
+            assert_eq!(first_outside(&points, &mut random), None);
+            // Opposite torsion points cancel in a plain sum.
+            let torsion = torsion::<P>(&mut random);
+            for (index, shift) in [(count - 1, torsion), (count / 2, -torsion)].into_iter().take(count) {
+                points[index] = (points[index] + shift).into_affine();
+                assert_eq!(first_outside(&points, &mut random), Some(index));
             }
         }
-        on_every_group!(check);
     }
+    on_every_group!(check);
+}
 
-    fn points_of_order_two_and_three_are_refused_across_segments() {
-        use ark_bls12_377::{Fq, G1Affine};
-        let mut random = random();
-        let good = distinct_points(2100, &mut random);
-        for (index, x, y) in [(1024, -1, 0), (2099, 0, 1)] {
-            let mut points = good.clone();
-            points[index] = G1Affine::new_unchecked(Fq::from(x), Fq::from(y));
-            assert_eq!(first_outside(&points, &mut random), Some(index));
-        }
+#[test]
+fn points_of_order_two_and_three_are_refused_across_segments() {
+    use ark_bls12_377::{Fq, G1Affine};
+    let mut random = random();
+    let good = distinct_points(2100, &mut random);
+    for (index, x, y) in [(1024, -1, 0), (2099, 0, 1)] {
+        let mut points = good.clone();
+        points[index] = G1Affine::new_unchecked(Fq::from(x), Fq::from(y));
+        assert_eq!(first_outside(&points, &mut random), Some(index));
     }
+}
 
-    fn the_batched_check_tests_at_least_64_subsets() {
-        use crate::bases::subgroup::rounds;
-        assert!((4..=16).all(|bits| (64..64 + bits).contains(&(rounds(bits) as u32 * bits))));
+#[test]
+fn the_batched_check_tests_at_least_64_subsets() {
+    use crate::bases::subgroup::rounds;
+    assert!((4..=16).all(|bits| (64..64 + bits).contains(&(rounds(bits) as u32 * bits))));
 
-        let runtime = runtime(1);
-        let points = runtime.block_on(crate::instances::points::<crate::curves::bls12_381::G1>(&runtime, 1, 0..300)).unwrap();
-        runtime.take_trace();
-        runtime.block_on(crate::bases::subgroup::check(&runtime, &points, [0; 32])).unwrap();
-        // 300 points allow weights of at most 8 bits, and each round is a task.
-        assert!(matches!(&runtime.take_trace().phases[..], [phase] if (8..=16).contains(&phase.tasks.len())));
-    }
+    let runtime = runtime(1);
+    let points = runtime
+        .block_on(crate::instances::points::<crate::curves::bls12_381::G1>(&runtime, 1, 0..300))
+        .unwrap();
+    runtime.take_trace();
+    runtime.block_on(crate::bases::subgroup::check(&runtime, &points, [0; 32])).unwrap();
+    // 300 points allow weights of at most 8 bits, and each round is a task.
+    assert!(matches!(&runtime.take_trace().phases[..], [phase] if (8..=16).contains(&phase.tasks.len())));
 }
