@@ -6,11 +6,11 @@ use std::sync::Mutex;
 use super::segment::{SEGMENT_POINTS, Segment, blocks};
 use super::{Bases, Loader, POINTS_PER_STEP, Validation, costs};
 use crate::Error;
-use crate::buckets::{Buckets, Workspace};
+use crate::buckets::{Buckets, Workspaces};
 use crate::curve::Group;
 use crate::field::lane_groups;
 use crate::plan::{Accumulator, Capacity, Method, TableShape};
-use crate::runtime::{Runtime, Worker, lock, pieces, take_next};
+use crate::runtime::{Runtime, Worker, pieces, take_next};
 
 /// Base i of a block has its current multiple in bucket i, and that multiple's triple this far on.
 const TRIPLES: u32 = SEGMENT_POINTS as u32;
@@ -25,15 +25,14 @@ impl<G: Group> Bases<G> {
         let (buckets, batch) = (2 * SEGMENT_POINTS, costs::<G>().batch(Accumulator::Affine));
         let capacity = Capacity { buckets, occupied: buckets + POINTS_PER_STEP, batch };
         let workers = runtime.threads.min(blocks(0..self.len).len());
-        let workspaces =
-            &Mutex::new(Workspace::reserve_many(&runtime.memory, Accumulator::Affine, capacity, workers)?);
+        let workspaces = &Workspaces::reserve(&runtime.memory, Accumulator::Affine, capacity, workers)?;
         let queue =
             &Mutex::new(loader.bases.segments.chunks_mut(shape.points_per_base()).zip(blocks(0..self.len)));
         runtime.begin_phase("precompute", 0.95, self.len * shape.rows as usize);
         runtime
             .parallel(workers, |mut worker| async move {
                 worker.start();
-                let mut workspace = lock(workspaces).pop().expect("there is one for each worker");
+                let mut workspace = workspaces.claim().expect("there is one for each worker");
                 let mut buckets = workspace.buckets(&[], &[]);
                 while let Some((segments, indices)) = take_next(queue) {
                     self.fill_block(indices, shape, segments, &mut buckets, &mut worker).await;

@@ -15,12 +15,12 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use super::segment::{SEGMENT_POINTS, blocks};
 use super::{Bases, costs};
-use crate::buckets::{BucketSets, Buckets, Operand, Workspace};
+use crate::buckets::{BucketSets, Buckets, Operand, Workspaces};
 use crate::curve::Group;
 use crate::curve::weierstrass::lanes_in_subgroup;
 use crate::field::{LANES, lane_groups};
 use crate::plan::{Accumulator, Capacity, cost};
-use crate::runtime::{Runtime, Worker, lock, pieces, take_next};
+use crate::runtime::{Runtime, Worker, pieces, take_next};
 use crate::{Error, Fault};
 
 pub type Seed = [u8; 32];
@@ -90,18 +90,17 @@ async fn subsets_pass<G: Group>(
 
     let rounds = rounds(bits);
     let workspaces =
-        Workspace::reserve_many(&runtime.memory, Accumulator::Affine, capacity(bits), workers(bits))?;
+        &Workspaces::reserve(&runtime.memory, Accumulator::Affine, capacity(bits), workers(bits))?;
     let generators: Vec<_> = (0..rounds).map(|_| ChaCha12Rng::from_rng(random)).collect();
-    let (workspaces, queue) = (&Mutex::new(workspaces), &Mutex::new(generators.into_iter()));
     let (range, passed) = (&range, &AtomicBool::new(true));
+    let queue = &Mutex::new(generators.into_iter().take_while(|_| passed.load(Relaxed)));
     runtime.begin_phase("check subgroup", 0.9, rounds * range.len());
     runtime
         .parallel(workers(bits), |mut worker| async move {
             worker.start();
-            let mut workspace = lock(workspaces).pop().expect("there is one for each worker");
+            let mut workspace = workspaces.claim().expect("there is one for each worker");
             let mut buckets = workspace.buckets(bases.segments(), &[]);
-            while passed.load(Relaxed) {
-                let Some(random) = take_next(queue) else { break };
+            while let Some(random) = take_next(queue) {
                 passed.fetch_and(
                     round_passes(bases, range.clone(), bits, random, &mut buckets, &mut worker).await,
                     Relaxed,

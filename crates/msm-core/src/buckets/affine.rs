@@ -64,7 +64,9 @@ pub(super) fn add_batch<G: Group>(
         points.touch::<2>(addition.left);
         points.touch::<2>(addition.right);
     }
-    for ((indices, chord), denominator) in lane_groups(0..batch.len()).zip(&mut *chords).zip(&mut *denominators) {
+    for ((indices, chord), denominator) in
+        lane_groups(0..batch.len()).zip(&mut *chords).zip(&mut *denominators)
+    {
         let left = points.locate::<2>(each_lane(|lane| batch[indices[lane]].left));
         let right = points.locate::<2>(each_lane(|lane| batch[indices[lane]].right));
         read(&left, &mut chord.x1, &mut chord.y1);

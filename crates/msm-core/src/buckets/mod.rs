@@ -16,7 +16,7 @@ mod workspace;
 
 pub use operand::Operand;
 pub use reduce::BucketSets;
-pub use workspace::Workspace;
+pub use workspace::Workspaces;
 
 use operand::{Addition, CANCELLED, Points};
 use projective::XyzzSystem;

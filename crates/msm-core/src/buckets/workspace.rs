@@ -1,12 +1,34 @@
 //! The memory behind one thread's buckets.
 
+use std::sync::Mutex;
+
 use super::operand::{Addition, Operand, Points};
 use super::{Adder, Buckets, affine};
 use crate::Error;
 use crate::bases::segment::Segment;
 use crate::curve::{Group, LanesOf, StoredOf};
 use crate::plan::{Accumulator, Capacity};
-use crate::runtime::{Buffer, Memory};
+use crate::runtime::{Buffer, Memory, lock};
+
+/// The workspaces of one parallel phase, for its threads to claim.
+pub struct Workspaces<G: Group>(Mutex<Vec<Workspace<G>>>);
+
+impl<G: Group> Workspaces<G> {
+    pub fn reserve(
+        memory: &Memory,
+        accumulator: Accumulator,
+        capacity: Capacity,
+        count: usize,
+    ) -> Result<Self, Error> {
+        let workspaces = (0..count).map(|_| Workspace::reserve(memory, accumulator, capacity));
+        Ok(Self(Mutex::new(workspaces.collect::<Result<_, _>>()?)))
+    }
+
+    /// A thread that finds none left has no part in the work.
+    pub fn claim(&self) -> Option<Workspace<G>> {
+        lock(&self.0).pop()
+    }
+}
 
 /// It is reserved before a parallel phase, and first touched within it.
 pub struct Workspace<G: Group> {
@@ -31,16 +53,6 @@ impl<G: Group> Workspace<G> {
             free_slots: memory.reserve_secret(capacity.slots())?,
             scratch: affine::Scratch::reserve(memory, affine_batch)?,
         })
-    }
-
-    /// One workspace for each of `workers`.
-    pub fn reserve_many(
-        memory: &Memory,
-        accumulator: Accumulator,
-        capacity: Capacity,
-        workers: usize,
-    ) -> Result<Vec<Self>, Error> {
-        (0..workers).map(|_| Self::reserve(memory, accumulator, capacity)).collect()
     }
 
     /// Empty buckets whose operands name points of `bases` and `images`.

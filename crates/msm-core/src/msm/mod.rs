@@ -13,7 +13,7 @@ use terms::Terms;
 
 use crate::Error;
 use crate::bases::Bases;
-use crate::buckets::Workspace;
+use crate::buckets::Workspaces;
 use crate::curve::{Affine, Group, Projective, Xyzz};
 use crate::plan::digits::Scalar;
 use crate::plan::{Census, Plan, Tuning};
@@ -33,7 +33,7 @@ pub struct Job<'a, G: Group> {
 struct Running<G: Group> {
     plan: Plan,
     terms: Terms<G>,
-    workspaces: Mutex<Vec<Workspace<G>>>,
+    workspaces: Workspaces<G>,
     /// Indices of the tasks that no thread has taken.
     queue: Mutex<std::ops::Range<usize>>,
     /// Each finished task's point, and the power of two to multiply it by.
@@ -94,10 +94,10 @@ impl<G: Group> AnyJob for Job<'_, G> {
         Box::pin(async move {
             runtime.memory.expect(plan.bytes)?;
             let workspaces =
-                Workspace::reserve_many(&runtime.memory, plan.accumulator, plan.capacity, plan.workers)?;
+                Workspaces::reserve(&runtime.memory, plan.accumulator, plan.capacity, plan.workers)?;
             self.running = Some(Running {
                 terms: Terms::new(runtime, self.bases, self.scalars, self.offset, plan.recoding.glv).await?,
-                workspaces: Mutex::new(workspaces),
+                workspaces,
                 queue: Mutex::new(0..plan.tasks.len()),
                 partial_sums: Mutex::new(Vec::with_capacity(plan.tasks.len())),
                 plan,
@@ -110,7 +110,7 @@ impl<G: Group> AnyJob for Job<'_, G> {
         Box::pin(async move {
             let Running { plan, terms, workspaces, queue, partial_sums } =
                 self.running.as_ref().expect("it is prepared");
-            let Some(mut workspace) = lock(workspaces).pop() else { return };
+            let Some(mut workspace) = workspaces.claim() else { return };
             let mut buckets = workspace.buckets(self.bases.segments(), &terms.images);
             let inputs =
                 task::Inputs { bases: self.bases, terms, offset: self.offset, recoding: &plan.recoding };

@@ -17,7 +17,7 @@ pub struct Costs {
 }
 
 /// The most additions in a batch.
-pub const MOST_BATCH: usize = 2048;
+const MOST_BATCH: usize = 2048;
 
 /// Reading one digit and finding that it belongs to another task, or to none.
 const SCAN: f32 = 2.0;
@@ -48,7 +48,7 @@ pub fn scan(method: Method) -> f32 {
 }
 
 impl Costs {
-    /// Additions in a batch. Affine ones share an inversion, and need two elements of scratch each, which
+    /// Additions in a batch. Affine ones share an inversion, and need six elements of scratch each, which
     /// should stay in cache. The others only fill lanes, and small batches seldom meet a bucket twice.
     pub fn batch(&self, accumulator: Accumulator) -> usize {
         if accumulator == Accumulator::Affine {

@@ -36,13 +36,13 @@ impl Lattice {
     pub fn split(&self, scalar: &Scalar) -> Scalar {
         let (magnitude, negative) = scalar.magnitude();
         if uint::bit_length(&magnitude) < HALF_BITS {
-            return Scalar::from_halves(integer(&scalar.0), 0);
+            return Scalar::from_halves(integer(&scalar.0, 0), 0);
         }
         let [c1, c2] = [0, 1].map(|index| rounded_product(&magnitude, &self.rounding_factors[index]));
         // The true halves fit 128 bits, so what wraps on the way does not matter.
         let (a, b) = (&self.a, &self.b);
         let (c1_b, c2_b) = (low_product(&c1, b), low_product(&c2, b));
-        let low = integer(&magnitude).wrapping_sub(low_product(&c1, a)).wrapping_sub(c2_b);
+        let low = integer(&magnitude, 0).wrapping_sub(low_product(&c1, a)).wrapping_sub(c2_b);
         let high = c1_b.wrapping_sub(low_product(&c2, a)).wrapping_sub(c2_b);
         if negative {
             Scalar::from_halves(low.wrapping_neg(), high.wrapping_neg())
@@ -56,10 +56,10 @@ const fn words(value: u128) -> [u32; 4] {
     [value as u32, (value >> 32) as u32, (value >> 64) as u32, (value >> 96) as u32]
 }
 
-/// The low 128 bits.
+/// The 128 bits from bit `start` on.
 #[inline(always)]
-fn integer(words: &[u32]) -> u128 {
-    u128::from(uint::bits(words, 0, 64)) | u128::from(uint::bits(words, 64, 64)) << 64
+fn integer(words: &[u32], start: u32) -> u128 {
+    u128::from(uint::bits(words, start, 64)) | u128::from(uint::bits(words, start + 64, 64)) << 64
 }
 
 /// The low `N` words of `start + a b`. Wasm has no wider multiplication than this.
@@ -78,7 +78,7 @@ fn multiply_add<const N: usize>(mut start: [u32; N], a: &[u32], b: &[u32]) -> [u
 
 #[inline(always)]
 fn low_product(a: &[u32; 4], b: &[u32; 4]) -> u128 {
-    integer(&multiply_add([0; 4], a, b))
+    integer(&multiply_add([0; 4], a, b), 0)
 }
 
 /// `scalar factor / 2^POINT`, rounded. A factor has five words for any r of about 2^254.
@@ -86,7 +86,5 @@ fn low_product(a: &[u32; 4], b: &[u32; 4]) -> u128 {
 fn rounded_product(scalar: &[u32; 8], factor: &[u32; 8]) -> [u32; 4] {
     const SHIFT: u32 = POINT - 32 * DROPPED_WORDS as u32;
     let product = multiply_add([0; 10], &scalar[DROPPED_WORDS..], &factor[..5]);
-    let floor =
-        u128::from(uint::bits(&product, SHIFT, 64)) | u128::from(uint::bits(&product, SHIFT + 64, 64)) << 64;
-    words(floor + u128::from(uint::bits(&product, SHIFT - 1, 1)))
+    words(integer(&product, SHIFT) + u128::from(uint::bits(&product, SHIFT - 1, 1)))
 }

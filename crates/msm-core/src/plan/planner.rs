@@ -45,7 +45,9 @@ impl Capacity {
     pub fn bytes(&self, accumulator: Accumulator, element_bytes: usize) -> u64 {
         let slots =
             self.slots() as u64 * (accumulator.coordinates() * element_bytes + size_of::<u32>()) as u64;
-        slots + (self.buckets * size_of::<u32>() + self.batch * (6 * element_bytes + 32)) as u64
+        // An addition is four words. An affine one also keeps six elements while it waits for the inversion.
+        let scratch = if accumulator == Accumulator::Affine { 6 * element_bytes + 16 } else { 0 };
+        slots + (self.buckets * size_of::<u32>() + self.batch * (16 + scratch)) as u64
     }
 }
 
