@@ -64,7 +64,7 @@ function defineCommand(): Command {
     .option("--rounds <n>", "rounds of each race", integer(1, 1000))
     .option("--curve <list>", "only these curves", listOf(oneOf(Object.keys(CREATE_ENGINE))))
     .option("--group <list>", "only g1 or g2", listOf(oneOf(["g1", "g2"])))
-    .option("--full", "every group and peer at every size, which takes much longer")
+    .option("--full", "every group and peer, and more variants, which takes much longer")
     .option("--smoke", "tiny inputs and one round, to see that it all works")
     .option("--prepare", "only build the peers")
     .option("--saved", "show the saved results instead of measuring")
