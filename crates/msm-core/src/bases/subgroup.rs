@@ -113,7 +113,7 @@ async fn subsets_pass<G: Group>(
 }
 
 /// Tests `bits` subsets.
-async fn round_passes<G: Group>(
+pub(crate) async fn round_passes<G: Group>(
     bases: &Bases<G>,
     range: Range<usize>,
     bits: u32,

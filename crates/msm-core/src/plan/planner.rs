@@ -46,7 +46,7 @@ impl Capacity {
         let slots =
             self.slots() as u64 * (accumulator.coordinates() * element_bytes + size_of::<u32>()) as u64;
         // An addition is four words. An affine one also keeps six elements while it waits for the inversion.
-        let scratch = if accumulator == Accumulator::Affine { 6 * element_bytes + 16 } else { 0 };
+        let scratch = if accumulator == Accumulator::Affine { 6 * element_bytes } else { 0 };
         slots + (self.buckets * size_of::<u32>() + self.batch * (16 + scratch)) as u64
     }
 }

@@ -125,6 +125,52 @@ fn the_edwards_point_of_order_two_is_not_taken_for_the_identity() {
 }
 
 #[test]
+fn an_x_without_a_y_is_refused_in_any_lane() {
+    type P = ark_bn254::g1::Config;
+    type G = crate::curves::bn254::G1;
+    let format = format::<G>("arkworks-compressed");
+    let x = (0..).find(|&x| ArkAffine::<P>::get_point_from_x_unchecked(x.into(), true).is_none()).unwrap();
+    for index in 4..8 {
+        let mut bytes = encode_all(format, &sample::<P>());
+        bytes[32 * index..][..32].fill(0);
+        bytes[32 * index] = x;
+        assert_eq!(reload::<G>(format, &bytes), Err(Error::BadPoint { index, fault: Fault::NotOnCurve }));
+    }
+}
+
+#[test]
+fn the_curve_is_checked_only_on_request() {
+    type G = crate::curves::bn254::G1;
+    let off_curve = Affine { x: G::GENERATOR.y, y: G::GENERATOR.x };
+    let record = Format::BIGINT.encode_one::<G>(&off_curve);
+    assert_eq!(decode_one(&Decoder::<G>::new(&Format::BIGINT, false), &record), Ok(off_curve));
+    assert_eq!(decode_one(&Decoder::<G>::new(&Format::BIGINT, true), &record), Err(Fault::NotOnCurve));
+}
+
+#[test]
+fn halo2_flags_an_odd_y() {
+    type G = crate::curves::bn254::G1;
+    let generator = ark_bn254::G1Affine::new(1.into(), 2.into());
+    let flags = |point| encode_all(format::<G>("halo2"), &[point])[31];
+    assert_eq!([flags(generator), flags(-generator)], [0, 0x80]);
+}
+
+#[test]
+fn a_format_is_not_suggested_on_weak_evidence() {
+    type P = ark_bls12_377::g1::Config;
+    type G = crate::curves::bls12_377::G1;
+    let suggested = |points: &[ArkAffine<P>], tail: &[u8]| {
+        suggest_formats::<G>(&[&encode_all(format::<G>("gnark"), points), tail].concat(), "arkworks")
+    };
+    let mut points = distinct_points::<P>(20, &mut random());
+    assert_eq!(suggested(&points, &[0]), ["gnark"], "the head of a long source may end anywhere");
+    assert!(suggested(&points[..2], &[0]).is_empty(), "a short source must end with a record");
+    assert!(suggested(&points[..2], &[0xff; 96]).is_empty(), "every record counts");
+    points[0] = torsion(&mut random());
+    assert!(suggested(&points, &[]).is_empty(), "half of all x are on the curve");
+}
+
+#[test]
 fn a_mistaken_format_is_named() {
     type G = crate::curves::bls12_377::G1;
     for count in [2, 20] {

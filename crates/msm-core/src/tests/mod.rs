@@ -14,13 +14,16 @@ macro_rules! on_every_group {
     };
 }
 
+mod buckets;
 mod codec;
 mod curve;
 mod field;
 #[cfg(all(target_arch = "wasm32", feature = "simd", feature = "fma"))]
 mod kernels;
+mod loading;
 mod msm;
-mod plan;
+mod planner;
+mod recoding;
 mod runtime;
 mod tiny_curve;
 mod validation;

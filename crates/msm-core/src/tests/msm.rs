@@ -155,7 +155,7 @@ fn generated_points_have_the_logarithms_that_the_expected_sum_uses() {
     let (runtime, scalars) = (runtime(2), random_scalars::<ark_bls12_381::Fr>(700, &mut random()));
     let bases = runtime.block_on(crate::instances::points::<G>(&runtime, 5, 300..1000)).unwrap();
     let (sum, _) = msm(&runtime, &bases, &scalar_bytes(&scalars), 0, Tuning::default()).unwrap();
-    let signed: Vec<_> = scalars.iter().map(super::plan::signed).collect();
+    let signed: Vec<_> = scalars.iter().map(super::recoding::signed).collect();
     assert_eq!(runtime.block_on(crate::instances::expected_sum::<G>(&runtime, 5, &signed, 300)), Ok(sum));
     assert_ne!(point_to_arkworks::<P>(&sum), ArkAffine::identity());
 }

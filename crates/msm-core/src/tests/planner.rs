@@ -1,57 +1,13 @@
-//! The recoders at every width, the GLV split, and the planner, on integers alone.
+//! The cost model and the plans that it chooses, on integers alone.
 
-use ark_ec::CurveGroup;
-use ark_ff::{AdditiveGroup, Field, PrimeField as ArkPrimeField, UniformRand};
-
-use super::{cases, random, test};
+use super::test;
 use crate::Error;
-use crate::arkworks::{Supported, from_arkworks, point_from_arkworks};
-use crate::curve::{Affine, Curve, Group};
-use crate::field::{Factor, uint};
-use crate::plan::bucket_set::tests::{bucket_set_size, decompositions};
-use crate::plan::digits::Scalar;
+use crate::plan::bucket_set::tests::bucket_set_size;
 use crate::plan::*;
 
 /// BLS12-377 G1 on the `fma` backend, whatever this build runs.
 const COSTS: Costs =
     Costs { order_bits: 253, lane_mul: 36.0, serial_mul: 144.0, inversion: 6500.0, element_bytes: 64 };
-
-pub fn signed<F: ArkPrimeField>(scalar: &F) -> Scalar {
-    let words =
-        |integer: F::BigInt| std::array::from_fn(|i| (integer.as_ref()[i / 2] >> (32 * (i % 2))) as u32);
-    Scalar::centered(words(scalar.into_bigint()), &words(F::MODULUS))
-}
-
-/// Scalars made of one repeated digit at the edges of a window's range, and those around 0 and r/2.
-fn awkward_scalars<F: ArkPrimeField>(window: u32) -> Vec<F> {
-    let repeated = |digit: u64| {
-        (0..250 / window).fold(F::ZERO, |high, _| high * F::from(1u64 << window) + F::from(digit))
-    };
-    let half = 1 << (window - 1);
-    let mut scalars = [half - 1, half, half + 1, 2 * half - 1].map(repeated).to_vec();
-    scalars.extend([
-        F::ZERO,
-        F::ONE,
-        F::from(2u64).inverse().unwrap(),
-        F::from(2u64).pow([127]),
-        F::from(2u64).pow([127]) - F::ONE,
-    ]);
-    scalars.push(F::rand(&mut random()));
-    scalars.iter().flat_map(|&scalar| [scalar, -scalar]).collect()
-}
-
-/// The value of each row's digits.
-fn row_values<F: ArkPrimeField>(scalar: &Scalar, recoding: &Recoding) -> Vec<F> {
-    let digit = |row, window| {
-        let digit = recoding.reader(row, window).map_or(0, |reader| reader.read(scalar));
-        assert!(
-            digit.unsigned_abs() <= recoding.top_weight(window)
-                && recoding.window_bits(window).len() as u32 <= recoding.window
-        );
-        F::from(digit) * F::from(2u64).pow([recoding.window_bits(window).start.into()])
-    };
-    (0..recoding.rows).map(|row| (0..recoding.windows()).map(|window| digit(row, window)).sum()).collect()
-}
 
 fn planner(census: &Census, threads: usize) -> Planner<'_> {
     Planner {
@@ -69,107 +25,6 @@ fn table_within(length: usize, max_bytes: u64, shards: usize, tuning: Tuning) ->
         COSTS,
         &TableRequest { length, shards, threads: 1, max_bytes, overhead: 100, point_bytes: 128, tuning },
     )
-}
-
-#[test]
-fn signed_digits_add_up_at_every_width() {
-    fn check<F: ArkPrimeField>() {
-        for (window, balanced) in WINDOWS.flat_map(|window| [(window, false), (window, true)]) {
-            for scalar in awkward_scalars::<F>(window) {
-                let span = signed(&scalar).bit_length() + 1;
-                for stride in [span, window.min(span), 100.min(span)] {
-                    let rows = span.div_ceil(stride);
-                    let recoding = Recoding {
-                        method: Method::Bgmw,
-                        glv: false,
-                        rows,
-                        stride,
-                        row_step: 1,
-                        span,
-                        window,
-                        balanced,
-                    };
-                    let shift = F::from(2u64).pow([stride.into()]);
-                    assert_eq!(
-                        row_values::<F>(&signed(&scalar), &recoding)
-                            .iter()
-                            .rfold(F::ZERO, |high, row| high * shift + row),
-                        scalar
-                    );
-                }
-            }
-        }
-    }
-    check::<ark_bls12_381::Fr>();
-    check::<ark_bn254::Fr>();
-}
-
-#[test]
-fn glv_halves_add_up_at_every_width() {
-    fn check<P: Supported>() {
-        let lattice = &<P::Group as Group>::Curve::LATTICE;
-        let [a, b] = [lattice.a, lattice.b].map(|words| {
-            P::ScalarField::from(
-                u128::from(uint::bits(&words, 64, 64)) << 64 | u128::from(uint::bits(&words, 0, 64)),
-            )
-        });
-        let (lambda, generator) = (a / b, P::Group::GENERATOR);
-        let image = Affine { x: generator.x.times(&P::Group::BETA), y: from_arkworks(&P::GENERATOR.y) };
-        assert_eq!(point_from_arkworks(&(P::GENERATOR * lambda).into_affine()), image);
-
-        let mut random = random();
-        for window in WINDOWS {
-            let mut scalars = awkward_scalars(window);
-            scalars.extend((0..cases(10)).map(|_| P::ScalarField::rand(&mut random)));
-            // The corners of the lattice's cell, where the halves are longest and the rounding is a tie.
-            let half = P::ScalarField::from(2u64).inverse().unwrap();
-            let corners = [lambda, -lambda, half * lambda, half * (lambda + P::ScalarField::ONE)];
-            let floor_half = |x: P::ScalarField| P::ScalarField::from_bigint(x.into_bigint() >> 1).unwrap();
-            let corners = corners.into_iter().chain([
-                floor_half(a + b) + floor_half(a) * lambda,
-                floor_half(a + b + b) * lambda - floor_half(a - b),
-            ]);
-            scalars.extend(
-                corners.flat_map(|corner| [-1, 0, 1].map(|step| corner + P::ScalarField::from(step))),
-            );
-            let recoding = Recoding {
-                method: Method::None,
-                glv: true,
-                rows: 2,
-                stride: 128,
-                row_step: 1,
-                span: 256,
-                window,
-                balanced: false,
-            };
-            for scalar in scalars {
-                let halves = row_values::<P::ScalarField>(&lattice.split(&signed(&scalar)), &recoding);
-                assert_eq!(halves[0] + halves[1] * lambda, scalar);
-            }
-        }
-    }
-    on_every_group!(check);
-}
-
-#[test]
-fn luo_fu_gong_digits_add_up_at_every_width() {
-    type F = ark_bls12_381::Fr;
-    for window in bucket_set::WINDOWS {
-        let table = decompositions(window);
-        for scalar in awkward_scalars::<F>(window) {
-            let mut sum = F::ZERO;
-            bucket_set::recode(
-                &signed(&scalar),
-                &table,
-                (signed(&scalar).bit_length() + 1).div_ceil(window),
-                |row, multiplier, bucket| {
-                    assert!(bucket <= 1 << (window - 1));
-                    sum += F::from(multiplier) * F::from(bucket) * F::from(2u64).pow([(row * window).into()]);
-                },
-            );
-            assert_eq!(sum, scalar);
-        }
-    }
 }
 
 #[test]
@@ -317,4 +172,64 @@ fn a_table_is_ignored_where_it_would_be_slower() {
         Planner { table, ..planner(&Census::uniform(100, 253), 1) }.plan(u64::MAX).unwrap().recoding.method,
         Method::Lfg
     );
+}
+
+/// The model is fitted to measurements that a test cannot repeat, so this only keeps it from drifting
+/// unnoticed. After changing it, run the benchmark's `planner`, `profile` and `table-methods` suites.
+#[test]
+fn the_model_is_the_one_that_was_measured() {
+    let describe = |planner: Planner| {
+        let Plan { recoding, tasks, additions, nanos, bytes, .. } = planner.plan(u64::MAX).unwrap();
+        let (Recoding { window, rows, .. }, cut_by_weight) =
+            (recoding, tasks.iter().filter(|task| task.modulus > 1).count());
+        let (tasks, kibibytes) = (tasks.len(), bytes >> 10);
+        format!(
+            "c={window} rows={rows} tasks={tasks}/{cut_by_weight} {additions:.2e} adds {nanos:.3e} ns {kibibytes} KiB"
+        )
+    };
+    let [tiny, small, usual, large] = [4, 8, 16, 20].map(|size| Census::uniform(1 << size, 253));
+    let witness = Census::new((0..1 << 16).map(|index| [0, 1, 1, 1, 8, 64, 140, 252][index % 8]));
+    let with_table = |method, stride, threads| Planner {
+        table: TableShape::new(method, stride, 253).unwrap(),
+        tuning: Tuning { method: Some(method), ..Tuning::default() },
+        ..planner(&usual, threads)
+    };
+    let plans = [
+        (planner(&tiny, 1), "c=5 rows=2 tasks=1/0 1.23e3 adds 7.351e5 ns 408 KiB"),
+        (planner(&small, 2), "c=8 rows=2 tasks=5/0 1.02e4 adds 2.396e6 ns 922 KiB"),
+        (planner(&usual, 1), "c=15 rows=2 tasks=9/0 1.27e6 adds 4.145e8 ns 12750 KiB"),
+        (planner(&usual, 8), "c=15 rows=2 tasks=33/32 1.27e6 adds 5.577e7 ns 30322 KiB"),
+        (planner(&large, 16), "c=17 rows=1 tasks=78/78 1.66e7 adds 3.545e8 ns 109801 KiB"),
+        (planner(&witness, 8), "c=11 rows=1 tasks=35/24 4.00e5 adds 1.810e7 ns 5806 KiB"),
+        (
+            Planner { form: Form::Edwards, ..planner(&usual, 2) },
+            "c=14 rows=1 tasks=23/6 1.35e6 adds 2.894e8 ns 6347 KiB",
+        ),
+        (with_table(Method::Bgmw, 16, 8), "c=16 rows=16 tasks=16/16 1.08e6 adds 5.841e7 ns 7859 KiB"),
+        (with_table(Method::Lfg, 17, 2), "c=17 rows=15 tasks=4/4 1.01e6 adds 2.480e8 ns 7486 KiB"),
+    ];
+    let (actual, pinned): (Vec<_>, Vec<_>) =
+        plans.into_iter().map(|(planner, pinned)| (describe(planner), pinned)).unzip();
+    assert_eq!(actual, pinned);
+}
+
+#[test]
+fn the_stored_form_follows_the_price_of_an_inversion() {
+    assert_eq!(choose_form(COSTS, 1 << 12, 1), Form::Weierstrass);
+    assert_eq!(choose_form(Costs { inversion: 1e7, ..COSTS }, 1 << 12, 1), Form::Edwards);
+}
+
+#[test]
+fn a_forced_table_is_built_to_the_byte_or_refused() {
+    let forced = |method, glv| Tuning { method: Some(method), window: Some(12), glv, ..Tuning::default() };
+    // 22 rows. Luo, Fu and Gong's has three multiples in each, and 2^12 + 1 decompositions in each shard.
+    for (method, needed) in
+        [(Method::Bgmw, 100 + 50 * 22 * 128), (Method::Lfg, 100 + 50 * 66 * 128 + 2 * 4097 * 4)]
+    {
+        let within = |bytes, glv| table_within(50, bytes, 2, forced(method, glv));
+        assert_eq!(within(needed, Some(false)), Ok(TableShape { method, rows: 22, stride: 12 }));
+        assert_eq!(within(needed - 1, None), Err(Error::OutOfMemory { needed, allowed: needed - 1 }));
+        assert!(matches!(within(needed, Some(true)), Err(Error::BadOption(_))));
+    }
+    assert_eq!(table_within(50, u64::MAX, 1, forced(Method::None, Some(true))), Ok(TableShape::NONE));
 }
