@@ -8,6 +8,7 @@ use super::{load, random, runtime, test};
 use crate::Error;
 use crate::arkworks::point_from_arkworks;
 use crate::bases::{Loader, Validation, costs};
+use crate::buckets::Operand;
 use crate::codec::Format;
 use crate::curve::Affine;
 use crate::curves::bn254::G1;
@@ -56,4 +57,13 @@ fn bases_that_cannot_fit_are_refused_with_their_size() {
     };
     // Rounding down drops what other tests hold.
     assert_eq!(needed / count as u64, 3 * 2 * costs::<G1>().element_bytes as u64);
+}
+
+#[test]
+fn more_points_than_an_operand_can_name_are_refused() {
+    let runtime = runtime(1);
+    let mut loader = Loader::<G1>::new(&runtime.memory, TableShape::NONE, 0).unwrap();
+    let outcome =
+        runtime.block_on(loader.append_with(&runtime, Operand::MOST_POINTS + 1, |_, _| panic!("it began")));
+    assert!(matches!(outcome, Err(Error::OutOfMemory { .. })));
 }

@@ -122,9 +122,14 @@ fn tables_span_several_blocks() {
     for method in [Method::Bgmw, Method::Lfg] {
         let table =
             runtime.block_on(bases.precompute(&runtime, TableShape::new(method, 13, 254).unwrap())).unwrap();
-        let tuning = Tuning { method: Some(method), threads: Some(8), ..Tuning::default() };
-        let (sum, _) = msm(&runtime, &table, &scalar_bytes(&scalars), 600, tuning).unwrap();
-        assert_eq!(point_to_arkworks::<P>(&sum), Projective::msm(&points[600..], &scalars).unwrap());
+        let as_built = Tuning { method: Some(method), threads: Some(8), ..Tuning::default() };
+        // With another window, either table serves as BGMW's, whose rows it contains.
+        let narrower = Tuning { window: Some(9), glv: Some(false), ..Tuning::default() };
+        for (tuning, method) in [(as_built, method), (narrower, Method::Bgmw)] {
+            let (sum, plan) = msm(&runtime, &table, &scalar_bytes(&scalars), 600, tuning).unwrap();
+            assert_eq!(point_to_arkworks::<P>(&sum), Projective::msm(&points[600..], &scalars).unwrap());
+            assert_eq!(plan.recoding.method, method);
+        }
     }
 }
 

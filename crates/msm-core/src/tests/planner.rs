@@ -211,6 +211,14 @@ fn the_model_is_the_one_that_was_measured() {
     let (actual, pinned): (Vec<_>, Vec<_>) =
         plans.into_iter().map(|(planner, pinned)| (describe(planner), pinned)).unzip();
     assert_eq!(actual, pinned);
+
+    let table = |length| {
+        table_within(length, u64::MAX, 1, Tuning::default()).map(|table| (table.method, table.stride))
+    };
+    assert_eq!(
+        [table(1 << 8), table(1 << 12), table(1 << 16)],
+        [11, 13, 16].map(|stride| Ok((Method::Bgmw, stride)))
+    );
 }
 
 #[test]
@@ -232,4 +240,16 @@ fn a_forced_table_is_built_to_the_byte_or_refused() {
         assert!(matches!(within(needed, Some(true)), Err(Error::BadOption(_))));
     }
     assert_eq!(table_within(50, u64::MAX, 1, forced(Method::None, Some(true))), Ok(TableShape::NONE));
+}
+
+#[test]
+fn a_sparse_table_is_used_as_such_only_at_its_own_window() {
+    // Multiplications so dear that only their number counts.
+    let (costs, census) = (Costs { lane_mul: 1000.0, ..COSTS }, Census::uniform(1 << 14, 253));
+    let table = TableShape::new(Method::Lfg, 16, 253).unwrap();
+    let method = |window| {
+        let tuning = Tuning { window, ..Tuning::default() };
+        Planner { costs, table, tuning, ..planner(&census, 1) }.plan(u64::MAX).unwrap().recoding.method
+    };
+    assert_eq!([None, Some(16), Some(8)].map(method), [Method::Lfg, Method::Lfg, Method::Bgmw]);
 }

@@ -148,3 +148,39 @@ fn luo_fu_gong_digits_add_up_at_every_width() {
         }
     }
 }
+
+/// Buckets are reserved by this count, so it must never be too low.
+#[test]
+fn a_windows_entries_bound_its_digits() {
+    type F = ark_bls12_381::Fr;
+    let mut random = random();
+    for bits in [1, 20, 40, 100, 129, 135, 200, 253] {
+        let scalars: Vec<_> = (0..20)
+            .map(|_| signed(&F::from_bigint(F::rand(&mut random).into_bigint() >> (255 - bits)).unwrap()))
+            .collect();
+        let census = Census::new(scalars.iter().map(Scalar::bit_length));
+        let table = Recoding {
+            method: Method::Bgmw,
+            glv: false,
+            rows: 8,
+            stride: 32,
+            row_step: 1,
+            span: 256,
+            window: 8,
+            balanced: true,
+        };
+        let split = Recoding { method: Method::None, glv: true, rows: 2, stride: 128, ..table };
+        let lattice = &<crate::curves::bls12_381::G1 as Group>::Curve::LATTICE;
+        let halves: Vec<_> = scalars.iter().map(|scalar| lattice.split(scalar)).collect();
+        for (recoding, scalars) in [(table, &scalars), (split, &halves)] {
+            for window in 0..recoding.windows() {
+                let readers = (0..recoding.rows).filter_map(|row| recoding.reader(row, window));
+                let digits = readers
+                    .flat_map(|reader| scalars.iter().filter(move |scalar| reader.read(scalar) != 0))
+                    .count() as u64;
+                let entries = recoding.entries(window, &census);
+                assert!((digits..=digits + 22).contains(&entries), "{entries} for {digits} of {bits} bits");
+            }
+        }
+    }
+}

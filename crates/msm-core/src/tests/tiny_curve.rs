@@ -150,3 +150,12 @@ fn exactly_the_subgroup_passes_its_check() {
         }
     }
 }
+
+#[test]
+fn a_long_input_is_checked_in_a_few_wide_rounds() {
+    let (subgroup, runtime) = (subgroup(), runtime(1));
+    let points: Vec<_> = subgroup.iter().cycle().take(1 << 18).map(|&point| ours(point)).collect();
+    let bases = load::<Tiny>(&points, Validation::None, Some(Accumulator::Affine)).unwrap();
+    assert_eq!(runtime.block_on(crate::bases::subgroup::check(&runtime, &bases, [7; 32])), Ok(()));
+    assert!(matches!(&runtime.take_trace().phases[..], [phase] if (4..=5).contains(&phase.tasks.len())));
+}
