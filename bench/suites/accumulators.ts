@@ -18,7 +18,7 @@ export const accumulators: Suite = {
           const [xyzz, edwards, affine] = (["xyzz", "edwards", "affine"] as const).map((accumulator) =>
             solving(problem, ours(ONE_THREAD, { accumulator, glv })),
           );
-          const times = await race({ xyzz, edwards, affine }, bench.rounds(3));
+          const times = await race({ xyzz, edwards, affine }, bench.rounds(5));
           return {
             XYZZ: times.xyzz,
             Edwards: times.edwards,

@@ -33,7 +33,7 @@ export const msmAll: Suite = {
               );
             const { apart, together } = await race(
               { apart: () => async () => (await first()) + (await second()), together: () => inOneCall },
-              bench.rounds(3),
+              bench.rounds(9),
             );
             return { "Two calls": apart, msmAll: together, Saved: saving(apart, together) };
           }),

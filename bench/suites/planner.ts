@@ -69,7 +69,7 @@ export const planner: Suite = {
           const finalists = Object.fromEntries(leaders.map((name) => [name, forced[name]]));
           const { planned, ...times } = await race<string>(
             { planned: () => msmTrial(bases, instance), ...finalists },
-            bench.rounds(quick ? 7 : 2),
+            bench.rounds(quick ? 21 : 7),
           );
           const [best] = ranking(times);
           return {

@@ -23,7 +23,7 @@ export const profile: Suite = {
   summary: "Where the time goes, and those tasks scheduled onto 8 and 16 threads",
   runtimes: ["node"],
   async run(bench) {
-    const rounds = bench.rounds(2);
+    const rounds = bench.rounds(7);
     for (const problem of problems(
       bench.groups(ALL_GROUPS, [BLS12_377_G1, BN254_G1, BN254_G2]),
       bench.sizes(),

@@ -25,7 +25,7 @@ export const scalars: Suite = {
     for (const problem of problems(bench.groups(ALL_GROUPS, [BLS12_377_G1, BN254_G1]), bench.sizes())) {
       await bench.measure("One thread, bases loaded", labels(problem), async () => {
         const contenders = INPUTS.map(([name, input]) => [name, solving({ ...problem, ...input }, ours())]);
-        const times = await race<string>(Object.fromEntries(contenders), bench.rounds(3));
+        const times = await race<string>(Object.fromEntries(contenders), bench.rounds(9));
         return INPUTS.map(([name, , target]) => ({
           Scalars: name,
           Time: times[name],

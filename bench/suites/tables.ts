@@ -71,7 +71,7 @@ export const tables: Suite = {
             defer(() => table.dispose());
             const { without, within } = await race(
               { without: () => msmTrial(bases, instance), within: () => msmTrial(table, instance) },
-              bench.rounds(3),
+              bench.rounds(7),
             );
             const file = await tableFile(table);
             const { method, rows } = await readTableInfo(file);
@@ -123,7 +123,7 @@ export const tableMethods: Suite = {
             ...withTable("BGMW", { maxBytes: AMPLE, tuning: { method: "bgmw" } }),
             ...withTable("Luo-Fu-Gong", { maxBytes: AMPLE, tuning: { method: "lfg" } }),
           };
-          const times = await race(contenders, bench.rounds(3));
+          const times = await race(contenders, bench.rounds(7));
           return Object.keys(contenders).map((name) => ({
             Table: name,
             ...descriptions[name],
