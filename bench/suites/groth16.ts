@@ -45,7 +45,7 @@ export const groth16: Suite = {
 
         const { ours, stock } = await race(
           { ours: () => proveAccelerated, stock: () => prove },
-          bench.rounds(2),
+          bench.rounds(5),
         );
         return {
           Stock: stock,

@@ -51,7 +51,7 @@ export const headline: Suite = {
               peers.map(([peer]) => peer),
             ),
           },
-          bench.rounds(2),
+          bench.rounds(5),
         );
         const row = (backend: string, { name }: Implementation, atLeast?: number) => ({
           Backend: backend,

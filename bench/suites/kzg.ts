@@ -40,7 +40,7 @@ export const kzg: Suite = {
             return committing(() => table.msm(blob));
           }),
         },
-        bench.rounds(5),
+        bench.rounds(11),
       );
       return {
         "kzg-wasm": peer,

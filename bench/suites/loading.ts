@@ -50,7 +50,7 @@ export const loading: Suite = {
             ways.push(["Compressed, subgroup check", await fromPoints("arkworks-compressed", "subgroup")]);
           }
           const contenders = { msm: () => msmTrial(bases, instance), ...Object.fromEntries(ways) };
-          const times = await race<string>(contenders, bench.rounds(3));
+          const times = await race<string>(contenders, bench.rounds(7));
           return ways.map(([name, , atMost]) => ({
             From: name,
             Loading: times[name],

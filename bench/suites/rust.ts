@@ -44,7 +44,7 @@ export const rust: Suite = {
           const full = await trials(program, size);
           const { arkworks, ours } = await race(
             { arkworks: () => full.arkworks, ours: () => full.ours },
-            bench.rounds(2),
+            bench.rounds(5),
           );
           return {
             arkworks,

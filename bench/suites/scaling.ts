@@ -27,7 +27,7 @@ export const scaling: Suite = {
           const bases = await loadTrusted(engine, problem, uniform.points, defer);
           const times = await race(
             { uniform: () => msmTrial(bases, uniform), witness: () => msmTrial(bases, witness) },
-            bench.rounds(size > USUAL_SIZE ? 1 : 3),
+            bench.rounds(size > USUAL_SIZE ? 3 : 9),
           );
 
           const microseconds = (1000 * numberIn(times.uniform)) / 2 ** size;

@@ -23,7 +23,7 @@ function wasmPeers({ curve, group }: GroupId): Implementation[] {
   return curve === "bls12-381" || curve === "bn254" ? [arkworksWasm, ffjavascript] : [arkworksWasm];
 }
 
-const roundsAt = (size: number): number => (size <= 10 ? 9 : size <= 14 ? 3 : size <= 16 ? 2 : 1);
+const roundsAt = (size: number): number => (size <= 10 ? 21 : size <= 14 ? 7 : size <= 16 ? 3 : 1);
 
 async function raceWasmPeers(bench: Bench, sizes: number[]): Promise<void> {
   for (const problem of problems(bench.groups(ALL_GROUPS, GROUPS), bench.sizes(sizes))) {
