@@ -69,7 +69,7 @@ export const planner: Suite = {
           const finalists = Object.fromEntries(leaders.map((name) => [name, forced[name]]));
           const { planned, ...times } = await race<string>(
             { planned: () => msmTrial(bases, instance), ...finalists },
-            bench.rounds(quick ? 21 : 7),
+            bench.rounds(quick ? 101 : 21),
           );
           const [best] = ranking(times);
           return {

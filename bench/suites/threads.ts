@@ -21,7 +21,7 @@ const SETTINGS: [options: EngineOptions, atLeast: number, sizes: number[]][] = [
 ];
 
 /** Two threads need both cores quiet at once, which takes more tries than one. */
-const roundsAt = (size: number): number => (size <= 14 ? 31 : size <= 16 ? 15 : size <= 18 ? 5 : 3);
+const roundsAt = (size: number): number => (size <= 14 ? 61 : size <= 16 ? 35 : size <= 18 ? 11 : 5);
 
 /**
  * The control: two one-thread engines that share nothing each do the whole MSM, at the same time. It gives the
