@@ -7,6 +7,8 @@ export type ErrorCode =
   | "SCALAR_OUT_OF_RANGE"
   | "BAD_TABLE"
   | "BAD_FILE"
+  | "BAD_INPUT"
+  | "BAD_WITNESS"
   | "OUT_OF_MEMORY"
   | "UNSUPPORTED"
   | "LOAD_FAILED"

@@ -26,9 +26,10 @@ use crate::bases::{Bases, Loader, Validation};
 use crate::curve::{Affine, Group, ScalarOf};
 use crate::curves::{bls12_377, bls12_381, bn254, pallas, vesta};
 use crate::field::{Element, Field, PrimeField, known_answers_hold, lane_groups};
-use crate::msm::{Job, RawScalars, ScalarFormat, run_all};
+use crate::msm::{Job, run_all};
 use crate::plan::{TableShape, Tuning};
 use crate::runtime::{Memory, Runtime};
+use crate::scalars::{RawScalars, ScalarFormat};
 
 /// The arkworks curve configurations that this crate has: G1 and G2 of BLS12-377, BLS12-381 and BN254;
 /// Pallas; and Vesta.
@@ -36,7 +37,7 @@ pub trait Supported: SWCurveConfig + sealed::Sealed {}
 
 pub(crate) mod sealed {
     pub trait Sealed {
-        type Group: crate::curve::Group;
+        type Group: crate::curve::Group<Curve: crate::codec::Formats>;
     }
 }
 

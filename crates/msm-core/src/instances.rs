@@ -14,9 +14,9 @@ use crate::bases::{Bases, Loader, Validation};
 use crate::curve::weierstrass::normalize;
 use crate::curve::{Affine, Group, LanesOf, Projective, ScalarOf, Xyzz};
 use crate::field::{Element, Factor, Field, Lanes, PrimeField, lane_groups};
-use crate::plan::digits::Scalar;
 use crate::plan::{Accumulator, TableShape};
 use crate::runtime::{Runtime, lock, pieces};
+use crate::scalars::Scalar;
 
 /// n in the formula above.
 const COLUMNS: usize = 256;

@@ -27,6 +27,10 @@ pub mod msm;
 pub mod plan;
 #[doc(hidden)]
 pub mod runtime;
+#[doc(hidden)]
+pub mod scalars;
+#[doc(hidden)]
+pub mod storage;
 
 pub use error::{Error, Fault};
 

@@ -2,9 +2,10 @@
 
 use msm_core::curves::pallas::{G1, Scalar};
 use msm_core::instances;
-use msm_core::msm::{AnyJob, Job, RawScalars, ScalarFormat};
+use msm_core::msm::{AnyJob, Job};
 use msm_core::plan::{Accumulator, Tuning};
 use msm_core::runtime::{Memory, Runtime};
+use msm_core::scalars::{RawScalars, ScalarFormat};
 
 #[test]
 fn a_job_takes_the_memory_that_its_plan_says() {

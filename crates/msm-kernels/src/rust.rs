@@ -7,8 +7,8 @@ use num_traits::One;
 
 use crate::KernelSet;
 
-/// Rust source that declares `set`.
-pub fn declarations(set: &KernelSet) -> String {
+/// Rust source that declares `set` for the type named `field`.
+pub fn declarations(set: &KernelSet, field: &str) -> String {
     let radix = &set.radix;
     let p = &radix.modulus;
     // The portable element has its own Montgomery radix; one multiplication converts either way.
@@ -16,7 +16,10 @@ pub fn declarations(set: &KernelSet) -> String {
     let inverse = portable_radix.modinv(p).expect("the modulus is odd");
     let from_portable = radix.montgomery_radix().pow(2) * inverse % p;
 
-    let mut source = format!("kernel_set! {{\n    name: {0:?}Kernels,\n    layout: {0:?},\n", set.backend);
+    let mut source = format!(
+        "kernel_set! {{\n    name: {0:?}{field}Kernels,\n    field: {field},\n    layout: {0:?},\n",
+        set.backend
+    );
     let mut field =
         |name: &str, value: String| writeln!(source, "    {name}: {value},").expect("a string grows");
     field("limbs", radix.len().to_string());

@@ -82,6 +82,6 @@ pub fn bases<G: Group>(id: u32) -> Result<Rc<Bases<G>>, Failure> {
     with_entry(id, |entry| entry.content.downcast_ref().cloned())
 }
 
-pub fn format<G: Group>(name: &str) -> Result<&'static Format, Failure> {
+pub fn format<G: Group<Curve = Spec>>(name: &str) -> Result<&'static Format, Failure> {
     formats_of::<G>().chain([&Format::TABLE]).find(|format| format.name == name).ok_or_else(|| unknown(name))
 }

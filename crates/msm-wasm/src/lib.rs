@@ -17,7 +17,7 @@ mod values;
 use msm_core::codec::{CountPrefix, Format, formats_of};
 use msm_core::curve::{Curve, Group, LanesOf, StoredOf};
 use msm_core::field::{Field, Lanes, PrimeField, known_answers_hold};
-use msm_core::msm::ScalarFormat;
+use msm_core::scalars::ScalarFormat;
 use wasm_bindgen::prelude::*;
 
 use groups::{G1, G2};
@@ -40,7 +40,7 @@ pub fn describe() -> String {
     })
 }
 
-fn describe_group<G: Group>() -> JsValue {
+fn describe_group<G: Group<Curve = Spec>>() -> JsValue {
     let describe_format = |format: &Format| {
         let description = object! {
             size: format.size::<G::Field>(),

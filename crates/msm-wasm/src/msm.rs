@@ -8,8 +8,9 @@ use msm_core::bases::Bases;
 use msm_core::codec::{Decoder, Format};
 use msm_core::curve::{Curve, Group, Projective, Xyzz};
 use msm_core::field::Field;
-use msm_core::msm::{AnyJob, Job, RawScalars, ScalarFormat, Scalars, run_all};
+use msm_core::msm::{AnyJob, Job, run_all};
 use msm_core::plan::{self, Census};
+use msm_core::scalars::{RawScalars, ScalarFormat, Scalars};
 use wasm_bindgen::prelude::*;
 
 use crate::groups::{self, group_of, with_group};

@@ -5,8 +5,8 @@ use std::cell::{Cell, RefCell};
 use js_sys::Uint8Array;
 use msm_core::curve::Curve;
 use msm_core::instances;
-use msm_core::msm::ScalarFormat;
 use msm_core::runtime::Buffer;
+use msm_core::scalars::ScalarFormat;
 use wasm_bindgen::prelude::*;
 
 use crate::Spec;

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::segment::{SEGMENT_POINTS, Segment, blocks};
 use super::{Bases, POINTS_PER_STEP, Seed, costs, subgroup};
 use crate::Error;
 use crate::buckets::Operand;
@@ -12,6 +11,7 @@ use crate::field::lane_groups;
 use crate::plan::bucket_set::{Decomposition, fill_decompositions};
 use crate::plan::{Accumulator, Form, TableShape, choose_form};
 use crate::runtime::{Memory, Runtime};
+use crate::storage::{SEGMENT_POINTS, Segment, blocks};
 
 /// How much is checked of each point.
 #[derive(Clone, Copy)]

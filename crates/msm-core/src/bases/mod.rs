@@ -2,7 +2,6 @@
 
 mod load;
 mod precompute;
-pub mod segment;
 pub(crate) mod subgroup;
 
 pub use load::{Loader, Validation};
@@ -10,7 +9,7 @@ pub use subgroup::Seed;
 
 use std::ops::Range;
 
-use segment::{SEGMENT_POINTS, Segment};
+use crate::storage::{SEGMENT_POINTS, Segment};
 
 use crate::Error;
 use crate::codec::Format;
@@ -40,6 +39,7 @@ pub fn costs<G: Group>() -> Costs {
     let prime_mul = <G::Field as Field>::Prime::MUL_NANOS;
     Costs {
         order_bits: ScalarOf::<G>::BITS,
+        has_endomorphism: G::ENDOMORPHISM.is_some(),
         lane_mul: LanesOf::<G>::MUL_NANOS,
         serial_mul: G::Field::MUL_NANOS,
         inversion: 45.0 * prime_mul,
@@ -110,7 +110,7 @@ impl<G: Group> Bases<G> {
     }
 
     fn gather<const N: usize>(&self, multiple: usize, indices: [usize; LANES]) -> [LanesOf<G>; N] {
-        segment::gather::<G, N>(
+        crate::storage::gather::<G, N>(
             indices.map(|index| self.segment(index / SEGMENT_POINTS, multiple).point(index % SEGMENT_POINTS)),
         )
     }

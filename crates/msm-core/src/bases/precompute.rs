@@ -3,7 +3,6 @@
 use std::ops::Range;
 use std::sync::Mutex;
 
-use super::segment::{SEGMENT_POINTS, Segment, blocks};
 use super::{Bases, Loader, POINTS_PER_STEP, Validation, costs};
 use crate::Error;
 use crate::buckets::{Buckets, Workspaces};
@@ -11,6 +10,7 @@ use crate::curve::Group;
 use crate::field::lane_groups;
 use crate::plan::{Accumulator, Capacity, Method, TableShape};
 use crate::runtime::{Runtime, Worker, pieces, take_next};
+use crate::storage::{SEGMENT_POINTS, Segment, blocks};
 
 /// Base i of a block has its current multiple in bucket i, and that multiple's triple this far on.
 const TRIPLES: u32 = SEGMENT_POINTS as u32;

@@ -13,7 +13,6 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use rand_chacha::ChaCha12Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-use super::segment::{SEGMENT_POINTS, blocks};
 use super::{Bases, costs};
 use crate::buckets::{BucketSets, Buckets, Operand, Workspaces};
 use crate::curve::Group;
@@ -21,6 +20,7 @@ use crate::curve::weierstrass::lanes_in_subgroup;
 use crate::field::{LANES, lane_groups};
 use crate::plan::{Accumulator, Capacity, cost};
 use crate::runtime::{Runtime, Worker, pieces, take_next};
+use crate::storage::{SEGMENT_POINTS, blocks};
 use crate::{Error, Fault};
 
 pub type Seed = [u8; 32];

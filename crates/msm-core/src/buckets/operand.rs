@@ -1,9 +1,9 @@
 //! Names for the points that an addition can read.
 
-use crate::bases::segment::{SEGMENT_POINTS, Segment};
 use crate::curve::{Group, LanesOf, StoredOf};
 use crate::field::{LANES, Lanes, Mask, each_lane, mask_of};
 use crate::runtime::{Buffer, CACHE_LINE};
+use crate::storage::{SEGMENT_POINTS, Segment};
 
 /// A base or its GLV image, perhaps negated, or a slot that holds a sum. Only names move between
 /// buckets, so a bucket's first point costs nothing.

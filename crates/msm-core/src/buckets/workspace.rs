@@ -5,10 +5,10 @@ use std::sync::Mutex;
 use super::operand::{Addition, Operand, Points};
 use super::{Adder, Buckets, affine};
 use crate::Error;
-use crate::bases::segment::Segment;
 use crate::curve::{Group, LanesOf, StoredOf};
 use crate::plan::{Accumulator, Capacity};
 use crate::runtime::{Buffer, Memory, lock};
+use crate::storage::Segment;
 
 /// The workspaces of one parallel phase, for its threads to claim.
 pub struct Workspaces<G: Group>(Mutex<Vec<Workspace<G>>>);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::record::Record;
-use super::{Format, formats_of};
+use super::{Format, Formats, formats_of};
 use crate::Fault;
 use crate::curve::edwards::EdwardsAffine;
 use crate::curve::weierstrass::lanes_in_subgroup;
@@ -99,7 +99,7 @@ impl<'a, G: Group> Decoder<'a, G> {
 
 /// The other formats in which `head`, the start of a source, holds points of the group. None, if it does
 /// so in the format `given`: then the fault lies further on.
-pub fn suggest_formats<G: Group>(head: &[u8], given: &str) -> Vec<&'static str> {
+pub fn suggest_formats<G: Group<Curve: Formats>>(head: &[u8], given: &str) -> Vec<&'static str> {
     const RECORDS_TRIED: usize = 16;
     let decodes = |format: &&Format| {
         let (decoder, size) = (Decoder::<G>::new(format, true), format.size::<G::Field>());

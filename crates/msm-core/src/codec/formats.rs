@@ -1,7 +1,7 @@
 //! The byte formats, as data. `docs/formats.md` describes them in words.
 
 use super::{CountPrefix, Flags, Format, Order, Sign};
-use crate::msm::ScalarFormat;
+use crate::scalars::ScalarFormat;
 
 impl Flags {
     const NONE: Self =

@@ -8,7 +8,7 @@ pub use decoder::{Decoded, Decoder, suggest_formats};
 
 use crate::curve::{Affine, Curve, EdwardsModel, Group, LanesOf};
 use crate::field::{Field, PrimeField};
-use crate::msm::ScalarFormat;
+use crate::scalars::ScalarFormat;
 
 #[derive(Clone, Copy)]
 pub struct Format {
@@ -72,8 +72,13 @@ impl CountPrefix {
     }
 }
 
+/// The byte formats that libraries have for the groups of a curve.
+pub trait Formats: Curve {
+    const FORMATS: &[Format];
+}
+
 /// The formats that `G` has.
-pub fn formats_of<G: Group>() -> impl Iterator<Item = &'static Format> {
+pub fn formats_of<G: Group<Curve: Formats>>() -> impl Iterator<Item = &'static Format> {
     G::Curve::FORMATS.iter().chain(G::EDWARDS.map(|_| &Format::EDWARDS))
 }
 

@@ -1,14 +1,14 @@
 //! Groups on curves y^2 = x^3 + b, and their point formulas.
 
 pub mod edwards;
+pub mod glv;
 pub mod weierstrass;
 
 pub use edwards::EdwardsModel;
+pub use glv::{Endomorphism, Lattice};
 pub use weierstrass::{Affine, Xyzz};
 
-use crate::codec::Format;
 use crate::field::{Field, Lanes, PrimeField};
-use crate::plan::glv::Lattice;
 
 /// A curve: its name, its scalars, and one or two groups.
 pub trait Curve: 'static {
@@ -18,10 +18,6 @@ pub trait Curve: 'static {
     /// `G1` again where `HAS_G2` is false.
     type G2: Group<Curve = Self>;
     const HAS_G2: bool;
-    /// The order r is a^2 + ab + b^2 for these two, and `[a] P = [b] phi(P)` on each group.
-    const LATTICE: Lattice;
-    /// The byte formats of both groups.
-    const FORMATS: &[Format];
 }
 
 /// The subgroup of order r of a curve y^2 = x^3 + b.
@@ -30,10 +26,10 @@ pub trait Group: Sized + Send + Sync + 'static {
     type Field: Field;
     const B: Self::Field;
     const GENERATOR: Affine<Self::Field>;
-    /// The cube root of one that gives the endomorphism phi(x, y) = (beta x, y).
-    const BETA: Self::Field;
     /// Whether the curve has points outside the subgroup.
     const HAS_COFACTOR: bool;
+    /// Without one, scalars are not split, and the subgroup is tested by a multiplication by r.
+    const ENDOMORPHISM: Option<Endomorphism<Self::Field>> = None;
     const EDWARDS: Option<EdwardsModel<Self::Field>> = None;
 }
 

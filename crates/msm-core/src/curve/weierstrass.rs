@@ -1,9 +1,10 @@
 //! Formulas for y^2 = x^3 + b. Those in XYZZ coordinates are Sutherland's, named as in the
 //! Explicit-Formulas Database, with their exceptional cases filled in lane by lane.
 
-use super::{Group, LanesOf, Projective};
-use crate::curve::Curve;
-use crate::field::{Element, Factor, Field, LANES, Lanes, Loose, Mask, each_lane, inverses, uint};
+use super::{Endomorphism, Group, LanesOf, Projective, ScalarOf};
+use crate::field::{
+    Element, Factor, Field, LANES, Lanes, Loose, Mask, PrimeField, each_lane, inverses, uint,
+};
 
 /// (0, 0), which is on no such curve, stands for infinity.
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -163,10 +164,12 @@ impl<E: Element> Projective for Xyzz<E> {
 /// endomorphism `[a] - [b] phi` has degree a^2 + ab + b^2 = r, so the subgroup is its whole kernel.
 pub fn lanes_in_subgroup<G: Group>(points: &Affine<LanesOf<G>>) -> Mask {
     let one = LanesOf::<G>::splat(&G::Field::ONE);
-    let negated_image = Affine { x: points.x.times(&LanesOf::<G>::splat(&G::BETA)), y: points.y.negated() };
-    let lattice = &<G::Curve as Curve>::LATTICE;
-    let terms = [(&lattice.a[..], points), (&lattice.b[..], &negated_image)];
-    Xyzz::linear_combination(&terms.map(|(scalar, point)| (scalar, Xyzz::from_affine(point, &one))))
+    let lift = |points| Xyzz::from_affine(points, &one);
+    let Some(Endomorphism { beta, lattice }) = &G::ENDOMORPHISM else {
+        return Xyzz::linear_combination(&[(&ScalarOf::<G>::MODULUS, lift(points))]).zz.zero_lanes();
+    };
+    let negated_image = Affine { x: points.x.times(&LanesOf::<G>::splat(beta)), y: points.y.negated() };
+    Xyzz::linear_combination(&[(&lattice.a, lift(points)), (&lattice.b, lift(&negated_image))])
         .zz
         .zero_lanes()
 }

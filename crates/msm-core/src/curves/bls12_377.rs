@@ -1,15 +1,12 @@
 //! BLS12-377, the inner curve of Zexe, used by Aleo and Penumbra.
 
-use crate::codec::Format;
-use crate::curve::{Affine, Curve, EdwardsModel, Group};
+use crate::codec::{Format, Formats};
+use crate::curve::{Affine, Curve, EdwardsModel, Endomorphism, Group, Lattice};
 use crate::field::Fp2;
-use crate::plan::glv::Lattice;
 
-prime_fields! {
-    curve: "bls12-377",
-    base: "0x1ae3a4617c510eac63b05c06ca1493b1a22d9f300f5138f1ef3622fba094800170b5d44300000008508c00000000001",
-    scalar: "0x12ab655e9a2ca55660b44d1e5c37b00159aa76fed00000010a11800000000001",
-}
+prime_fields!("bls12-377");
+
+const LATTICE: Lattice = Lattice::new::<Scalar>(0x452217cc900000010a11800000000000, 0x1);
 
 pub struct Spec;
 
@@ -19,7 +16,9 @@ impl Curve for Spec {
     type G1 = G1;
     type G2 = G2;
     const HAS_G2: bool = true;
-    const LATTICE: Lattice = Lattice::new::<Scalar>(0x452217cc900000010a11800000000000, 0x1);
+}
+
+impl Formats for Spec {
     const FORMATS: &[Format] = &[
         Format::ARKWORKS,
         Format::ARKWORKS_COMPRESSED,
@@ -44,8 +43,12 @@ impl Group for G1 {
             "0x1914a69c5102eff1f674f5d30afeec4bd7fb348ca3e52d96d182ad44fb82305c2fe3d3634a9591afd82de55559c8ea6",
         ),
     };
-    const BETA: Self::Field =
-        Base::from_hex("0x9b3af05dd14f6ec619aaf7d34594aabc5ed1347970dec00452217cc900000008508c00000000001");
+    const ENDOMORPHISM: Option<Endomorphism<Self::Field>> = Some(Endomorphism {
+        beta: Base::from_hex(
+            "0x9b3af05dd14f6ec619aaf7d34594aabc5ed1347970dec00452217cc900000008508c00000000001",
+        ),
+        lattice: LATTICE,
+    });
     const HAS_COFACTOR: bool = true;
     const EDWARDS: Option<EdwardsModel<Base>> = Some(EdwardsModel {
         one: Base::from_hex("0x1"),
@@ -93,11 +96,14 @@ impl Group for G2 {
             ),
         },
     };
-    const BETA: Self::Field = Fp2 {
-        c0: Base::from_hex(
-            "0x1ae3a4617c510eabc8756ba8f8c524eb8882a75cc9bc8e359064ee822fb5bffd1e945779fffffffffffffffffffffff",
-        ),
-        c1: Base::from_hex("0x0"),
-    };
+    const ENDOMORPHISM: Option<Endomorphism<Self::Field>> = Some(Endomorphism {
+        beta: Fp2 {
+            c0: Base::from_hex(
+                "0x1ae3a4617c510eabc8756ba8f8c524eb8882a75cc9bc8e359064ee822fb5bffd1e945779fffffffffffffffffffffff",
+            ),
+            c1: Base::from_hex("0x0"),
+        },
+        lattice: LATTICE,
+    });
     const HAS_COFACTOR: bool = true;
 }

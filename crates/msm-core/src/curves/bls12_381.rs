@@ -1,15 +1,12 @@
 //! BLS12-381, used by Zcash and by Ethereum's KZG commitments.
 
-use crate::codec::Format;
-use crate::curve::{Affine, Curve, Group};
+use crate::codec::{Format, Formats};
+use crate::curve::{Affine, Curve, Endomorphism, Group, Lattice};
 use crate::field::Fp2;
-use crate::plan::glv::Lattice;
 
-prime_fields! {
-    curve: "bls12-381",
-    base: "0x1a0111ea397fe69a4b1ba7b6434bacd764774b84f38512bf6730d2a0f6b0f6241eabfffeb153ffffb9feffffffffaaab",
-    scalar: "0x73eda753299d7d483339d80809a1d80553bda402fffe5bfeffffffff00000001",
-}
+prime_fields!("bls12-381");
+
+const LATTICE: Lattice = Lattice::new::<Scalar>(0xac45a4010001a40200000000ffffffff, 0x1);
 
 pub struct Spec;
 
@@ -19,7 +16,9 @@ impl Curve for Spec {
     type G1 = G1;
     type G2 = G2;
     const HAS_G2: bool = true;
-    const LATTICE: Lattice = Lattice::new::<Scalar>(0xac45a4010001a40200000000ffffffff, 0x1);
+}
+
+impl Formats for Spec {
     const FORMATS: &[Format] = &[
         Format::ZCASH.written_by(&Format::ARKWORKS),
         Format::ZCASH_COMPRESSED.written_by(&Format::ARKWORKS_COMPRESSED),
@@ -48,9 +47,12 @@ impl Group for G1 {
             "0x8b3f481e3aaa0f1a09e30ed741d8ae4fcf5e095d5d00af600db18cb2c04b3edd03cc744a2888ae40caa232946c5e7e1",
         ),
     };
-    const BETA: Self::Field = Base::from_hex(
-        "0x1a0111ea397fe699ec02408663d4de85aa0d857d89759ad4897d29650fb85f9b409427eb4f49fffd8bfd00000000aaac",
-    );
+    const ENDOMORPHISM: Option<Endomorphism<Self::Field>> = Some(Endomorphism {
+        beta: Base::from_hex(
+            "0x1a0111ea397fe699ec02408663d4de85aa0d857d89759ad4897d29650fb85f9b409427eb4f49fffd8bfd00000000aaac",
+        ),
+        lattice: LATTICE,
+    });
     const HAS_COFACTOR: bool = true;
 }
 
@@ -78,11 +80,14 @@ impl Group for G2 {
             ),
         },
     };
-    const BETA: Self::Field = Fp2 {
-        c0: Base::from_hex(
-            "0x5f19672fdf76ce51ba69c6076a0f77eaddb3a93be6f89688de17d813620a00022e01fffffffefffe",
-        ),
-        c1: Base::from_hex("0x0"),
-    };
+    const ENDOMORPHISM: Option<Endomorphism<Self::Field>> = Some(Endomorphism {
+        beta: Fp2 {
+            c0: Base::from_hex(
+                "0x5f19672fdf76ce51ba69c6076a0f77eaddb3a93be6f89688de17d813620a00022e01fffffffefffe",
+            ),
+            c1: Base::from_hex("0x0"),
+        },
+        lattice: LATTICE,
+    });
     const HAS_COFACTOR: bool = true;
 }

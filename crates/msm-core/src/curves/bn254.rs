@@ -1,15 +1,12 @@
 //! BN254, also called alt_bn128: the curve of circom and of Ethereum's first precompiles.
 
-use crate::codec::Format;
-use crate::curve::{Affine, Curve, Group};
+use crate::codec::{Format, Formats};
+use crate::curve::{Affine, Curve, Endomorphism, Group, Lattice};
 use crate::field::Fp2;
-use crate::plan::glv::Lattice;
 
-prime_fields! {
-    curve: "bn254",
-    base: "0x30644e72e131a029b85045b68181585d97816a916871ca8d3c208c16d87cfd47",
-    scalar: "0x30644e72e131a029b85045b68181585d2833e84879b9709143e1f593f0000001",
-}
+prime_fields!("bn254");
+
+const LATTICE: Lattice = Lattice::new::<Scalar>(0x6f4d8248eeb859fc8211bbeb7d4f1128, 0x89d3256894d213e3);
 
 pub struct Spec;
 
@@ -19,7 +16,9 @@ impl Curve for Spec {
     type G1 = G1;
     type G2 = G2;
     const HAS_G2: bool = true;
-    const LATTICE: Lattice = Lattice::new::<Scalar>(0x6f4d8248eeb859fc8211bbeb7d4f1128, 0x89d3256894d213e3);
+}
+
+impl Formats for Spec {
     const FORMATS: &[Format] = &[
         Format::ARKWORKS,
         Format::ARKWORKS_COMPRESSED,
@@ -39,8 +38,10 @@ impl Group for G1 {
     type Field = Base;
     const B: Self::Field = Base::from_hex("0x3");
     const GENERATOR: Affine<Self::Field> = Affine { x: Base::from_hex("0x1"), y: Base::from_hex("0x2") };
-    const BETA: Self::Field =
-        Base::from_hex("0x30644e72e131a0295e6dd9e7e0acccb0c28f069fbb966e3de4bd44e5607cfd48");
+    const ENDOMORPHISM: Option<Endomorphism<Self::Field>> = Some(Endomorphism {
+        beta: Base::from_hex("0x30644e72e131a0295e6dd9e7e0acccb0c28f069fbb966e3de4bd44e5607cfd48"),
+        lattice: LATTICE,
+    });
     const HAS_COFACTOR: bool = false;
 }
 
@@ -63,9 +64,12 @@ impl Group for G2 {
             c1: Base::from_hex("0x90689d0585ff075ec9e99ad690c3395bc4b313370b38ef355acdadcd122975b"),
         },
     };
-    const BETA: Self::Field = Fp2 {
-        c0: Base::from_hex("0x59e26bcea0d48bacd4f263f1acdb5c4f5763473177fffffe"),
-        c1: Base::from_hex("0x0"),
-    };
+    const ENDOMORPHISM: Option<Endomorphism<Self::Field>> = Some(Endomorphism {
+        beta: Fp2 {
+            c0: Base::from_hex("0x59e26bcea0d48bacd4f263f1acdb5c4f5763473177fffffe"),
+            c1: Base::from_hex("0x0"),
+        },
+        lattice: LATTICE,
+    });
     const HAS_COFACTOR: bool = true;
 }

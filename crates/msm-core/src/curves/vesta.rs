@@ -1,14 +1,12 @@
 //! Vesta, of the Pasta cycle, used by halo2 and Mina.
 
-use crate::codec::Format;
-use crate::curve::{Affine, Curve, Group};
-use crate::plan::glv::Lattice;
+use crate::codec::{Format, Formats};
+use crate::curve::{Affine, Curve, Endomorphism, Group, Lattice};
 
-prime_fields! {
-    curve: "vesta",
-    base: "0x40000000000000000000000000000000224698fc0994a8dd8c46eb2100000001",
-    scalar: "0x40000000000000000000000000000000224698fc094cf91b992d30ed00000001",
-}
+prime_fields!("vesta");
+
+const LATTICE: Lattice =
+    Lattice::new::<Scalar>(0x49e69d1640f049157fcae1c700000000, 0x49e69d1640a899538cb1279300000001);
 
 pub struct Spec;
 
@@ -18,8 +16,9 @@ impl Curve for Spec {
     type G1 = G1;
     type G2 = G1;
     const HAS_G2: bool = false;
-    const LATTICE: Lattice =
-        Lattice::new::<Scalar>(0x49e69d1640f049157fcae1c700000000, 0x49e69d1640a899538cb1279300000001);
+}
+
+impl Formats for Spec {
     const FORMATS: &[Format] =
         &[Format::ARKWORKS, Format::ARKWORKS_COMPRESSED, Format::HALO2_PASTA, Format::BIGINT];
 }
@@ -34,7 +33,9 @@ impl Group for G1 {
         x: Base::from_hex("0x40000000000000000000000000000000224698fc0994a8dd8c46eb2100000000"),
         y: Base::from_hex("0x2"),
     };
-    const BETA: Self::Field =
-        Base::from_hex("0x6819a58283e528e511db4d81cf70f5a0fed467d47c033af2aa9d2e050aa0e4f");
+    const ENDOMORPHISM: Option<Endomorphism<Self::Field>> = Some(Endomorphism {
+        beta: Base::from_hex("0x6819a58283e528e511db4d81cf70f5a0fed467d47c033af2aa9d2e050aa0e4f"),
+        lattice: LATTICE,
+    });
     const HAS_COFACTOR: bool = false;
 }

@@ -12,6 +12,11 @@ pub const fn from_hex<const N: usize>(text: &str) -> [u32; N] {
     words
 }
 
+#[inline(always)]
+pub const fn from_u128(value: u128) -> [u32; 4] {
+    [value as u32, (value >> 32) as u32, (value >> 64) as u32, (value >> 96) as u32]
+}
+
 /// The sum, and whether it wrapped.
 #[inline(always)]
 pub const fn add<const N: usize>(a: &[u32; N], b: &[u32; N]) -> ([u32; N], bool) {

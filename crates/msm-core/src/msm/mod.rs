@@ -1,10 +1,7 @@
 //! The one MSM driver. Group, backend, accumulator, table and threads are all its parameters.
 
-mod scalars;
 mod task;
 mod terms;
-
-pub use scalars::{RawScalars, ScalarFormat, Scalars};
 
 use std::pin::Pin;
 use std::sync::Mutex;
@@ -15,9 +12,9 @@ use crate::Error;
 use crate::bases::Bases;
 use crate::buckets::Workspaces;
 use crate::curve::{Affine, Group, Projective, Xyzz};
-use crate::plan::digits::Scalar;
 use crate::plan::{Census, Plan, Tuning};
 use crate::runtime::{Runtime, Work, Worker, lock, take_next};
+use crate::scalars::Scalar;
 
 /// One MSM: `scalars` meet the bases from `offset` on.
 pub struct Job<'a, G: Group> {

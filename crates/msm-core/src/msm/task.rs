@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use super::terms::Terms;
 use crate::bases::Bases;
-use crate::bases::segment::SEGMENT_POINTS;
 use crate::buckets::{BucketSets, Buckets, Operand};
 use crate::curve::{Group, Xyzz};
-use crate::plan::digits::{DigitReader, Scalar};
 use crate::plan::{Method, Recoding, Task, bucket_set, gap_limit};
 use crate::runtime::{Worker, pieces};
+use crate::scalars::{DigitReader, Scalar};
+use crate::storage::SEGMENT_POINTS;
 
 /// Digits that are read in one go.
 const RUN: usize = 256;

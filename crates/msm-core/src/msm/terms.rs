@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use crate::Error;
 use crate::bases::Bases;
-use crate::bases::segment::{SEGMENT_POINTS, Segment, blocks};
-use crate::curve::{Curve, Group, LanesOf};
+use crate::curve::{Group, LanesOf};
 use crate::field::{Factor, Lanes, lane_groups};
-use crate::plan::digits::Scalar;
 use crate::runtime::{Buffer, Runtime};
+use crate::scalars::Scalar;
+use crate::storage::{SEGMENT_POINTS, Segment, blocks};
 
 /// The terms that meet one block of the bases.
 pub struct Block {
@@ -41,7 +41,7 @@ impl<G: Group> Terms<G> {
         }
 
         runtime.begin_phase("split scalars", 0.02, scalars.len());
-        let beta = &LanesOf::<G>::splat(&G::BETA);
+        let endomorphism = &G::ENDOMORPHISM.filter(|_| glv);
         let mut images = terms.images.iter_mut();
         let tasks = terms
             .blocks
@@ -56,10 +56,11 @@ impl<G: Group> Terms<G> {
                 prepared.iter_mut().zip(&scalars[indices.start - offset..]).enumerate()
             {
                 if !segment.is_infinite(first + place) {
-                    *prepared = if glv { <G::Curve as Curve>::LATTICE.split(scalar) } else { *scalar };
+                    *prepared = endomorphism.as_ref().map_or(*scalar, |glv| glv.lattice.split(scalar));
                 }
             }
-            if let Some(images) = images {
+            if let Some((images, glv)) = images.as_mut().zip(endomorphism.as_ref()) {
+                let beta = &LanesOf::<G>::splat(&glv.beta);
                 images.grow_to(indices.len());
                 for places in lane_groups(0..indices.len()) {
                     let [x, y] = &segment.read(places.map(|place| first + place));

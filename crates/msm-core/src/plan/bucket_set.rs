@@ -3,8 +3,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::digits::Scalar;
 use crate::field::uint;
+use crate::scalars::Scalar;
 
 /// The windows that the construction is checked for.
 pub const WINDOWS: RangeInclusive<u32> = 10..=20;

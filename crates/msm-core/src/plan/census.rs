@@ -1,6 +1,6 @@
 //! What the planner knows of a job's scalars.
 
-use super::digits::Scalar;
+use crate::scalars::Scalar;
 
 /// How many terms have scalars of each length. Zeros and bases at infinity are not terms.
 pub struct Census {

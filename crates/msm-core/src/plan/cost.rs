@@ -6,6 +6,7 @@ use super::{Accumulator, Method};
 #[derive(Clone, Copy)]
 pub struct Costs {
     pub order_bits: u32,
+    pub has_endomorphism: bool,
     /// One multiplication in one lane.
     pub lane_mul: f32,
     /// One multiplication of the portable element, which the serial steps use.

@@ -3,8 +3,6 @@
 pub mod bucket_set;
 mod census;
 pub mod cost;
-pub mod digits;
-pub mod glv;
 mod options;
 mod planner;
 mod recoding;

@@ -2,10 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use super::digits::Scalar;
 use super::tasks::Division;
-use super::{Accumulator, Census, Costs, Form, Method, Recoding, TableShape, Task, Tuning, glv};
+use super::{Accumulator, Census, Costs, Form, Method, Recoding, TableShape, Task, Tuning};
 use crate::Error;
+use crate::curve::glv;
+use crate::scalars::Scalar;
 
 /// The most rows of a table that a plan skips between two that it uses.
 const MOST_ROW_STEP: u32 = 4;
@@ -132,6 +133,7 @@ impl Planner<'_> {
         let is_full_table = super::WINDOWS.contains(&table.stride);
         let has_other_window = tuning.window.is_some_and(|window| window != table.stride);
         match (tuning.method, tuning.glv) {
+            (_, Some(true)) if !self.costs.has_endomorphism => refuse("this group has no GLV"),
             (_, Some(true)) if self.form == Form::Edwards => refuse("the edwards accumulator has no GLV"),
             (None | Some(Method::None), Some(true)) => Ok(vec![split]),
             (_, Some(true)) => refuse("a table takes the place of GLV; they cannot both be forced"),
@@ -145,7 +147,8 @@ impl Planner<'_> {
             (Some(Method::Lfg), _) => Ok(vec![sparse()]),
             (method, glv) => {
                 let mut layouts = vec![plain];
-                if glv.is_none() && self.form == Form::Weierstrass && span > glv::HALF_BITS {
+                let can_split = self.costs.has_endomorphism && self.form == Form::Weierstrass;
+                if glv.is_none() && can_split && span > glv::HALF_BITS {
                     layouts.push(split);
                 }
                 if method.is_none() && table.method != Method::None {

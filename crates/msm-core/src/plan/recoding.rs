@@ -6,8 +6,9 @@
 
 use std::ops::Range;
 
-use super::digits::DigitReader;
-use super::{Census, Method, glv};
+use super::{Census, Method};
+use crate::curve::glv;
+use crate::scalars::DigitReader;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Recoding {

@@ -15,7 +15,7 @@ use crate::curve::{Affine, Group};
 use crate::plan::TableShape;
 use crate::{Error, Fault};
 
-fn format<G: Group>(name: &str) -> &'static Format {
+fn format<G: Group<Curve: crate::codec::Formats>>(name: &str) -> &'static Format {
     formats_of::<G>().find(|format| format.name == name).unwrap()
 }
 

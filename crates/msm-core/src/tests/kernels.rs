@@ -92,8 +92,8 @@ impl<K: KernelSet, A: ArkPrimeField> Model<K, A> {
 
 macro_rules! check_curves {
     ($($curve:ident, $field:ty;)*) => {$(
-        Model::<$curve::SimdKernels, $field>::check();
-        Model::<$curve::FmaKernels, $field>::check();
+        Model::<$curve::SimdBaseKernels, $field>::check();
+        Model::<$curve::FmaBaseKernels, $field>::check();
     )*};
 }
 

@@ -40,9 +40,10 @@ use crate::Error;
 use crate::bases::{Bases, Loader, Validation};
 use crate::curve::{Affine, Group, ScalarOf};
 use crate::field::lane_groups;
-use crate::msm::{Job, RawScalars, ScalarFormat, run_all};
+use crate::msm::{Job, run_all};
 use crate::plan::{Accumulator, Plan, TableShape, Tuning};
 use crate::runtime::{Memory, Runtime};
+use crate::scalars::{RawScalars, ScalarFormat};
 
 /// Seeded, so that a failure repeats. `MSM_FUZZ_SEED` picks other cases on native targets.
 fn random() -> StdRng {

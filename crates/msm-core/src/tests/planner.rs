@@ -6,8 +6,14 @@ use crate::plan::bucket_set::tests::bucket_set_size;
 use crate::plan::*;
 
 /// BLS12-377 G1 on the `fma` backend, whatever this build runs.
-const COSTS: Costs =
-    Costs { order_bits: 253, lane_mul: 36.0, serial_mul: 144.0, inversion: 6500.0, element_bytes: 64 };
+const COSTS: Costs = Costs {
+    order_bits: 253,
+    has_endomorphism: true,
+    lane_mul: 36.0,
+    serial_mul: 144.0,
+    inversion: 6500.0,
+    element_bytes: 64,
+};
 
 fn planner(census: &Census, threads: usize) -> Planner<'_> {
     Planner {

@@ -5,11 +5,11 @@ use ark_ff::{AdditiveGroup, Field, PrimeField as ArkPrimeField, UniformRand};
 
 use super::{cases, random, test};
 use crate::arkworks::{Supported, from_arkworks, point_from_arkworks};
-use crate::curve::{Affine, Curve, Group};
+use crate::curve::{Affine, Group};
 use crate::field::{Factor, uint};
 use crate::plan::bucket_set::tests::decompositions;
-use crate::plan::digits::Scalar;
 use crate::plan::*;
+use crate::scalars::Scalar;
 
 pub fn signed<F: ArkPrimeField>(scalar: &F) -> Scalar {
     let words =
@@ -84,14 +84,14 @@ fn signed_digits_add_up_at_every_width() {
 #[test]
 fn glv_halves_add_up_at_every_width() {
     fn check<P: Supported>() {
-        let lattice = &<P::Group as Group>::Curve::LATTICE;
+        let crate::curve::Endomorphism { beta, lattice } = &P::Group::ENDOMORPHISM.unwrap();
         let [a, b] = [lattice.a, lattice.b].map(|words| {
             P::ScalarField::from(
                 u128::from(uint::bits(&words, 64, 64)) << 64 | u128::from(uint::bits(&words, 0, 64)),
             )
         });
         let (lambda, generator) = (a / b, P::Group::GENERATOR);
-        let image = Affine { x: generator.x.times(&P::Group::BETA), y: from_arkworks(&P::GENERATOR.y) };
+        let image = Affine { x: generator.x.times(beta), y: from_arkworks(&P::GENERATOR.y) };
         assert_eq!(point_from_arkworks(&(P::GENERATOR * lambda).into_affine()), image);
 
         let mut random = random();
@@ -170,7 +170,7 @@ fn a_windows_entries_bound_its_digits() {
             balanced: true,
         };
         let split = Recoding { method: Method::None, glv: true, rows: 2, stride: 128, ..table };
-        let lattice = &<crate::curves::bls12_381::G1 as Group>::Curve::LATTICE;
+        let lattice = &crate::curves::bls12_381::G1::ENDOMORPHISM.unwrap().lattice;
         let halves: Vec<_> = scalars.iter().map(|scalar| lattice.split(scalar)).collect();
         for (recoding, scalars) in [(table, &scalars), (split, &halves)] {
             for window in 0..recoding.windows() {

@@ -6,9 +6,10 @@ use super::test;
 use crate::Error;
 use crate::curves::pallas::{G1, Scalar};
 use crate::instances;
-use crate::msm::{AnyJob, Job, RawScalars, ScalarFormat, Scalars, run_all};
+use crate::msm::{AnyJob, Job, run_all};
 use crate::plan::{Plan, Tuning};
 use crate::runtime::{Memory, Runtime, Work, Worker};
+use crate::scalars::{RawScalars, ScalarFormat, Scalars};
 
 /// Each reading is a millisecond after the last.
 fn ticking_clock() -> f64 {

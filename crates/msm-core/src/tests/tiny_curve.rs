@@ -5,10 +5,8 @@ use ark_std::rand::Rng;
 
 use super::{load, msm, random, runtime, test};
 use crate::bases::Validation;
-use crate::codec::Format;
-use crate::curve::{Affine, Curve, EdwardsModel, Group};
+use crate::curve::{Affine, Curve, EdwardsModel, Endomorphism, Group, Lattice};
 use crate::field::{Fp, Modulus, Portable, PrimeField, uint};
-use crate::plan::glv::Lattice;
 use crate::plan::{Accumulator, Method, TableShape, Tuning};
 use crate::{Error, Fault};
 
@@ -36,8 +34,6 @@ impl Curve for Tiny {
     type G1 = Self;
     type G2 = Self;
     const HAS_G2: bool = false;
-    const LATTICE: Lattice = Lattice::new::<Scalar>(3, 1);
-    const FORMATS: &[Format] = &[];
 }
 
 impl Group for Tiny {
@@ -45,7 +41,8 @@ impl Group for Tiny {
     type Field = Base;
     const B: Base = Base::from_hex("0x1");
     const GENERATOR: Affine<Base> = Affine { x: Base::from_hex("0x1e"), y: Base::from_hex("0x7a") };
-    const BETA: Base = Base::from_hex("0xd5");
+    const ENDOMORPHISM: Option<Endomorphism<Base>> =
+        Some(Endomorphism { beta: Base::from_hex("0xd5"), lattice: Lattice::new::<Scalar>(3, 1) });
     const HAS_COFACTOR: bool = true;
     const EDWARDS: Option<EdwardsModel<Base>> = Some(EdwardsModel {
         one: Base::from_hex("0x1"),

@@ -75,10 +75,11 @@ pub unsafe trait KernelSet: Copy + Send + Sync + 'static {
     fn square(out: Output<Self::Layout>, a: &Self::Layout);
 }
 
-/// Declares a [`KernelSet`] for `Base`. `build.rs` writes the calls.
+/// Declares a [`KernelSet`]. `build.rs` writes the calls.
 macro_rules! kernel_set {
     (
         name: $name:ident,
+        field: $field:ident,
         layout: $layout:ident,
         limbs: $limbs:literal,
         limb_bits: $limb_bits:literal,
@@ -98,7 +99,7 @@ macro_rules! kernel_set {
 
             // SAFETY: every generated kernel stores all limbs of its result.
             unsafe impl $crate::field::vector::KernelSet for $name {
-                type Field = Base;
+                type Field = $field;
                 type Layout = Layout;
                 const LIMB_BITS: u32 = $limb_bits;
                 const FROM_PORTABLE: &Layout = &Layout::splat($from_portable);

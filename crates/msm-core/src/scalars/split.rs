@@ -1,35 +1,13 @@
-//! Gallant, Lambert and Vanstone's split of a scalar into two halves, for curves y^2 = x^3 + b.
+//! Gallant, Lambert and Vanstone's split of a scalar into two halves.
 
-use super::digits::Scalar;
-use crate::field::{PrimeField, uint};
+use super::Scalar;
+use crate::curve::glv::{HALF_BITS, Lattice, POINT};
+use crate::field::uint;
 
-/// Bits of a half, with its sign.
-pub const HALF_BITS: u32 = 128;
-/// The fixed point of the rounding factors. It leaves a quotient wrong by under 2^-24.
-const POINT: u32 = 280;
 /// Low words of a scalar that are too small to change a quotient by more than 2^-28.
 const DROPPED_WORDS: usize = 3;
 
-/// The pairs (k1, k2) with k1 + k2 lambda = 0 mod r are spanned by (a, -b) and (b, a + b), where
-/// r = a^2 + ab + b^2 and lambda = a / b.
-pub struct Lattice {
-    pub a: [u32; 4],
-    pub b: [u32; 4],
-    /// 2^POINT (a + b) / r and 2^POINT b / r.
-    rounding_factors: [[u32; 8]; 2],
-}
-
 impl Lattice {
-    pub const fn new<F: PrimeField<Words = [u32; 8]>>(a: u128, b: u128) -> Self {
-        // Rounding leaves halves of at most (a + b) / 2 and (a + 2b) / 2; the rest is for its errors.
-        assert!(a / 2 + b + (a >> 16) < 1 << (HALF_BITS - 1), "the halves would not fit");
-        let rounding_factors = [
-            uint::divide_shifted(a + b, POINT, &F::MODULUS).0,
-            uint::divide_shifted(b, POINT, &F::MODULUS).0,
-        ];
-        Self { a: words(a), b: words(b), rounding_factors }
-    }
-
     /// Two signed halves, side by side, with `scalar = low + high lambda` (Babai's rounding).
     /// A scalar that already fits a half stays whole.
     #[inline]
@@ -50,10 +28,6 @@ impl Lattice {
             Scalar::from_halves(low, high)
         }
     }
-}
-
-const fn words(value: u128) -> [u32; 4] {
-    [value as u32, (value >> 32) as u32, (value >> 64) as u32, (value >> 96) as u32]
 }
 
 /// The 128 bits from bit `start` on.
@@ -86,5 +60,5 @@ fn low_product(a: &[u32; 4], b: &[u32; 4]) -> u128 {
 fn rounded_product(scalar: &[u32; 8], factor: &[u32; 8]) -> [u32; 4] {
     const SHIFT: u32 = POINT - 32 * DROPPED_WORDS as u32;
     let product = multiply_add([0; 10], &scalar[DROPPED_WORDS..], &factor[..5]);
-    words(integer(&product, SHIFT) + u128::from(uint::bits(&product, SHIFT - 1, 1)))
+    uint::from_u128(integer(&product, SHIFT) + u128::from(uint::bits(&product, SHIFT - 1, 1)))
 }

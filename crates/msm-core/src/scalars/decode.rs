@@ -1,8 +1,8 @@
 //! Scalars as they come in, and decoded.
 
+use super::Scalar;
 use crate::Error;
 use crate::field::{PrimeField, uint};
-use crate::plan::digits::Scalar;
 use crate::runtime::{Buffer, Memory, Runtime, pieces};
 
 const SCALARS_PER_TASK: usize = 4096;
