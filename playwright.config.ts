@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { chromiumLaunchOptions } from "./tests/support/browsers.ts";
+import { chromiumLaunchOptions } from "./tooling/browsers.ts";
 
 export default defineConfig({
   testDir: "tests",

@@ -1,6 +1,7 @@
 /**
  * Writes dist/ from js/ and from what build-wasm.mjs left in build/.
- * Usage: node scripts/build-js.mjs [--no-types]
+ * Usage: node scripts/build-js.mjs [--no-types] [--quick]
+ * With --quick, dist/ gets only the wasm modules that `npm test` builds.
  */
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
@@ -9,18 +10,12 @@ import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { parseArgs } from "node:util";
 import { build } from "esbuild";
+import { ENTRIES } from "./lib/entries.mjs";
+import { generateSources } from "./lib/generate.mjs";
 import { glueFactories, gluePlugin } from "./lib/glue.mjs";
 import { root } from "./lib/paths.mjs";
 import { attempt, main, ScriptError } from "./lib/process.mjs";
-import { CURVES, WASM_BUILDS } from "./lib/wasm-builds.mjs";
-
-const ENTRIES = {
-  index: "js/index.ts",
-  files: "js/files/index.ts",
-  snarkjs: "js/snarkjs/index.ts",
-  testing: "js/testing/index.ts",
-  ...Object.fromEntries(CURVES.map((curve) => [curve, `js/curves/${curve}.ts`])),
-};
+import { QUICK_BUILDS, WASM_BUILDS } from "./lib/wasm-builds.mjs";
 
 /** @type {import("esbuild").Plugin} */
 const nodeVariants = {
@@ -77,11 +72,13 @@ async function bundleAll() {
   return [
     bundle("js/worker/main.ts", "worker.js", { ...browser, format: "iife" }),
     bundle("js/cli/main.ts", "node/cli.js", node),
-    ...Object.entries(ENTRIES).flatMap(([name, entry]) => [
-      bundle(entry, `browser/${name}.js`, browser),
-      bundle(entry, `node/${name}.js`, node),
-      bundle(entry, `node/${name}.cjs`, commonJs),
-    ]),
+    ...Object.entries(ENTRIES)
+      .filter(([name, entry]) => name !== "groth16" || existsSync(join(root, entry)))
+      .flatMap(([name, entry]) => [
+        bundle(entry, `browser/${name}.js`, browser),
+        bundle(entry, `node/${name}.js`, node),
+        bundle(entry, `node/${name}.cjs`, commonJs),
+      ]),
   ];
 }
 
@@ -104,10 +101,15 @@ async function bundle(entry, path, options) {
   await publish(path, text, text.startsWith("#!") ? 0o755 : 0o644);
 }
 
-/** @param {string} name */
-async function copyWasm(name) {
-  const source = join(root, "build", "wasm", `${name}.wasm`);
-  if (existsSync(source)) await publish(`wasm/${name}.wasm`, await readFile(source));
+/**
+ * @param {string} name
+ * @param {boolean} wanted
+ */
+async function copyWasm(name, wanted) {
+  const path = `wasm/${name}.wasm`;
+  const source = join(root, "build", path);
+  if (wanted && existsSync(source)) await publish(path, await readFile(source));
+  else await rm(join(root, "dist", path), { force: true });
 }
 
 /** Emits the declarations that the entries reach, once for ES modules and once for CommonJS. */
@@ -141,10 +143,11 @@ async function declare() {
 }
 
 await main(async () => {
-  const { values } = parseArgs({ options: { "no-types": { type: "boolean" } } });
+  const { values } = parseArgs({ options: { "no-types": { type: "boolean" }, quick: { type: "boolean" } } });
+  generateSources();
   const outcomes = await Promise.allSettled([
     ...(await bundleAll()),
-    ...WASM_BUILDS.map(({ name }) => copyWasm(name)),
+    ...WASM_BUILDS.map((build) => copyWasm(build.name, !values.quick || QUICK_BUILDS.includes(build))),
     values["no-types"] || declare(),
   ]);
   const failures = outcomes.flatMap((outcome) =>

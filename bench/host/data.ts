@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { isAbsolute } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { vectorPath, vectors } from "../../tests/support/environment.ts";
+import { vectorPath, vectors } from "../../tooling/vectors.ts";
 import { Unavailable } from "../scenario/results.ts";
 
 /** Paths are absolute, or else within `MSM_VECTORS`. */

@@ -2,7 +2,7 @@
 import { readFile } from "node:fs/promises";
 import type { IncomingMessage } from "node:http";
 import { buffer } from "node:stream/consumers";
-import type { Route } from "../../tests/support/server.ts";
+import type { Route } from "../../tooling/server.ts";
 import { type Program, UNAVAILABLE_STATUS } from "../scenario/host.ts";
 import { failure } from "../scenario/results.ts";
 import { readData } from "./data.ts";

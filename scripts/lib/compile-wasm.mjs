@@ -14,9 +14,9 @@ import { join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { WASM_TARGET } from "../setup/rust.mjs";
 import { toolchain } from "../toolchain.mjs";
+import { MEMORIES } from "./manifest.mjs";
 import { root } from "./paths.mjs";
 import { run, secondsSince } from "./process.mjs";
-import { MEMORIES } from "./wasm-builds.mjs";
 
 /** @typedef {import("./wasm-builds.mjs").WasmBuild} WasmBuild */
 

@@ -1,32 +1,27 @@
-import { readdirSync } from "node:fs";
-import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
-import { root } from "./paths.mjs";
+import { BACKENDS, BUILDS, CURVES } from "./manifest.mjs";
 import { ScriptError } from "./process.mjs";
 
-/** @typedef {"shared" | "unshared"} Memory */
-/** @typedef {{ name: string, curve: string, backend: string, memory: Memory }} WasmBuild */
-
-/** A curve is shipped if it has an entry point. */
-export const CURVES = readdirSync(join(root, "js", "curves")).map((file) => basename(file, ".ts"));
-
-const BACKENDS = ["fma", "simd", "portable"];
-
-/** @type {Memory[]} */
-export const MEMORIES = ["shared", "unshared"];
+/** @typedef {{ name: string, curve: string } & (typeof BUILDS)[number]} WasmBuild */
 
 /**
- * Every wasm module of the package. The `portable` backend has no shared one.
+ * Every wasm module of the package.
  * @type {WasmBuild[]}
  */
 export const WASM_BUILDS = CURVES.flatMap((curve) =>
-  BACKENDS.flatMap((backend) =>
-    MEMORIES.map((memory) => ({ name: `${curve}.${backend}.${memory}`, curve, backend, memory })),
-  ),
-).filter(({ backend, memory }) => backend !== "portable" || memory === "unshared");
+  BUILDS.map((build) => ({ name: `${curve}.${build.build}`, curve, ...build })),
+);
 
 /**
- * The modules that `--curve`, `--backend`, `--shared` and `--unshared` leave.
+ * What `npm test` builds: every module of a wide and a narrow field, both memories for the prover's other
+ * curve, and for the rest the one that Node picks. The Rust tests run every field's kernels as wasm.
+ */
+export const QUICK_BUILDS = WASM_BUILDS.filter(({ name }) =>
+  /^(bls12-377|bn254|bls12-381\.fma)\.|\.fma\.shared$/.test(name),
+);
+
+/**
+ * The modules that `--curve`, `--backend`, `--shared`, `--unshared` and `--quick` leave.
  * @param {string[]} args
  */
 export function selectBuilds(args) {
@@ -37,17 +32,19 @@ export function selectBuilds(args) {
       backend: { type: "string", multiple: true, default: BACKENDS },
       shared: { type: "boolean", default: false },
       unshared: { type: "boolean", default: false },
+      quick: { type: "boolean", default: false },
     },
   });
   refuseUnknown("curve", values.curve, CURVES);
   refuseUnknown("backend", values.backend, BACKENDS);
-  const builds = WASM_BUILDS.filter(
+  const builds = (values.quick ? QUICK_BUILDS : WASM_BUILDS).filter(
     ({ curve, backend, memory }) =>
       values.curve.includes(curve) &&
       values.backend.includes(backend) &&
       (values[memory] || values.shared === values.unshared),
   );
-  if (builds.length === 0) throw new ScriptError("The portable backend has no shared build.", 2);
+  if (builds.length === 0)
+    throw new ScriptError("There is no such module. The portable backend has no shared build.", 2);
   return builds;
 }
 

@@ -1,7 +1,7 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../lib/paths.mjs";
-import { run } from "../lib/process.mjs";
+import { run, ScriptError } from "../lib/process.mjs";
 
 /** @param {string} path */
 const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
@@ -19,6 +19,10 @@ export async function ensurePackages(env, folder = root) {
     return path === "" || optional || (existsSync(manifest) && readJson(manifest).version === version);
   });
   if (complete) return;
-  console.error(`Installing npm packages into ${join(folder, "node_modules")}`);
+  const modules = join(folder, "node_modules");
+  if (lstatSync(modules, { throwIfNoEntry: false })?.isSymbolicLink()) {
+    throw new ScriptError(`${modules} lacks packages. It is a link, so run "npm ci" where it leads.`);
+  }
+  console.error(`Installing npm packages into ${modules}`);
   await run(["npm", "ci", "--include=dev", "--ignore-scripts"], { env, cwd: folder });
 }

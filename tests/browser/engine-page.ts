@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { test as base } from "@playwright/test";
+import { serve } from "../../tooling/server.ts";
 import { root } from "../support/environment.ts";
-import { serve } from "../support/server.ts";
 
 /** Gives pages, frames and workers the package as `lib`, and a check of one MSM as `checkSum`. */
 const LIBRARY = `

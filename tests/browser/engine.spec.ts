@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
+import { runInBrowser } from "../../tooling/run-in-browser.ts";
+import { ISOLATION_HEADERS } from "../../tooling/server.ts";
 import { root, vectorPath, vectors } from "../support/environment.ts";
-import { runInBrowser } from "../support/run-in-browser.ts";
-import { ISOLATION_HEADERS } from "../support/server.ts";
 import { site, test } from "./engine-page.ts";
 
 const NAMES_HEADERS = /Cross-Origin-Opener-Policy.*Cross-Origin-Embedder-Policy/;

@@ -1,7 +1,7 @@
 import { expect } from "@playwright/test";
+import { BROWSER_NAMES } from "../../tooling/browsers.ts";
+import { runInBrowser } from "../../tooling/run-in-browser.ts";
 import { groups } from "../msm/oracle/groups.ts";
-import { BROWSER_NAMES } from "../support/browsers.ts";
-import { runInBrowser } from "../support/run-in-browser.ts";
 import { test } from "./fixtures.ts";
 import { jobFor, modeOfPage } from "./jobs.ts";
 

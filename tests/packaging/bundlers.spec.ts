@@ -1,7 +1,7 @@
 import { expect } from "@playwright/test";
 import * as vite from "vite";
+import { ISOLATION_HEADERS } from "../../tooling/server.ts";
 import { full } from "../support/environment.ts";
-import { ISOLATION_HEADERS } from "../support/server.ts";
 import {
   buildWithEsbuild,
   buildWithRollup,

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test as base, expect } from "@playwright/test";
 import { WASM_BUILDS } from "../../scripts/lib/wasm-builds.mjs";
-import { serve } from "../support/server.ts";
+import { serve } from "../../tooling/server.ts";
 import { jobFor } from "./jobs.ts";
 import { projectWithTarball } from "./project.ts";
 

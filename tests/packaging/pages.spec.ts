@@ -2,7 +2,7 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium, expect } from "@playwright/test";
-import { chromiumLaunchOptions } from "../support/browsers.ts";
+import { chromiumLaunchOptions } from "../../tooling/browsers.ts";
 import { buildWithEsbuild, copyAssets } from "./bundle.ts";
 import { expectSum, openApp, test, wasmFiles } from "./fixtures.ts";
 import { modeOfPage } from "./jobs.ts";

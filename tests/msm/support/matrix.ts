@@ -1,15 +1,18 @@
-// The configurations that the shared suite runs on: every pair of settings, or every combination under MSM_FULL.
+// The configurations that the shared suite runs on: every pair of settings whose module is built,
+// or every combination under MSM_FULL.
 import { describe } from "vitest";
+import { BACKENDS } from "../../../js/manifest.ts";
+import { isBuilt } from "../../support/builds.ts";
 import { full } from "../../support/environment.ts";
 import { groups } from "../oracle/groups.ts";
 import { shuffled } from "./random.ts";
 
-export const backends = ["fma", "simd", "portable"];
+export const backends = BACKENDS;
 
 export const hasEdwards = (group) => group.formats.includes("edwards");
 
 const exists = ({ group, backend, mode, threads, accumulator, glv }) =>
-  !(backend === "portable" && mode === "shared") &&
+  isBuilt({ curve: group.curve, backend, mode }) &&
   !(mode === "inline" && threads > 1) &&
   !(accumulator === "edwards" && (glv || !hasEdwards(group)));
 
