@@ -1,6 +1,8 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
-export type Curve = "bls12-377" | "bls12-381" | "bn254" | "pallas" | "vesta";
+import type { Backend, Curve } from "./manifest.ts";
+
+export type { Backend, Curve };
 export type GroupName = "g1" | "g2";
 
 /**
@@ -9,7 +11,6 @@ export type GroupName = "g1" | "g2";
  * - `"inline"`: the calling thread, in short slices.
  */
 export type Mode = "shared" | "sharded" | "inline";
-export type Backend = "fma" | "simd" | "portable";
 
 export type ByteFormat =
   | "arkworks"
@@ -21,6 +22,7 @@ export type ByteFormat =
   | "snarkjs"
   | "evm"
   | "halo2"
+  | "halo2-legacy"
   | "edwards";
 export type Format = ByteFormat | "bigint";
 
@@ -51,11 +53,21 @@ export interface G2Point {
 export type Point = G1Point | G2Point;
 
 /** One point in format `F`. */
-export type Encoded<P extends Point, F extends Format> = F extends "bigint" ? P : Uint8Array;
+export type Encoded<P extends Point, F extends Format> = F extends "bigint" ? P : Uint8Array<ArrayBuffer>;
 /** Any number of points in format `F`. */
-export type EncodedList<P extends Point, F extends Format> = F extends "bigint" ? P[] : Uint8Array;
+export type EncodedList<P extends Point, F extends Format> = F extends "bigint"
+  ? P[]
+  : Uint8Array<ArrayBuffer>;
 
-export type Source = Uint8Array | ArrayBuffer | Blob | Response | ReadableStream<Uint8Array> | URL;
+/** A Node stream is an `AsyncIterable`. */
+export type Source =
+  Uint8Array | ArrayBuffer | Blob | Response | ReadableStream<Uint8Array> | AsyncIterable<Uint8Array> | URL;
+/** A source, or a location: a path in Node, and a URL in a browser. */
+export type FileSource = Source | string;
+/** Part of a file: a view of the bytes that were given, or else a `Blob` that is read when used. */
+export type Section = Uint8Array | Blob;
+/** `"sha256-<base64>"` of a whole source. An array of sources takes one for each. */
+export type Integrity = string | readonly string[];
 /** One source, several that are read one after another, or objects for the `"bigint"` format. */
 export type Points<P extends Point = Point> = Source | readonly Source[] | readonly P[];
 /** 32 bytes each, or one `bigint` each. */
@@ -147,6 +159,7 @@ export interface DecodeOptions extends CallOptions {
   validate?: Validation | undefined;
   /** Whether each source starts with a count. Default: yes if one agrees with a known length. */
   countPrefix?: boolean | undefined;
+  integrity?: Integrity | undefined;
 }
 
 export interface ScalarOptions {
@@ -189,7 +202,8 @@ export interface MsmOptions<O extends Format = Format> extends SumOptions<O> {
   offset?: number | undefined;
 }
 
-export interface PrecomputeOptions extends CallOptions {
+/** `scalarFormat`, `reduce` and `output` become the defaults of the table's calls. */
+export interface PrecomputeOptions<O extends Format = Format> extends SumOptions<O> {
   /** The most that the table may take, loaded and as a file. */
   maxBytes: number;
   /** Tunes for this many workers without shared memory. Default: as this engine runs. */
@@ -202,7 +216,7 @@ export interface Bases<P extends Point = Point, F extends Format = Format> exten
   msm<O extends Format = F>(scalars: Scalars, options?: MsmOptions<O>): Promise<Encoded<P, NoInfer<O>>>;
   plan(options?: CallOptions): Promise<Plan>;
   /** New, independent bases with the fastest table that fits. */
-  precompute(options: PrecomputeOptions): Promise<Bases<P, F>>;
+  precompute<O extends Format = F>(options: PrecomputeOptions<O>): Promise<Bases<P, NoInfer<O>>>;
   /** The table file. Works without `precompute` too. */
   exportTable(options?: CallOptions): ReadableStream<Uint8Array<ArrayBuffer>>;
   /** Frees the points, once the calls already made on them have ended. */
@@ -219,13 +233,17 @@ export interface Group<P extends Point = Point> {
     points: Points<P>,
     options: LoadOptions<F, O>,
   ): Promise<Bases<P, NoInfer<O>>>;
-  loadTable<O extends Format = Format>(source: Source, options?: TableOptions<O>): Promise<Bases<P, O>>;
+  /** Without `output`, results are in the format that the file names, which is taken to be one of bytes. */
+  loadTable<O extends Format = ByteFormat>(
+    source: Source,
+    options?: TableOptions<O>,
+  ): Promise<Bases<P, NoInfer<O>>>;
   convert<F extends Format, O extends Format = F>(
     points: Points<P>,
     options: ConvertOptions<F, O>,
   ): Promise<EncodedList<P, NoInfer<O>>>;
   /** BLS12-377 G1 only: the points in the `"edwards"` format. */
-  toEdwards(points: Points<P>, options: DecodeOptions & { format: Format }): Promise<Uint8Array>;
+  toEdwards(points: Points<P>, options: DecodeOptions & { format: Format }): Promise<Uint8Array<ArrayBuffer>>;
   /** BLS12-377 G1 only: the inverse of `toEdwards`. */
   fromEdwards<O extends Format>(
     points: Source | readonly Source[],

@@ -1,12 +1,13 @@
-import { hasCode, MsmError } from "../errors.ts";
+import { badOption, hasCode, MsmError } from "../errors.ts";
 import { outOfMemory } from "../pool/pool.ts";
-import { exportTable } from "../table/export.ts";
 import type { Bases, Plan, Point } from "../types.ts";
 import { ignore } from "../util/abort.ts";
 import { sum } from "../util/bytes.ts";
 import type { Call, Session } from "./calls.ts";
-import type { Stored } from "./context.ts";
-import { type AnyOptions, badOption, checkCallOptions } from "./options.ts";
+import { type Stored, withOptions } from "./context.ts";
+import { exportTable } from "./export-table.ts";
+import { type AnyOptions, type CallName, checkCallOptions } from "./options.ts";
+import { checkAgreement } from "./origin.ts";
 import { Sums, tuningFor } from "./sums.ts";
 
 /** Where `await using` is compiled away, this is the symbol that the compiler falls back to. */
@@ -16,6 +17,8 @@ export const asyncDispose: typeof Symbol.asyncDispose =
 /** Keeps bases alive for the calls that were made before their `dispose`. */
 class Owner {
   readonly stored: Stored;
+  /** What ends each `exportTable` stream that has been begun, since its reader may never return. */
+  readonly exports = new Set<() => unknown>();
   #calls = new Set<Promise<unknown>>();
   #disposal: Promise<void> | undefined;
 
@@ -35,7 +38,10 @@ class Owner {
   }
 
   dispose(): Promise<void> {
-    const free = (): void => this.stored.group.session.pool.free(this.stored.id);
+    const free = (): void => {
+      for (const stop of this.exports) stop();
+      this.stored.group.session.pool.free(this.stored.id);
+    };
     this.#disposal ??= this.#calls.size > 0 ? Promise.all(this.#calls).then(free) : Promise.resolve(free());
     return this.#disposal;
   }
@@ -55,26 +61,33 @@ export async function newBases(
 function createHandle(stored: Stored): Bases {
   const { session } = stored.group;
   const owner = new Owner(stored);
-  const use = async <T>(given: unknown, start: (options: AnyOptions) => Promise<T>): Promise<T> => {
+  const use = async <T>(
+    name: CallName,
+    given: unknown,
+    start: (options: AnyOptions) => Promise<T>,
+  ): Promise<T> => {
     owner.check();
-    return owner.holdFor(start(checkCallOptions(given)));
+    const options = checkCallOptions(given, name);
+    checkAgreement(stored.origin, options);
+    return owner.holdFor(start(options));
   };
   const bases: Bases = {
     length: stored.length,
     msm: (scalars, given) =>
-      use(given, async (options) => {
+      use("bases.msm", given, async (options) => {
         const [result] = await msmAll(session, [{ bases, scalars, offset: options.offset }], options);
         return result as never;
       }),
-    plan: (given) => use(given, (options) => session.run(options, (call) => plan(stored, options, call))),
+    plan: (given) =>
+      use("plan", given, (options) => session.run(options, (call) => plan(stored, options, call))),
     precompute: (given) =>
-      use(given, (options) => {
+      use("precompute", given, (options) => {
         const { maxBytes } = options;
         if (maxBytes === undefined)
           throw badOption("precompute needs maxBytes, the most that the table may take.");
         return newBases(session, options, (call) => precompute(stored, maxBytes, options, call));
-      }),
-    exportTable: (given) => exportTable(stored, given, (read) => use(undefined, read)),
+      }) as never,
+    exportTable: (given) => exportTable(stored, owner.exports, (read) => use("exportTable", given, read)),
     dispose: () => owner.dispose(),
     [asyncDispose]: () => owner.dispose(),
   };
@@ -90,7 +103,10 @@ export async function msmAll(
   session.pool.crew.signal.throwIfAborted();
   if (!Array.isArray(jobs)) throw badOption("msmAll takes an array of { bases, scalars, offset }.");
   const checked = Array.from(jobs, (job, position) => checkJob(session, job, position));
-  const requests = checked.map(({ owner, scalars, offset }) => ({ ...owner.stored, scalars, offset }));
+  const requests = checked.map(({ owner: { stored }, scalars, offset = stored.defaults.offset }) => {
+    checkAgreement(stored.origin, options);
+    return { ...stored, scalars, offset };
+  });
   const ids = requests.map(({ id }) => id);
   const sums = new Sums(session, requests, options);
   const running = session.run(options, async ({ signal, report }) => {
@@ -116,7 +132,7 @@ function checkJob(
   const [stray] = Object.keys(others);
   if (stray) throw badOption(`Job ${position} has "${stray}". A job takes bases, scalars and offset alone.`);
   owner.check();
-  return { owner, scalars, offset: checkCallOptions({ offset }).offset };
+  return { owner, scalars, offset: checkCallOptions({ offset }, "bases.msm").offset };
 }
 
 async function plan({ group, id, defaults }: Stored, options: AnyOptions, { signal }: Call): Promise<Plan> {
@@ -132,12 +148,13 @@ async function precompute(
   options: AnyOptions,
   call: Call,
 ): Promise<Stored> {
-  const { group, length, defaults } = source;
+  const { group, length } = source;
   const { pool } = group.session;
   const shards = options.shards ?? pool.shards.length;
   const threads = options.shards === undefined ? pool.info.threads / shards : 1;
   // A window or a split that suited the plain bases may not exist on the table.
-  const tuning = { accumulator: defaults.tuning?.accumulator };
+  const tuning = { accumulator: source.defaults.tuning?.accumulator };
+  const defaults = { ...withOptions(group, source.defaults, options), tuning };
   const shape = await pool
     .ask(
       "chooseTable",
@@ -152,6 +169,6 @@ async function precompute(
     });
   return pool.withNewBases(async (id) => {
     await pool.all("startPrecompute", () => [source.id, id, shape], call);
-    return { group, id, length, shape, defaults: { ...defaults, tuning } };
+    return { ...source, id, shape, defaults };
   });
 }

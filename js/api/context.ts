@@ -1,9 +1,11 @@
+import { badOption } from "../errors.ts";
 import { decodePoints } from "../input/bigint.ts";
 import type { Format, GroupName, Point, ScalarFormat, Tuning } from "../types.ts";
 import type { FormatDescription, GroupDescription } from "../wasm/reports.ts";
 import type { TableShape } from "../wasm/surface.ts";
 import type { Session } from "./calls.ts";
-import { badOption, quoteAll } from "./options.ts";
+import { type AnyOptions, quoteAll } from "./options.ts";
+import type { Origin } from "./origin.ts";
 
 export const NO_TABLE: TableShape = { method: "none", rows: 1, stride: 0 };
 
@@ -51,7 +53,19 @@ export interface Defaults {
   output: Format;
   scalarFormat: ScalarFormat | undefined;
   reduce: boolean;
+  offset?: number | undefined;
   tuning?: Tuning | undefined;
+}
+
+/** `defaults`, changed by the options of a call that makes bases. */
+export function withOptions(
+  group: GroupContext,
+  defaults: Pick<Defaults, "output"> & Partial<Defaults>,
+  options: AnyOptions,
+): Defaults {
+  const { output, scalarFormat, reduce = false, offset, tuning } = { ...defaults, ...options };
+  group.layoutOf(output, "output");
+  return { output: output as Format, scalarFormat, reduce, offset, tuning };
 }
 
 /** Bases as the shards hold them. */
@@ -61,4 +75,5 @@ export interface Stored {
   length: number;
   shape: TableShape;
   defaults: Defaults;
+  origin: Origin;
 }

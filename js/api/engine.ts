@@ -8,7 +8,7 @@ import { Session } from "./calls.ts";
 import { GroupContext } from "./context.ts";
 import { createGroup } from "./group.ts";
 import { expose } from "./internals.ts";
-import { badOption, checkCallOptions, checkEngineOptions } from "./options.ts";
+import { checkCallOptions, checkEngineOptions } from "./options.ts";
 
 /** The engine has a `g2` if the curve's wasm has one. */
 export async function startEngine<E extends Engine>(assets: Assets, engineOptions: unknown): Promise<E> {
@@ -21,11 +21,7 @@ export async function startEngine<E extends Engine>(assets: Assets, engineOption
     ...Object.fromEntries(groups.map((group) => [group.name, createGroup(group)])),
     info: pool.info,
     memoryUsed: async () => sum(await pool.all("memoryUsed", () => [])),
-    async msmAll(jobs, given) {
-      const options = checkCallOptions(given);
-      if (options.offset !== undefined) throw badOption("With msmAll, offset belongs to each job.");
-      return msmAll(session, jobs, options) as never;
-    },
+    msmAll: async (jobs, given) => msmAll(session, jobs, checkCallOptions(given, "msmAll")) as never,
     dispose,
     [asyncDispose]: dispose,
   };

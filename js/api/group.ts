@@ -1,5 +1,5 @@
-import { checkSource, discard } from "../input/source.ts";
-import { loadTable } from "../table/load.ts";
+import { badOption } from "../errors.ts";
+import { discard } from "../source/kinds.ts";
 import type { Group, Point } from "../types.ts";
 import { split } from "../util/progress.ts";
 import { newBases } from "./bases.ts";
@@ -7,14 +7,15 @@ import type { GroupContext } from "./context.ts";
 import { collectPoints, exportRange } from "./export.ts";
 import { expose } from "./internals.ts";
 import { PointLoad } from "./load.ts";
-import { type AnyOptions, badOption, checkCallOptions } from "./options.ts";
+import { checkTableCall, loadTable } from "./load-table.ts";
+import { type AnyOptions, type CallName, checkCallOptions } from "./options.ts";
 import { Sums } from "./sums.ts";
 
 export function createGroup(group: GroupContext): Group {
   const { session } = group;
-  const begin = (given: unknown): AnyOptions => {
+  const begin = (name: CallName, given: unknown): AnyOptions => {
     session.pool.crew.signal.throwIfAborted();
-    return checkCallOptions(given);
+    return checkCallOptions(given, name);
   };
   const withPoints = async <T>(
     points: unknown,
@@ -36,39 +37,35 @@ export function createGroup(group: GroupContext): Group {
 
   const handle: Group = {
     async msm(points, scalars, given) {
-      const options = begin(given);
+      const options = begin("msm", given);
       return withPoints(points, options, (load) => msmOnce(group, load, scalars, options));
     },
     async loadBases(points, given) {
-      const options = begin(given);
+      const options = begin("loadBases", given);
       return withPoints(points, options, (load) =>
         newBases(session, options, (call) => load.run(call, call.report)),
       );
     },
     async loadTable(source, given) {
-      const options = begin(given);
-      checkSource(source, "The table");
-      if (options.output) group.layoutOf(options.output, "output");
-      if (options.cache && !options.integrity) {
-        throw badOption("cache needs integrity, which is the key that the table is stored under.");
-      }
-      if (options.validate && options.validate !== "none") {
-        throw badOption(
-          "The points of a table are not checked again. Leave validate out, and pass integrity.",
-        );
-      }
+      const options = begin("loadTable", given);
+      checkTableCall(group, source, options);
       const loading = newBases(session, options, (call) => loadTable(group, source, options, call));
       return loading.finally(() => discard(source)) as never;
     },
-    convert: async (points, given) => convert(points, begin(given)),
-    toEdwards: async (points, given) => convert(points, { ...begin(given), output: "edwards" }),
+    convert: async (points, given) => convert(points, begin("convert", given)),
+    toEdwards: async (points, given) => convert(points, withEdwards("output", begin("toEdwards", given))),
     async fromEdwards(points, given) {
-      const options = begin(given);
+      const options = begin("fromEdwards", given);
       group.layoutOf(options.output, "output");
-      return convert(points, { ...options, format: "edwards" });
+      return convert(points, withEdwards("format", options));
     },
   };
   return Object.freeze(expose(handle, group));
+}
+
+function withEdwards(name: "format" | "output", options: AnyOptions): AnyOptions {
+  if ((options[name] ?? "edwards") === "edwards") return { ...options, [name]: "edwards" };
+  throw badOption(`The ${name} of this call is "edwards". For "${options[name]}", use convert.`);
 }
 
 async function msmOnce(

@@ -1,14 +1,15 @@
-import { hasCode, type MsmError, withHint } from "../errors.ts";
-import { ByteInput, objectInput, type PointInput } from "../input/points.ts";
-import { Reader } from "../input/reader.ts";
+import { badOption, hasCode, type MsmError, withHint } from "../errors.ts";
+import { ByteInput, objectInput, type PointInput, swapComponents } from "../input/points.ts";
 import type { Pool } from "../pool/pool.ts";
 import type { RunOptions } from "../pool/remote.ts";
+import { Reader } from "../source/reader.ts";
 import type { Format, Validation } from "../types.ts";
 import { ignore } from "../util/abort.ts";
 import { between, type Report, split } from "../util/progress.ts";
 import type { RecordFormat, Refusal, TableShape } from "../wasm/surface.ts";
 import type { Call } from "./calls.ts";
-import { type Defaults, type GroupContext, NO_TABLE, type Stored } from "./context.ts";
+import { type Defaults, type GroupContext, NO_TABLE, type Stored, withOptions } from "./context.ts";
+import { Digest } from "./digest.ts";
 import { type AnyOptions, quoteAll } from "./options.ts";
 
 /** No memory holds this many points, and a larger count would not survive the way into wasm. */
@@ -20,6 +21,8 @@ export interface Filling {
   format: RecordFormat;
   size: number;
   validate: Validation;
+  /** What a message calls the point at fault. */
+  subject?: (index: number) => string;
 }
 
 export async function createBases(
@@ -38,7 +41,7 @@ export async function createBases(
 /** Deals chunks of records out to the shards, and reads each chunk while the one before it is decoded. */
 export async function appendAll(
   pool: Pool,
-  { id, format, size, validate }: Filling,
+  { id, format, size, validate, subject }: Filling,
   nextChunk: () => Promise<Uint8Array>,
   options: (start: number, end: number) => RunOptions,
 ): Promise<number> {
@@ -54,7 +57,7 @@ export async function appendAll(
       validate === "subgroup" && isAboutData && !known.has(shard) ? [id, validate] : undefined;
     const { refusals } = await pool.settle("startFinish", check, { signal });
     const all = new Map([...known, ...[...refusals].filter(([, { index }]) => index !== undefined)]);
-    return all.size > 0 ? pool.firstFault(all) : undefined;
+    return all.size > 0 ? pool.firstFault(all, undefined, subject) : undefined;
   };
   for (;;) {
     // A refusal must not wait for a source that has stalled.
@@ -93,17 +96,22 @@ export class PointLoad {
   constructor(group: GroupContext, points: unknown, options: AnyOptions) {
     const layout = group.layoutOf(options.format, "format");
     const format = options.format as Format;
-    const { output = format, scalarFormat = layout.scalarFormat ?? undefined, reduce = false } = options;
-    group.layoutOf(output, "output");
+    if (format === "bigint" && (options.integrity || options.countPrefix)) {
+      throw badOption('integrity and countPrefix are about bytes. Leave them out with format "bigint".');
+    }
     this.#group = group;
     this.#options = options;
     this.#format = format;
     this.#size = layout.size;
-    this.defaults = { output, scalarFormat, reduce, tuning: options.tuning };
+    this.defaults = withOptions(
+      group,
+      { output: format, scalarFormat: layout.scalarFormat ?? undefined },
+      options,
+    );
     this.input =
       format === "bigint"
         ? objectInput(points, group.description)
-        : new ByteInput(points, format, layout, options.countPrefix);
+        : new ByteInput(points, format, layout, options);
   }
 
   /** `checkLength` gets the number of points as soon as that is certain. */
@@ -111,23 +119,51 @@ export class PointLoad {
     try {
       return await this.#group.session.pool.withNewBases((id) => this.#fill(id, call, report, checkLength));
     } catch (error) {
-      throw await this.#explain(error, call.signal);
+      throw await this.#explain(error, call);
     }
   }
 
   /** Adds what the bytes may really be. */
-  async #explain(error: unknown, signal: AbortSignal): Promise<unknown> {
-    if (!hasCode(error, "BAD_LENGTH", "BAD_ENCODING", "NOT_ON_CURVE", "NOT_IN_SUBGROUP")) return error;
-    const explained = this.input.explain(error);
+  async #explain(error: unknown, call: Call): Promise<unknown> {
+    if (!hasCode(error, "BAD_FILE", "BAD_LENGTH", "BAD_ENCODING", "NOT_ON_CURVE", "NOT_IN_SUBGROUP")) {
+      return error;
+    }
+    const explained = await call.awaitInput(this.input.explain(error));
     const { head } = this.input;
-    if (!head) return explained;
+    if (!head || explained.code === "BAD_FILE") return explained;
+    const hint = (await this.#otherFormats(head, call)) ?? (await this.#otherOrder(error, call));
+    return hint ? withHint(explained, hint) : explained;
+  }
+
+  async #otherFormats(head: Uint8Array, { signal }: Call): Promise<string | undefined> {
     const { session, index } = this.#group;
-    const formats = await session.pool.ask("suggestFormats", [index, head.slice(), this.#format], { signal });
-    if (formats.length === 0) return explained;
-    return withHint(
-      explained,
-      `The first points are valid as ${quoteAll(formats)}: check the format option.`,
-    );
+    const readings = await session.pool.ask("suggestFormats", [index, head.slice(), this.#format], {
+      signal,
+    });
+    if (readings.length === 0) return undefined;
+    // The formats that read the same points are one entry.
+    const formats = quoteAll(readings.flatMap((reading) => reading.split(" ")));
+    return readings.length === 1
+      ? `The first points are valid as ${formats}: check the format option.`
+      : `The first points fit ${formats}, which read them as different points: only the library that wrote them tells which is right.`;
+  }
+
+  async #otherOrder({ index }: MsmError, { signal }: Call): Promise<string | undefined> {
+    const { description } = this.#group;
+    const { pool } = this.#group.session;
+    const isPlainG2 = description.degree === 2 && this.#size >= 4 * description.fieldBytes;
+    const record = isPlainG2 && index !== undefined && this.input.record(index);
+    if (!record) return undefined;
+    const id = pool.newId();
+    try {
+      await createBases(this.#group, id, NO_TABLE, 1, signal);
+      await pool.ask("startAppend", [id, swapComponents(record), this.#format, "curve"], { signal });
+      return "It is on the curve with c0 and c1 swapped: its writer has them in the other order.";
+    } catch {
+      return undefined;
+    } finally {
+      pool.free(id);
+    }
   }
 
   async #fill(
@@ -144,7 +180,7 @@ export class PointLoad {
     const size = this.#size;
     const [reportRead, reportDecode, reportFinish] = split(report, [1, 3, validate === "subgroup" ? 4 : 1]);
 
-    const pieces = input.pieces(signal);
+    const pieces = input.pieces(signal, () => new Digest(pool, true, signal));
     const first = await call.awaitInput(pieces.next());
     // Opening the first source has told its size.
     const { expected } = input;
@@ -167,6 +203,7 @@ export class PointLoad {
       report: reportFinish,
     });
     checkLength(length);
-    return { group, id, length, shape: NO_TABLE, defaults: this.defaults };
+    const origin = { format: this.#format, validate, ...input.origin };
+    return { group, id, length, shape: NO_TABLE, defaults: this.defaults, origin };
   }
 }

@@ -1,5 +1,5 @@
-import { MsmError } from "../errors.ts";
-import { isUrl } from "../input/source.ts";
+import { badOption } from "../errors.ts";
+import { isUrl } from "../source/kinds.ts";
 import { BACKEND_RANKING } from "../start/features.ts";
 import { MODE_RANKING } from "../start/start.ts";
 import type {
@@ -12,26 +12,44 @@ import type {
 } from "../types.ts";
 import { classOf } from "../util/bytes.ts";
 
+export { badOption };
+
 const MAX_THREADS = 128;
 /** `setTimeout` takes anything longer for 1 ms. */
 const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
-/** Calls share one vocabulary, so that one object can serve several. Each reads what concerns it. */
-export type AnyOptions = Partial<LoadOptions & MsmOptions & TableOptions & PrecomputeOptions>;
+/** Calls share one vocabulary, so that one object can serve several. */
+export type AnyOptions = Partial<LoadOptions & MsmOptions & Pick<TableOptions, "cache"> & PrecomputeOptions>;
+type OptionName = keyof AnyOptions;
 
-interface Rule {
+/** What one call does with each option. It takes `UNIVERSAL` too, and refuses any other. */
+export interface Usage {
+  name: string;
+  honoured: readonly OptionName[];
+  /** Ignoring these changes neither the result nor a check. */
+  harmless: readonly OptionName[];
+  /** Harmless where they agree with the points, as the call then checks. Otherwise refused. */
+  agreeing?: readonly OptionName[];
+  /** Options that this call alone has. */
+  rules?: Record<string, Rule>;
+}
+
+export interface Rule {
   wanted: string;
   accepts(value: unknown): boolean;
 }
 
 type Rules<T> = Record<keyof T, Rule>;
 
-const oneOf = (...choices: readonly string[]): Rule => ({
+export const oneOf = (...choices: readonly string[]): Rule => ({
   wanted: `one of ${quoteAll(choices)}`,
   accepts: (value) => choices.includes(value as string),
 });
-const ofType = (type: string): Rule => ({ wanted: `a ${type}`, accepts: (value) => typeof value === type });
-const integer = (least: number, most = Number.MAX_SAFE_INTEGER): Rule => ({
+export const ofType = (type: string): Rule => ({
+  wanted: `a ${type}`,
+  accepts: (value) => typeof value === type,
+});
+export const integer = (least: number, most = Number.MAX_SAFE_INTEGER): Rule => ({
   wanted: `an integer from ${least} ${most === Number.MAX_SAFE_INTEGER ? "up" : `to ${most}`}`,
   accepts: (value) => Number.isInteger(value) && (value as number) >= least && (value as number) <= most,
 });
@@ -39,12 +57,14 @@ const positive = (most = Number.MAX_SAFE_INTEGER): Rule => ({
   wanted: `a positive number, at most ${most}`,
   accepts: (value) => typeof value === "number" && value > 0 && value <= most,
 });
+const isIntegrity = (value: unknown): boolean =>
+  typeof value === "string" && /^sha256-[A-Za-z0-9+/]{43}=$/.test(value);
 const signal: Rule = {
   wanted: "an AbortSignal",
   accepts: (value) => typeof (value as AbortSignal | null)?.throwIfAborted === "function",
 };
 
-const ENGINE_RULES: Rules<EngineOptions> = {
+export const ENGINE_RULES: Rules<EngineOptions> = {
   threads: integer(1, MAX_THREADS),
   mode: oneOf("auto", ...MODE_RANKING),
   backend: oneOf("auto", ...BACKEND_RANKING),
@@ -77,17 +97,51 @@ const CALL_RULES: Rules<AnyOptions> = {
   onProgress: ofType("function"),
   tuning: { wanted: "an object", accepts: (value) => classOf(value) === "Object" },
   integrity: {
-    wanted: '"sha256-" and the base64 of the file\'s SHA-256',
-    accepts: (value) => typeof value === "string" && /^sha256-[A-Za-z0-9+/]{43}=$/.test(value),
+    wanted: '"sha256-" and the base64 of the file\'s SHA-256, or an array of those',
+    accepts: (value) => (Array.isArray(value) ? Array.from(value) : [value]).every(isIntegrity),
   },
   cache: ofType("boolean"),
   maxBytes: positive(),
   shards: integer(1, MAX_THREADS),
 };
 
-export function badOption(message: string): MsmError {
-  return new MsmError("BAD_OPTION", message);
-}
+const UNIVERSAL = ["signal", "onProgress", "tuning"] as const;
+/** How points come in. */
+export const OF_POINTS = ["format", "validate", "countPrefix", "integrity"] as const;
+export const OF_SCALARS = ["scalarFormat", "reduce"] as const;
+/** How a table is made and kept. */
+export const OF_TABLES = ["maxBytes", "shards", "cache"] as const;
+/** Where bases are made, these become the defaults of their calls. */
+const OF_SUMS = [...OF_SCALARS, "output", "offset"] as const;
+
+/** The calls of an engine. docs/api.md shows this table, and a test holds the two together. */
+export const CALLS = {
+  msm: { honoured: [...OF_POINTS, ...OF_SUMS], harmless: OF_TABLES },
+  loadBases: { honoured: [...OF_POINTS, ...OF_SUMS], harmless: OF_TABLES },
+  loadTable: {
+    honoured: [...OF_SUMS, "integrity", "cache", "maxBytes"],
+    agreeing: ["format", "validate"],
+    harmless: ["countPrefix", "shards"],
+  },
+  convert: { honoured: [...OF_POINTS, "output"], harmless: [...OF_SCALARS, ...OF_TABLES] },
+  toEdwards: { honoured: OF_POINTS, agreeing: ["output"], harmless: [...OF_SCALARS, ...OF_TABLES] },
+  fromEdwards: {
+    honoured: ["validate", "countPrefix", "integrity", "output"],
+    agreeing: ["format"],
+    harmless: [...OF_SCALARS, ...OF_TABLES],
+  },
+  "bases.msm": { honoured: OF_SUMS, agreeing: OF_POINTS, harmless: OF_TABLES },
+  msmAll: { honoured: [...OF_SCALARS, "output"], agreeing: OF_POINTS, harmless: OF_TABLES },
+  plan: { honoured: [], agreeing: OF_POINTS, harmless: [...OF_SUMS, ...OF_TABLES] },
+  precompute: { honoured: [...OF_SUMS, "maxBytes", "shards"], agreeing: OF_POINTS, harmless: ["cache"] },
+  exportTable: {
+    honoured: ["output", "maxBytes"],
+    agreeing: OF_POINTS,
+    harmless: [...OF_SCALARS, "shards", "cache"],
+  },
+} satisfies Record<string, Omit<Usage, "name">>;
+
+export type CallName = keyof typeof CALLS;
 
 export function quoteAll(names: readonly string[]): string {
   return names.map((name) => `"${name}"`).join(", ");
@@ -99,10 +153,22 @@ export function checkEngineOptions(given: unknown): EngineOptions {
   return options;
 }
 
-export function checkCallOptions(given: unknown): AnyOptions {
-  const options = check<AnyOptions>(given, CALL_RULES);
+export function checkCallOptions(given: unknown, name: CallName): AnyOptions {
+  return checkOptions(given, { name, ...CALLS[name] });
+}
+
+/** For a call that keeps its usage in its own file, so that other entries need not carry it. */
+export function checkOptions<T = AnyOptions>(given: unknown, usage: Usage): T {
+  const { name, honoured, harmless, agreeing = [], rules } = usage;
+  const options = check<AnyOptions>(given, { ...CALL_RULES, ...rules });
+  const taken = [...UNIVERSAL, ...honoured, ...harmless, ...agreeing, ...Object.keys(rules ?? {})];
+  const refused = Object.keys(options).find((option) => !taken.includes(option));
+  if (refused) {
+    const fix = name === "msmAll" ? "It belongs to each job" : "Leave it out";
+    throw badOption(`${name} cannot honour the option ${refused}. ${fix}.`);
+  }
   if (options.tuning) options.tuning = check<Tuning>(options.tuning, TUNING_RULES, "tuning.");
-  return options;
+  return options as T;
 }
 
 /** Returns a plain copy, inherited options included. A misspelt name is refused: it could change the sum. */

@@ -1,12 +1,14 @@
-import { MsmError, withHint } from "../errors.ts";
-import type { Opened } from "../platform/platform.ts";
-import type { Format } from "../types.ts";
-import { classOf, KIB, sum } from "../util/bytes.ts";
+import { hasCode, MsmError, withHint } from "../errors.ts";
+import { whatItIs } from "../source/identify.ts";
+import { hashesFor, type Sha256, verifying } from "../source/integrity.ts";
+import { checkSource, discard, type Opened, sizeAtHand } from "../source/kinds.ts";
+import { openSource } from "../source/open.ts";
+import { Reader } from "../source/reader.ts";
+import type { DecodeOptions, Format } from "../types.ts";
+import { classOf, concat, KIB, sum } from "../util/bytes.ts";
 import type { FormatDescription, GroupDescription } from "../wasm/reports.ts";
 import { CONVERSION_PIECE, encodePoints, integersOf } from "./bigint.ts";
 import { COUNT_BYTES, countAgrees, readCount } from "./count.ts";
-import { Reader } from "./reader.ts";
-import { checkSource, discard, openSource, sizeAtHand } from "./source.ts";
 
 /** How much of the input is kept, to tell which other format it might be in. */
 const HEAD_BYTES = 4 * KIB;
@@ -14,6 +16,7 @@ const HEAD_BYTES = 4 * KIB;
 const MISREAD_WITHIN = 64;
 const LARGEST_LIKELY_COUNT = 2 ** 26;
 const COUNT_HINT = "If the source starts with a count, pass countPrefix: true.";
+const SURPLUS_HINT = "If it is a count and a vector with more data behind them, pass only those two.";
 
 /** The caller's points as a run of records, whatever they came in. */
 export interface PointInput {
@@ -23,9 +26,13 @@ export interface PointInput {
   readonly length: number | undefined;
   /** The first bytes, as given. */
   readonly head: Uint8Array | undefined;
-  pieces(signal: AbortSignal): AsyncGenerator<Uint8Array, undefined>;
+  /** Once all is read: the hashes that were checked, and the values of `countPrefix` that fit. */
+  readonly origin: { integrity: readonly string[]; countPrefix: readonly boolean[] };
+  pieces(signal: AbortSignal, newHash: () => Sha256): AsyncGenerator<Uint8Array, undefined>;
+  /** The bytes of a point, if they are still at hand. */
+  record(index: number): Uint8Array | undefined;
   /** Improves an error with what only the input knows. */
-  explain(error: MsmError): MsmError;
+  explain(error: MsmError): Promise<MsmError>;
   close(): void;
 }
 
@@ -37,12 +44,14 @@ export function objectInput(points: unknown, group: GroupDescription): PointInpu
     expected: points.length,
     length: points.length,
     head: undefined,
+    origin: { integrity: [], countPrefix: [false] },
     async *pieces(): AsyncGenerator<Uint8Array, undefined> {
       for (let start = 0; start < points.length; start += CONVERSION_PIECE) {
         yield encodePoints(points.slice(start, start + CONVERSION_PIECE), group);
       }
     },
-    explain(error) {
+    record: (index) => encodePoints([points[index]], group),
+    async explain(error) {
       const { index } = error;
       if (index === undefined || integersOf(points[index], group.degree)) return error;
       const shape = group.degree === 1 ? "{ x, y }" : "{ x: { c0, c1 }, y: { c0, c1 } }";
@@ -54,6 +63,7 @@ export function objectInput(points: unknown, group: GroupDescription): PointInpu
 
 export class ByteInput implements PointInput {
   readonly length: number | undefined;
+  readonly origin: { integrity: string[]; countPrefix: boolean[] };
   head: Uint8Array | undefined;
   #sources: readonly unknown[];
   #format: Format;
@@ -63,11 +73,21 @@ export class ByteInput implements PointInput {
   #counts: (number | undefined)[];
   #opened: Opened | undefined;
   #pointsRead = 0;
-  /** Where sources start that may have a count which nobody announced. */
-  #suspects: number[] = [];
+  /** The first points of sources that may have a count which nobody announced. */
+  #suspects: { start: number; end: number; hint: string }[] = [];
+  /** The first records, without a count. */
+  #firstRecords: Uint8Array | undefined;
+  /** What the source being read seems to be, if not points. */
+  #otherKind: string | undefined;
 
-  constructor(points: unknown, format: Format, layout: FormatDescription, countPrefix: boolean | undefined) {
+  constructor(
+    points: unknown,
+    format: Format,
+    layout: FormatDescription,
+    { countPrefix, integrity }: DecodeOptions,
+  ) {
     this.#sources = Array.isArray(points) ? points : [points];
+    this.origin = { integrity: hashesFor(this.#sources.length, integrity), countPrefix: [true, false] };
     this.#format = format;
     this.#layout = layout;
     this.#countPrefix = countPrefix;
@@ -80,31 +100,57 @@ export class ByteInput implements PointInput {
     });
     this.#counts = sizes.map((size) => size && Math.floor(size / layout.size));
     const isWhole = sizes.every((size) => size !== undefined && size % layout.size === 0);
-    this.length = isWhole ? this.expected : undefined;
+    // A source that is cut short must fail its integrity before its length.
+    this.length = isWhole && !integrity ? this.expected : undefined;
   }
 
   get expected(): number {
     return sum(this.#counts.map((count) => count ?? 0));
   }
 
-  async *pieces(signal: AbortSignal): AsyncGenerator<Uint8Array, undefined> {
+  async *pieces(signal: AbortSignal, newHash: () => Sha256): AsyncGenerator<Uint8Array, undefined> {
     for (const [position, source] of this.#sources.entries()) {
-      this.#opened = await openSource(source, signal);
+      const opened = await openSource(source, signal);
+      const integrity = this.origin.integrity[position];
+      this.#opened = integrity ? verifying(opened, integrity, newHash(), this.#subject(position)) : opened;
       yield* this.#records(this.#opened, position);
       this.#opened.close();
       this.#opened = undefined;
     }
   }
 
-  explain(error: MsmError): MsmError {
+  record(index: number): Uint8Array | undefined {
+    const { size } = this.#layout;
+    const record = this.#firstRecords?.subarray(index * size, (index + 1) * size);
+    return record?.length === size ? record : undefined;
+  }
+
+  async explain(fault: MsmError): Promise<MsmError> {
+    const error = (await this.#mismatch()) ?? fault;
+    if (this.#otherKind) return withHint(error, `The source is ${this.#otherKind}.`);
     const { index = -1 } = error;
-    const isShifted = this.#suspects.some((start) => index >= start && index < start + MISREAD_WITHIN);
-    return isShifted ? withHint(error, COUNT_HINT) : error;
+    const suspect = this.#suspects.find(({ start, end }) => index >= start && index < end);
+    return suspect ? withHint(error, suspect.hint) : error;
   }
 
   close(): void {
     this.#opened?.close();
     this.#sources.forEach(discard);
+  }
+
+  /** Reads a pinned source to its end: if it is another file, that is the cause of any fault in it. */
+  async #mismatch(): Promise<MsmError | undefined> {
+    const opened = this.origin.integrity.length > 0 ? this.#opened : undefined;
+    try {
+      while (await opened?.next());
+    } catch (error) {
+      if (hasCode(error, "BAD_FILE")) return error;
+    }
+    return undefined;
+  }
+
+  #subject(position: number): string {
+    return this.#sources.length > 1 ? `Source ${position} of the points` : "The source of points";
   }
 
   async *#records(opened: Opened, position: number): AsyncGenerator<Uint8Array> {
@@ -117,6 +163,9 @@ export class ByteInput implements PointInput {
     const hasCount = kind !== null && (this.#countPrefix ?? agrees);
     const count = kind ? readCount(head, kind) : undefined;
     const skipped = hasCount ? COUNT_BYTES[kind] : 0;
+    this.#firstRecords ??= head.slice(skipped, HEAD_BYTES);
+    this.#otherKind ??= hasCount && agrees ? undefined : whatItIs(head, opened.size);
+    this.origin.countPrefix = this.origin.countPrefix.filter((value) => value === hasCount);
     const check = (bytes: number, isAll: boolean): void => {
       const points = (bytes - skipped) / size;
       const isRight = hasCount ? points === count : Number.isInteger(points);
@@ -128,8 +177,12 @@ export class ByteInput implements PointInput {
     if (opened.size !== undefined) check(opened.size, true);
     if (total !== undefined) this.#counts[position] = Math.floor(total / size);
     else if (hasCount && isLikely(count)) this.#counts[position] = count;
-    if (!hasCount && this.#countPrefix === undefined && opened.size === undefined && isLikely(count)) {
-      this.#suspects.push(this.#pointsRead);
+    if (!hasCount && this.#countPrefix === undefined && isLikely(count)) {
+      // A known size that disagrees with the count leaves only a vector with more behind it.
+      const isSizeKnown = opened.size !== undefined;
+      const start = this.#pointsRead;
+      const end = start + (isSizeKnown ? 1 : MISREAD_WITHIN);
+      this.#suspects.push({ start, end, hint: isSizeKnown ? SURPLUS_HINT : COUNT_HINT });
     }
 
     // A surplus is cut off, so that the error is the same however the stream was cut.
@@ -145,7 +198,6 @@ export class ByteInput implements PointInput {
 
   #badLength(position: number, bytes: number, isAll: boolean, hasCount: boolean, count?: number): MsmError {
     const { size, countPrefix: kind } = this.#layout;
-    const subject = this.#sources.length > 1 ? `Source ${position} of the points` : "The source of points";
     const afterCount = kind ? (bytes - COUNT_BYTES[kind]) / size : Number.NaN;
     const record = `a "${this.#format}" point has ${size}`;
     let problem = `has ${bytes} bytes, which is not a whole number of points: ${record}.`;
@@ -158,10 +210,18 @@ export class ByteInput implements PointInput {
     } else if (afterCount === count) {
       problem += ` ${COUNT_HINT}`;
     }
-    return new MsmError("BAD_LENGTH", `${subject} ${problem}`);
+    const mayHaveCount = this.#countPrefix ?? isLikely(count);
+    if (mayHaveCount && afterCount > (count as number)) problem += ` ${SURPLUS_HINT}`;
+    return new MsmError("BAD_LENGTH", `${this.#subject(position)} ${problem}`);
   }
 }
 
-function isLikely(count: number | undefined): boolean {
+/** An uncompressed G2 record with c0 and c1 in the other order. */
+export function swapComponents(record: Uint8Array): Uint8Array {
+  const width = record.length / 4;
+  return concat([1, 0, 3, 2].map((i) => record.subarray(i * width, (i + 1) * width)));
+}
+
+function isLikely(count: number | undefined): count is number {
   return count !== undefined && count > 0 && count <= LARGEST_LIKELY_COUNT;
 }

@@ -1,4 +1,5 @@
 import { MsmError } from "../errors.ts";
+import { whatItIs } from "../source/identify.ts";
 import type { Curve, Format, TableInfo, TableMethod } from "../types.ts";
 import { viewOf } from "../util/bytes.ts";
 
@@ -111,10 +112,10 @@ export function wrongSize(claimed: number, found: number): MsmError {
 
 function checkEnvelope(bytes: Uint8Array): void {
   if (bytes.subarray(0, TABLE_MAGIC.length).some((byte, i) => byte !== TABLE_MAGIC[i])) {
-    const isMarkup = new TextDecoder().decode(bytes).trimStart().startsWith("<");
+    const kind = whatItIs(bytes);
     throw badTable(
-      isMarkup
-        ? "is an HTML page, probably a server's error page. Check its URL"
+      kind
+        ? `is ${kind}`
         : "does not start as a table does. Use loadBases for points, or build the table again",
     );
   }

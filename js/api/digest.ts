@@ -1,7 +1,7 @@
 import type { Pool } from "../pool/pool.ts";
 import type { Digests } from "../wasm/instance.ts";
 
-/** The checksum of a table file and, if asked for, its SHA-256. Both are computed on the first shard. */
+/** The checksum of a file and, if asked for, its SHA-256. Both are computed on the first shard. */
 export class Digest {
   #pool: Pool;
   #id: number;
@@ -23,7 +23,7 @@ export class Digest {
   }
 
   free(): void {
+    if (!this.#isFreed) this.#pool.shards[0].post("freeHasher", [this.#id]);
     this.#isFreed = true;
-    this.#pool.shards[0].post("freeHasher", [this.#id]);
   }
 }

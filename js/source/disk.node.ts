@@ -1,15 +1,38 @@
 import { constants, createReadStream, openAsBlob } from "node:fs";
-import { access, stat } from "node:fs/promises";
+import { access, open, stat } from "node:fs/promises";
 import { Readable } from "node:stream";
+import { ignore } from "../util/abort.ts";
 import { GIB, MIB } from "../util/bytes.ts";
+import type { Opened } from "./kinds.ts";
+
+const READ_BYTES = 2 * MIB;
 
 /** `openAsBlob` takes a file's size modulo this. */
 const NATIVE_BLOB_LIMIT = 4 * GIB;
 
-/** A file on disk as a `Blob`, without reading it. */
-export async function openPath(path: string | URL): Promise<Blob> {
+export async function streamFile(url: URL): Promise<Opened> {
+  const file = await open(new URL(url.href));
+  const close = (): void => void file.close().catch(ignore);
+  const stats = await file.stat().catch((error) => {
+    close();
+    throw error;
+  });
+  const size = stats.isFile() ? stats.size : undefined;
+  return {
+    size,
+    async next() {
+      const piece = new Uint8Array(Math.min(size || READ_BYTES, READ_BYTES));
+      const { bytesRead } = await file.read(piece, 0, piece.length, null);
+      return bytesRead > 0 ? piece.subarray(0, bytesRead) : undefined;
+    },
+    close,
+  };
+}
+
+export async function openOnDisk(url: URL): Promise<Blob | undefined> {
+  const path = new URL(url.href);
   const stats = await stat(path);
-  if (!stats.isFile()) throw new Error("it is not a regular file");
+  if (!stats.isFile()) return undefined;
   await access(path, constants.R_OK);
   return stats.size < NATIVE_BLOB_LIMIT ? openAsBlob(path) : largeFileRange(path, 0, stats.size);
 }

@@ -1,14 +1,10 @@
-import type { Call } from "../api/calls.ts";
-import type { GroupContext, Stored } from "../api/context.ts";
-import { appendAll, createBases } from "../api/load.ts";
-import type { AnyOptions } from "../api/options.ts";
-import { hasCode, messageOf } from "../errors.ts";
-import { Reader } from "../input/reader.ts";
-import { openSource } from "../input/source.ts";
-import { ignore } from "../util/abort.ts";
-import { split } from "../util/progress.ts";
-import { type CacheWriter, openCacheEntry } from "./cache.ts";
-import { Digest } from "./digest.ts";
+import { badOption, hasCode, MsmError } from "../errors.ts";
+import { outOfMemory } from "../pool/pool.ts";
+import { type CacheWriter, openCacheEntry } from "../source/cache.ts";
+import { hashesFor, mismatch } from "../source/integrity.ts";
+import { checkSource } from "../source/kinds.ts";
+import { openSource } from "../source/open.ts";
+import { Reader } from "../source/reader.ts";
 import {
   badTable,
   damagedTable,
@@ -19,7 +15,34 @@ import {
   TABLE_TRAILER_BYTES,
   type TableHeader,
   wrongSize,
-} from "./header.ts";
+} from "../table/header.ts";
+import { ignore } from "../util/abort.ts";
+import { split } from "../util/progress.ts";
+import type { Call } from "./calls.ts";
+import { type GroupContext, type Stored, withOptions } from "./context.ts";
+import { Digest } from "./digest.ts";
+import { appendAll, createBases } from "./load.ts";
+import type { AnyOptions } from "./options.ts";
+
+/** All that can be refused before the file is read. */
+export function checkTableCall(group: GroupContext, source: unknown, options: AnyOptions): void {
+  checkSource(source, "The table");
+  hashesFor(1, options.integrity);
+  for (const name of ["format", "output"] as const) {
+    if (options[name] !== undefined) group.layoutOf(options[name], name);
+  }
+  if (options.cache && !options.integrity) {
+    throw badOption("cache needs integrity, which is the key that the table is stored under.");
+  }
+  if (options.validate && options.validate !== "none") {
+    throw badOption("The points of a table are not checked again. Leave validate out, and pass integrity.");
+  }
+}
+
+export function checkMaxBytes(header: TableHeader, { maxBytes }: AnyOptions): void {
+  const bytes = fileBytes(header);
+  if (maxBytes !== undefined && bytes > maxBytes) throw outOfMemory(bytes, maxBytes, "Raise maxBytes.");
+}
 
 export async function loadTable(
   group: GroupContext,
@@ -27,9 +50,7 @@ export async function loadTable(
   options: AnyOptions,
   call: Call,
 ): Promise<Stored> {
-  const entry = options.cache
-    ? await call.awaitInput(openCacheEntry(options.integrity as string))
-    : undefined;
+  const entry = options.cache ? await call.awaitInput(openCacheEntry(String(options.integrity))) : undefined;
   if (entry?.stored) {
     try {
       return await loadFile(group, entry.stored, options, call);
@@ -55,7 +76,9 @@ async function loadFile(
 ): Promise<Stored> {
   const { pool } = group.session;
   const { signal } = call;
-  const { integrity, scalarFormat, reduce = false, tuning } = options;
+  const { tuning } = options;
+  const hashes = hashesFor(1, options.integrity);
+  const [integrity] = hashes;
   const [reportRead, reportFinish] = split(call.report, [9, 1]);
   const opened = await call.awaitInput(openSource(source, signal));
   const digest = new Digest(pool, integrity !== undefined, signal);
@@ -72,7 +95,7 @@ async function loadFile(
   const fill = async (id: number): Promise<Stored> => {
     const head = await read(TABLE_HEADER_BYTES);
     const header = decodeHeader(head, opened.size);
-    checkFit(header, group);
+    checkFit(header, group, options);
     const { method, rows, stride, length } = header;
     const shape = { method, rows, stride };
     total = fileBytes(header);
@@ -95,43 +118,53 @@ async function loadFile(
       hashing.catch(ignore);
       return records;
     };
-    await appendAll(pool, { id, format: "table", size, validate: "none" }, nextChunk, () => ({ signal }));
+    const filling = { id, format: "table", size, validate: "none", subject: damagedBase } as const;
+    await appendAll(pool, filling, nextChunk, () => ({ signal }));
 
     const { checksum } = await hashing;
     const trailer = await readExactly(TABLE_TRAILER_BYTES);
     if ((await read(1)).length > 0) throw wrongSize(total, reader.position);
     if (trailer.some((byte, i) => byte !== checksum[i])) throw damagedTable("its checksum does not match");
-    if (integrity) checkIntegrity(integrity, (await digest.add(trailer)).sha256 as Uint8Array);
-    await pool.all("startFinish", () => [id, "none", tuning?.accumulator], { signal, report: reportFinish });
+    const problem = integrity && mismatch(integrity, (await digest.add(trailer)).sha256);
+    if (problem) throw badTable(problem);
+    await pool.all(
+      "startFinish",
+      () => [id, "none", tuning?.accumulator],
+      { signal, report: reportFinish },
+      (refusals) => pool.firstFault(refusals, undefined, damagedBase),
+    );
     if (copy) await call.awaitInput(copy.commit());
-    const { output = header.format } = options;
-    return { group, id, length, shape, defaults: { output, scalarFormat, reduce, tuning } };
+    const defaults = withOptions(group, { output: header.format }, options);
+    const { format = header.format } = options;
+    const origin = { format, validate: "none", integrity: hashes, countPrefix: [true, false] } as const;
+    return { group, id, length, shape, defaults, origin };
   };
 
   try {
     return await pool.withNewBases(fill);
   } catch (error) {
     if (!hasCode(error, "BAD_ENCODING", "NOT_ON_CURVE", "NOT_IN_SUBGROUP")) throw error;
-    throw damagedTable(messageOf(error).replace(/^Point/, "base"), error);
+    throw new MsmError("BAD_TABLE", `${error.message} Fetch or build it again.`, { cause: error });
   } finally {
     digest.free();
     opened.close();
   }
 }
 
-function checkFit(header: TableHeader, group: GroupContext): void {
+function damagedBase(index: number): string {
+  return `The table file is damaged: base ${index}`;
+}
+
+function checkFit(header: TableHeader, group: GroupContext, options: AnyOptions): void {
   const title = `${header.curve} ${header.group}`;
   if (title !== group.title)
     throw badTable(`is for ${title}, not for ${group.title}. Load it with that group`);
   if (header.pointBytes !== group.description.tablePointBytes || !group.hasFormat(header.format)) {
     throw damagedTable(`its header names a point size or a format that ${title} lacks`);
   }
-}
-
-function checkIntegrity(expected: string, sha256: Uint8Array): void {
-  const actual = `sha256-${btoa(String.fromCharCode(...sha256))}`;
-  if (actual === expected) return;
-  throw badTable(
-    `has ${actual}, but integrity is ${expected}. It is another table than the one that was pinned`,
-  );
+  const { format = header.format, output } = options;
+  if (format !== header.format && output === undefined) {
+    throw badOption(`This table's format is "${header.format}". For results in "${format}", pass output.`);
+  }
+  checkMaxBytes(header, options);
 }

@@ -1,6 +1,6 @@
-import type { Opened } from "../platform/platform.ts";
 import { concat } from "../util/bytes.ts";
 import { breathe } from "../util/pace.ts";
+import type { Opened } from "./kinds.ts";
 
 const NOTHING = new Uint8Array();
 

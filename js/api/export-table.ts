@@ -1,31 +1,46 @@
-import { Call } from "../api/calls.ts";
-import type { Stored } from "../api/context.ts";
-import { exportRange } from "../api/export.ts";
-import { checkCallOptions } from "../api/options.ts";
+import { requireGlobal } from "../errors.ts";
+import { encodeHeader, recordBytes } from "../table/header.ts";
 import { ignore } from "../util/abort.ts";
 import type { Bytes } from "../util/bytes.ts";
 import { between } from "../util/progress.ts";
+import { Call } from "./calls.ts";
+import { type Stored, withOptions } from "./context.ts";
 import { Digest } from "./digest.ts";
-import { encodeHeader, recordBytes } from "./header.ts";
+import { exportRange } from "./export.ts";
+import { checkMaxBytes } from "./load-table.ts";
+import type { AnyOptions } from "./options.ts";
+
+type Chunk = IteratorResult<Bytes, undefined>;
 
 /**
  * Makes each chunk when it is asked for, outside the queue of calls: a reader may be slow, or may be a
- * `loadTable` that holds the turn. `whileAlive` runs a read unless the bases have been disposed of.
+ * `loadTable` that holds the turn. `whileAlive` runs a read unless the bases have been disposed of, and
+ * `unfinished` holds what stops the stream for as long as that has something to free.
  */
 export function exportTable(
   stored: Stored,
-  options: unknown,
-  whileAlive: <T>(read: () => Promise<T>) => Promise<T>,
+  unfinished: Set<() => unknown>,
+  whileAlive: (read: (options: AnyOptions) => Promise<Chunk>) => Promise<Chunk>,
 ): ReadableStream<Bytes> {
-  const chunks = writeFile(stored, options);
-  const stop = (): Promise<void> => chunks.return(undefined).then(ignore, ignore);
+  requireGlobal("ReadableStream", "exportTable");
+  let chunks: AsyncGenerator<Bytes, undefined> | undefined;
+  const stop = async (): Promise<void> => {
+    unfinished.delete(stop);
+    await chunks?.return(undefined).catch(ignore);
+  };
+  const read = (options: AnyOptions): Promise<Chunk> => {
+    unfinished.add(stop);
+    chunks ??= writeFile(stored, options);
+    return chunks.next();
+  };
   return new ReadableStream(
     {
       async pull(controller) {
         try {
-          const { done, value } = await whileAlive(() => chunks.next());
-          if (done) controller.close();
-          else controller.enqueue(value);
+          const { done, value } = await whileAlive(read);
+          if (!done) return controller.enqueue(value);
+          await stop();
+          controller.close();
         } catch (error) {
           await stop();
           throw error;
@@ -37,19 +52,20 @@ export function exportTable(
   );
 }
 
-async function* writeFile(stored: Stored, options: unknown): AsyncGenerator<Bytes, undefined> {
+async function* writeFile(stored: Stored, options: AnyOptions): AsyncGenerator<Bytes, undefined> {
   const { group, length, shape, defaults } = stored;
   const { pool } = group.session;
   const header = {
     ...shape,
     curve: pool.info.curve,
     group: group.name,
-    format: defaults.output,
+    format: withOptions(group, defaults, options).output,
     length,
     pointBytes: group.description.tablePointBytes,
   };
   const size = recordBytes(header);
-  const call = new Call(pool, checkCallOptions(options));
+  checkMaxBytes(header, options);
+  const call = new Call(pool, options);
   const digest = new Digest(pool, false, call.signal);
   try {
     const head = encodeHeader(header);
