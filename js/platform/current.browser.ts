@@ -24,16 +24,20 @@ function launchers(url: URL): Launcher[] {
   return url.origin === globalThis.origin ? [direct, copied] : [copied];
 }
 
+/** A tablet that asks for desktop sites says that it is a Mac or runs Linux, and a worker cannot ask about touch. */
+function isHandheld(): boolean {
+  const device: Partial<Navigator> & { deviceMemory?: number } = globalThis.navigator ?? {};
+  const { userAgent = "", platform: processor = "", maxTouchPoints, deviceMemory = 8 } = device;
+  if (/Android|iPhone|iPad|Mobile/.test(userAgent)) return true;
+  const hasTouch = maxTouchPoints === undefined ? undefined : maxTouchPoints > 1;
+  if (/Macintosh/.test(userAgent)) return hasTouch ?? !/Chrome|Firefox/.test(userAgent);
+  return /Linux/.test(userAgent) && (hasTouch ?? (/arm|aarch/.test(processor) || deviceMemory < 8));
+}
+
 export const platform: Platform = {
   cores: () => globalThis.navigator?.hardwareConcurrency || 1,
-  isPhone() {
-    const { userAgent = "", maxTouchPoints = 0 } = globalThis.navigator ?? {};
-    // An iPad says that it is a Mac.
-    return (
-      /Android|iPhone|iPad|Mobile/.test(userAgent) || (/Macintosh/.test(userAgent) && maxTouchPoints > 1)
-    );
-  },
-  hasWorkers: () => typeof Worker === "function",
+  isHandheld,
+  hasWorkers: () => typeof Worker === "function" && typeof setInterval === "function",
   launchers,
   resolve: (location) => new URL(location, globalThis.document?.baseURI ?? globalThis.location?.href),
   // Up to version 7, Vite's dev server moves an entry into .vite/deps and leaves its files behind.

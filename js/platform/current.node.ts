@@ -46,7 +46,7 @@ async function openFile(url: URL): Promise<Opened> {
 
 export const platform: Platform = {
   cores: availableParallelism,
-  isPhone: () => false,
+  isHandheld: () => false,
   hasWorkers: () => true,
   launchers: (url) => [async () => () => startWorker(url)],
   // One letter before the colon is a Windows drive.

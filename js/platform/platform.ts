@@ -17,7 +17,8 @@ export type Launcher = (signal: AbortSignal) => Promise<() => WorkerLike>;
 /** What differs between browsers and Node. Each bundle has one of the two implementations. */
 export interface Platform {
   cores(): number;
-  isPhone(): boolean;
+  /** Whether this may be a phone or a tablet. */
+  isHandheld(): boolean;
   hasWorkers(): boolean;
   /** The ways to run the script at `url`, best first. */
   launchers(url: URL): Launcher[];

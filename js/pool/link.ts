@@ -1,5 +1,5 @@
 import { createGlue } from "glue:unshared";
-import { messageOf } from "../errors.ts";
+import { openPort } from "../platform/port.ts";
 import type { WorkerLike } from "../types.ts";
 import { ignore } from "../util/abort.ts";
 import { CALLER_SLICE_MS } from "../util/pace.ts";
@@ -31,37 +31,20 @@ export const connectInline: Connect = (receive) => {
   };
 };
 
-type NodeWorker = import("node:worker_threads").Worker;
-
 export function connectWorker(create: () => WorkerLike): Connect {
   return (receive) => {
-    const worker = create() as Worker | NodeWorker;
-    const trap = (message: string): void => receive({ type: "trap", message });
-    const unreadable = (): void => trap("a message from it could not be read");
-    if ("on" in worker) {
-      worker.on("message", receive);
-      worker.on("messageerror", unreadable);
-      worker.on("error", (error) => trap(messageOf(error)));
-      worker.on("exit", (status) => trap(`it exited with status ${status}`));
-    } else {
-      worker.addEventListener("message", ({ data }) => receive(data));
-      worker.addEventListener("messageerror", unreadable);
-      worker.addEventListener("error", (event) => {
-        event.preventDefault();
-        trap(event.message || "its script is missing, is not JavaScript, or is blocked by worker-src");
-      });
-    }
+    const { post, keepAlive, close } = openPort(create(), receive, (message) =>
+      receive({ type: "trap", message }),
+    );
     return {
       isLocal: false,
       send(request) {
         const moved =
           request.type === "run" ? [...request.args, ...secretsOf(request.command, request.args)] : [];
-        (worker as Worker).postMessage(request, buffersOf(moved));
+        post(request, buffersOf(moved));
       },
-      keepAlive(isBusy) {
-        if ("ref" in worker) worker[isBusy ? "ref" : "unref"]();
-      },
-      close: async () => worker.terminate(),
+      keepAlive,
+      close,
     };
   };
 }

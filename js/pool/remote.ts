@@ -1,7 +1,7 @@
 import { MsmError, messageOf } from "../errors.ts";
 import { ignore, onAbort } from "../util/abort.ts";
 import type { Report } from "../util/progress.ts";
-import type { Arguments, Command, Reply, Result } from "../worker/protocol.ts";
+import type { Arguments, Command, Reply, Request, Result } from "../worker/protocol.ts";
 import type { Connect, Link } from "./link.ts";
 
 /** A busy worker reports several times a second. Browsers give no other sign that one has died. */
@@ -50,27 +50,48 @@ export class Remote {
     if (this.#pending.size === 1) this.#setBusy(true);
     const unsubscribe = onAbort(signal, () => {
       this.#take(id)?.reject(signal?.reason);
-      if (!this.#closed) this.#link.send({ type: "cancel", id });
+      if (!this.#closed) this.#send({ type: "cancel", id });
     });
-    try {
-      this.#link.send({ type: "run", id, command, args });
-    } catch (error) {
-      this.#fail(`it could not be sent a message (${messageOf(error)})`);
-    }
+    this.#send({ type: "run", id, command, args });
     return answer.finally(unsubscribe);
   }
 
   /** Sends a command whose answer is of no use, or never comes. */
   post<C extends Command>(command: C, args: Arguments<C>): void {
-    if (!this.#closed) this.#link.send({ type: "run", id: this.#nextId++, command, args });
+    if (!this.#closed) this.#send({ type: "run", id: this.#nextId++, command, args });
   }
 
-  async close(reason: unknown): Promise<void> {
+  /** Rejects and cancels all that is pending, and takes no more commands but `runLast`. */
+  close(reason: unknown): void {
     this.#closed = { reason };
-    for (const id of this.#pending.keys()) this.#take(id)?.reject(reason);
+    for (const id of this.#pending.keys()) {
+      this.#take(id)?.reject(reason);
+      this.#send({ type: "cancel", id });
+    }
+  }
+
+  /** Runs a command after `close`. A server that has failed may never answer. */
+  runLast(command: Command): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      const id = this.#nextId++;
+      this.#pending.set(id, { resolve, reject, report: undefined });
+      this.#send({ type: "run", id, command, args: [] });
+    });
+  }
+
+  /** Resolves when the server is gone. */
+  async terminate(): Promise<void> {
     // The process must live to see the worker's end, which the caller awaits.
     this.#link.keepAlive(true);
     await this.#link.close().catch(ignore);
+  }
+
+  #send(request: Request): void {
+    try {
+      this.#link.send(request);
+    } catch (error) {
+      this.#fail(`it could not be sent a message (${messageOf(error)})`);
+    }
   }
 
   #receive(reply: Reply): void {
@@ -88,9 +109,10 @@ export class Remote {
   }
 
   #setBusy(isBusy: boolean): void {
+    if (this.#link.isLocal) return;
     this.#link.keepAlive(isBusy);
     clearInterval(this.#watchdog);
-    if (!isBusy || this.#link.isLocal) return;
+    if (!isBusy) return;
     // Ticks, not the clock, which also runs while the device sleeps.
     this.#silentSeconds = 0;
     this.#watchdog = setInterval(() => {
@@ -101,7 +123,10 @@ export class Remote {
   }
 
   #fail(cause: string): void {
-    if (this.#closed) return;
+    if (this.#closed) {
+      for (const id of this.#pending.keys()) this.#take(id)?.reject(this.#closed.reason);
+      return;
+    }
     const subject = this.#link.isLocal ? "The wasm instance" : "A worker";
     const message = `${subject} failed: ${cause}. Create a new engine.`;
     this.#onFailure(new MsmError("WORKER_FAILED", message, { cause }));

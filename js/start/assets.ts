@@ -1,11 +1,11 @@
-import { MsmError, messageOf } from "../errors.ts";
+import { hasCode, MsmError, messageOf } from "../errors.ts";
 import { isResponse, isUrl, openSource, readAll } from "../input/source.ts";
+import type { Build } from "../manifest.ts";
 import { platform } from "../platform/current.browser.ts";
-import type { Curve, EngineOptions, WasmSource } from "../types.ts";
+import { requireGlobals } from "../platform/globals.ts";
+import type { Curve, WasmSource } from "../types.ts";
 import { abortable } from "../util/abort.ts";
 import { asBytes, type Bytes, classOf } from "../util/bytes.ts";
-
-export type Build = `${"fma" | "simd"}.${"shared" | "unshared"}` | "portable.unshared";
 
 /**
  * A curve's files. Each URL is spelled out in the curve's entry, for bundlers to find, and is made
@@ -29,6 +29,17 @@ export function badWasm({ where }: Whereabouts, cause: string): MsmError {
   );
 }
 
+export const isModule = (value: unknown): boolean => classOf(value) === "WebAssembly.Module";
+
+/** `option` is the one that takes a module. */
+export function cannotCompile(option: string): MsmError {
+  return new MsmError(
+    "UNSUPPORTED",
+    "Compiling WebAssembly is blocked here. A content security policy needs 'wasm-unsafe-eval' in script-src. " +
+      `On a host that compiles nothing at run time, give ${option} a WebAssembly.Module.`,
+  );
+}
+
 export async function loadModule(
   locate: () => WasmSource | Promise<WasmSource>,
   file: Whereabouts,
@@ -41,6 +52,7 @@ export async function loadModule(
     );
   } catch (error) {
     signal.throwIfAborted();
+    if (hasCode(error, "UNSUPPORTED")) throw error;
     throw badWasm(file, messageOf(error instanceof MsmError ? (error.cause ?? error) : error));
   }
 }
@@ -50,11 +62,14 @@ async function compile(
   file: Whereabouts,
   signal: AbortSignal,
 ): Promise<WebAssembly.Module> {
-  if (classOf(source) === "WebAssembly.Module") return source;
+  if (isModule(source)) return source as WebAssembly.Module;
   if (typeof source === "string") return compile(platform.resolve(source), file, signal);
   if (isUrl(source)) {
     if (source.protocol !== "data:") file.where = source.href;
-    if (source.protocol !== "file:") return compile(await fetch(source, { signal }), file, signal);
+    if (source.protocol !== "file:") {
+      requireGlobals(["fetch"], "Pass the wasm's bytes through locateWasm.");
+      return compile(await fetch(source, { signal }), file, signal);
+    }
   } else if (isResponse(source)) {
     // Streaming lets the browser cache the compiled code, but it insists on this type.
     const canStream = source.ok && source.headers.get("content-type") === "application/wasm";
@@ -65,9 +80,4 @@ async function compile(
   const bytes = await readAll(await openSource(source, signal));
   if (bytes[0] !== 0) throw new Error("it is not WebAssembly, and may be a server's HTML error page");
   return WebAssembly.compile(bytes as Bytes);
-}
-
-export function workerLocation(assets: Assets, { workerUrl }: EngineOptions): URL {
-  if (workerUrl === undefined) return platform.ownFile(assets.worker(), "worker.js");
-  return platform.resolve(typeof workerUrl === "string" ? workerUrl : workerUrl.href);
 }

@@ -1,17 +1,21 @@
 import { hasCode, MsmError, messageOf } from "../errors.ts";
+import type { Build } from "../manifest.ts";
 import { platform } from "../platform/current.browser.ts";
-import type { Launcher } from "../platform/platform.ts";
+import { requireGlobals } from "../platform/globals.ts";
 import { Crew } from "../pool/crew.ts";
-import { connectInline, connectWorker } from "../pool/link.ts";
+import { type Connect, connectInline, connectWorker } from "../pool/link.ts";
 import { outOfMemory, Pool, toError } from "../pool/pool.ts";
 import type { Remote } from "../pool/remote.ts";
 import type { Backend, EngineOptions, Mode } from "../types.ts";
-import { abortable, ignore, onAbort } from "../util/abort.ts";
+import { ignore, onAbort } from "../util/abort.ts";
 import { describeSize, sum } from "../util/bytes.ts";
-import { SELF_TEST_FAILED, type Started } from "../wasm/instance.ts";
-import { INITIAL_MEMORY, memoryLimit, reserveMemory } from "../wasm/memory.ts";
+import { SELF_TEST_FAILED } from "../wasm/instance.ts";
+import { INITIAL_MEMORY, memoryLimit } from "../wasm/memory.ts";
 import { isRefusal } from "../wasm/surface.ts";
-import { type Assets, type Build, badWasm, loadModule, type Whereabouts, workerLocation } from "./assets.ts";
+import { type Assets, badWasm, cannotCompile, isModule, loadModule, type Whereabouts } from "./assets.ts";
+import { checkBuild, WorkerScript } from "./launch.ts";
+import { canCompileWasm } from "./probe.ts";
+import { startShared } from "./shared.ts";
 
 export interface Choice {
   mode: Mode;
@@ -32,14 +36,16 @@ export class Attempt {
   #options: EngineOptions;
   #choice: Choice;
   #crew = new Crew();
-  #isOver = false;
+  /** Aborts when the attempt has failed. */
+  #failing = new AbortController();
   #file: Whereabouts;
-  #script = "worker.js";
+  #script: WorkerScript;
 
   constructor(assets: Assets, options: EngineOptions, choice: Choice) {
     this.#assets = assets;
     this.#options = options;
     this.#choice = choice;
+    this.#script = new WorkerScript(assets, options);
     this.build = `${choice.backend}.${choice.mode === "shared" ? "shared" : "unshared"}` as Build;
     this.#file = { where: `${assets.curve}.${this.build}.wasm` };
   }
@@ -57,15 +63,14 @@ export class Attempt {
     }
   }
 
-  timedOut(milliseconds: number): MsmError {
-    const cause = `no answer within ${Math.round(milliseconds)} ms (see timeoutMs)`;
+  timedOut(cause: string): MsmError {
     if (this.culprit === "file") return badWasm(this.#file, cause);
     this.culprit = "workers";
-    return this.#badWorker(cause);
+    return this.#script.failure(cause);
   }
 
   #giveUp(reason: unknown): void {
-    this.#isOver = true;
+    this.#failing.abort(reason);
     void this.#crew.end(reason);
   }
 
@@ -89,7 +94,7 @@ export class Attempt {
     const shards = members.slice(0, shardCount);
     const started =
       mode === "shared"
-        ? [await startShared(members, module, limit)]
+        ? [await startShared(this.#crew, members, module, limit)]
         : await Promise.all(shards.map((shard) => shard.run("start", [{ module, limit, threads: 1 }])));
     const { description } = started[0];
     const { curve } = this.#assets;
@@ -108,34 +113,27 @@ export class Attempt {
   async #locate(): Promise<object | string> {
     const name = this.#file.where;
     const located = await this.#options.locateWasm?.(name);
+    if (!isModule(located) && !canCompileWasm()) throw cannotCompile("locateWasm");
+    if (!located || typeof located === "string")
+      requireGlobals(["URL"], "Pass the wasm's bytes through locateWasm.");
     return located ?? platform.ownFile(this.#assets.wasm[this.build](), `wasm/${name}`);
   }
 
   async #hire(): Promise<Remote[]> {
     if (this.#choice.mode === "inline") return [this.#crew.hire(connectInline)];
-    const { createWorker } = this.#options;
-    if (createWorker) {
-      this.#script = "the script of createWorker";
-      return this.#hireWorkers(async () => createWorker);
-    }
-    const url = workerLocation(this.#assets, this.#options);
-    this.#script = url.href;
-    const [best, next] = platform.launchers(url);
-    return this.#hireWorkers(best).catch((error) => {
-      if (!next || !hasCode(error, "WORKER_FAILED") || this.#isOver) throw error;
-      this.#crew = new Crew();
-      return this.#hireWorkers(next);
-    });
+    return this.#script.launch(this.#failing.signal, (create) => this.#hireWorkers(connectWorker(create)));
   }
 
-  async #hireWorkers(launcher: Launcher): Promise<Remote[]> {
-    const crew = this.#crew;
-    const connect = connectWorker(await abortable(launcher(crew.signal), crew.signal));
+  async #hireWorkers(connect: Connect): Promise<Remote[]> {
+    this.#failing.signal.throwIfAborted();
+    // The crew of an earlier launcher has ended with its failure.
+    const crew = new Crew();
+    this.#crew = crew;
     return Promise.all(
       Array.from({ length: this.#choice.threads }, async () => {
         const member = crew.hire(connect);
-        if ((await member.run("build", [])) === MSM_WASM_BUILD) return member;
-        throw new Error("it belongs to another release of msm-wasm");
+        checkBuild(await member.run("build", []));
+        return member;
       }),
     );
   }
@@ -151,32 +149,8 @@ export class Attempt {
     }
     if (thrown instanceof MsmError && !hasCode(thrown, "WORKER_FAILED")) return thrown;
     const cause = messageOf(hasCode(thrown, "WORKER_FAILED") ? thrown.cause : thrown);
-    if (this.#choice.mode !== "inline") return this.#badWorker(cause);
+    if (this.#choice.mode !== "inline") return this.#script.failure(cause);
     this.culprit = "file";
     return badWasm(this.#file, cause);
   }
-
-  #badWorker(cause: string): MsmError {
-    return new MsmError(
-      "LOAD_FAILED",
-      `Could not start a worker from ${this.#script}: ${cause}. ` +
-        "Serve this release's worker.js there, or pass workerUrl or createWorker.",
-    );
-  }
-}
-
-/** The client makes the memory and starts every thread itself, so that no worker has to start another. */
-async function startShared(members: Remote[], module: WebAssembly.Module, wanted: number): Promise<Started> {
-  const [coordinator, ...helpers] = members;
-  const { memory, limit } = reserveMemory(wanted, "shared");
-  const started = await coordinator.run("start", [
-    { module, sharedMemory: memory, limit, threads: members.length },
-  ]);
-  if (helpers.length > 0) {
-    const receiver = await coordinator.run("openPool", [helpers.length]);
-    await Promise.all(helpers.map((helper) => helper.run("attach", [module, memory])));
-    for (const helper of helpers) helper.post("help", [receiver]);
-    await coordinator.run("buildPool", []);
-  }
-  return started;
 }

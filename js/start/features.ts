@@ -1,51 +1,42 @@
+import { BACKENDS } from "../manifest.ts";
 import { platform } from "../platform/current.browser.ts";
+import { lacking, requireGlobals } from "../platform/globals.ts";
 import type { Backend, Features } from "../types.ts";
+import { assemble, instantiate, LOCAL_GET, succeeds } from "./probe.ts";
 
 /** Fastest first, as measured on x86-64. This is the only place that ranks them. */
-export const BACKEND_RANKING: readonly Backend[] = ["fma", "simd", "portable"];
+export const BACKEND_RANKING: readonly Backend[] = BACKENDS;
 
-const PREAMBLE = [0x00, 0x61, 0x73, 0x6d, 0x01, 0x00, 0x00, 0x00];
-const F64 = 0x7c;
-const LOCAL_GET = 0x20;
 const F64X2_SPLAT = [0xfd, 0x14];
 const F64X2_FIRST_LANE = [0xfd, 0x21, 0x00];
 const F64X2_RELAXED_MADD = [0xfd, 0x87, 0x02];
-
-/** A module whose export `f` takes three f64 and returns what `code` leaves. */
-function probe(code: number[]): Uint8Array<ArrayBuffer> {
-  const sized = (bytes: number[]): number[] => [bytes.length, ...bytes];
-  const types = [1, ...sized([1, 0x60, 3, F64, F64, F64, 1, F64])];
-  const functions = [3, ...sized([1, 0])];
-  const exports = [7, ...sized([1, 1, "f".charCodeAt(0), 0, 0])];
-  const bodies = [10, ...sized([1, ...sized([0, ...code, 0x0b])])];
-  return Uint8Array.from([PREAMBLE, types, functions, exports, bodies].flat());
-}
 
 function lanes(argument: number): number[] {
   return [LOCAL_GET, argument, ...F64X2_SPLAT];
 }
 
 function hasSimd(): boolean {
-  return WebAssembly.validate(probe([...lanes(0), ...F64X2_FIRST_LANE]));
+  return WebAssembly.validate(assemble([...lanes(0), ...F64X2_FIRST_LANE]));
 }
 
 /** Relaxed SIMD may round the product before it adds, which loses the 2^-60 here. */
 function hasFusedMultiplyAdd(): boolean {
   const code = [...lanes(0), ...lanes(1), ...lanes(2), ...F64X2_RELAXED_MADD, ...F64X2_FIRST_LANE];
-  const { f } = new WebAssembly.Instance(new WebAssembly.Module(probe(code))).exports;
-  return (f as (...args: number[]) => number)(1 + 2 ** -30, 1 - 2 ** -30, -1) === -(2 ** -60);
+  return instantiate(code)(1 + 2 ** -30, 1 - 2 ** -30, -1) === -(2 ** -60);
 }
 
-function succeeds(test: () => boolean): boolean {
-  try {
-    return test();
-  } catch {
-    return false;
-  }
-}
-
-export function canCompileWasm(): boolean {
-  return succeeds(() => Boolean(new WebAssembly.Module(Uint8Array.from(PREAMBLE))));
+/** Refuses a host that lacks what every mode needs. All other globals are optional, or asked for on use. */
+export function checkHost(): void {
+  requireGlobals(["WebAssembly"], "It is off in Safari's Lockdown Mode, and wherever the JIT is.");
+  requireGlobals([
+    "AbortController",
+    "TextDecoder",
+    "TextEncoder",
+    "performance",
+    "setTimeout",
+    "clearTimeout",
+  ]);
+  if (!new AbortController().signal.throwIfAborted) throw lacking("AbortSignal.throwIfAborted");
 }
 
 /** What this platform offers. It loads no file and starts no worker. */

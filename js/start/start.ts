@@ -1,31 +1,32 @@
 import { MsmError } from "../errors.ts";
+import { BUILDS } from "../manifest.ts";
 import { platform } from "../platform/current.browser.ts";
 import type { Pool } from "../pool/pool.ts";
 import type { Backend, EngineOptions, Features, Mode } from "../types.ts";
-import { withTimeout } from "../util/abort.ts";
 import { GIB, MIB } from "../util/bytes.ts";
-import type { Assets } from "./assets.ts";
+import { type Assets, cannotCompile } from "./assets.ts";
 import { Attempt } from "./attempt.ts";
-import { BACKEND_RANKING, canCompileWasm, detectFeatures } from "./features.ts";
+import { BACKEND_RANKING, checkHost, detectFeatures } from "./features.ts";
+import { TimeLimit } from "./limit.ts";
+import { canCompileWasm } from "./probe.ts";
 
 export const MODE_RANKING: readonly Mode[] = ["shared", "sharded", "inline"];
 
-const DEFAULT_TIMEOUT_MS = 30_000;
 const DEFAULT_THREAD_CAP = 16;
 /** By default, a small `maxMemory` gets fewer threads rather than starved ones. */
 const MEMORY_FOR_A_THREAD = 16 * MIB;
 
 /** Starts the best mode and backend that the options allow and that work here. */
 export async function startPool(assets: Assets, options: EngineOptions): Promise<Pool> {
-  const { signal, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
-  const deadline = performance.now() + timeoutMs;
+  const { signal } = options;
+  checkHost();
   signal?.throwIfAborted();
-  if (!canCompileWasm()) {
-    throw unsupported(
-      "WebAssembly is missing or blocked here. A content security policy needs 'wasm-unsafe-eval' in script-src.",
-    );
-  }
   const features = await detectFeatures();
+  if (!canCompileWasm()) {
+    if (!options.locateWasm) throw cannotCompile("locateWasm");
+    // No probe runs here, so the host's own modules and their known-answer test decide.
+    Object.assign(features, { simd: true, fma: true });
+  }
   features.workers ||= options.createWorker !== undefined;
   const notes: string[] = [];
   const backends = choose("backend", options.backend, BACKEND_RANKING, notes, (backend) =>
@@ -34,27 +35,27 @@ export async function startPool(assets: Assets, options: EngineOptions): Promise
   const modes = choose("mode", options.mode, MODE_RANKING, notes, (mode) =>
     modeObstacle(mode, features, backends),
   );
-  const maxMemory = options.maxMemory ?? (platform.isPhone() ? GIB : 4 * GIB);
+  const maxMemory = options.maxMemory ?? (platform.isHandheld() ? GIB : 4 * GIB);
   const affordable = Math.max(1, Math.floor(maxMemory / MEMORY_FOR_A_THREAD));
   const threads = options.threads ?? Math.min(features.cores, DEFAULT_THREAD_CAP, affordable);
 
   let attempts = modes.flatMap((mode) =>
     backends
-      .filter((backend) => mode !== "shared" || backend !== "portable")
+      .filter((backend) => mode !== "shared" || hasSharedBuild(backend))
       .map((backend) => {
         const choice = { mode, backend, maxMemory, threads: mode === "inline" ? 1 : threads };
         return { ...choice, attempt: new Attempt(assets, options, choice) };
       }),
   );
+  const limit = new TimeLimit(options.timeoutMs);
   let firstFailure: MsmError | undefined;
   for (;;) {
     const { mode, backend, attempt } = attempts[0];
     // Whatever stays silent must leave time for the fallbacks.
-    const isLastMode = mode === modes.at(-1);
-    const allowed = (deadline - performance.now()) / (isLastMode ? 1 : 2);
+    const share = mode === modes.at(-1) ? 1 : 1 / 2;
     try {
       const run = (bounded: AbortSignal): Promise<Pool> => attempt.run(bounded, notes);
-      return await withTimeout(signal, allowed, () => attempt.timedOut(allowed), run);
+      return await limit.run(share, signal, (cause) => attempt.timedOut(cause), run);
     } catch (error) {
       signal?.throwIfAborted();
       firstFailure ??= error as MsmError;
@@ -67,7 +68,7 @@ export async function startPool(assets: Assets, options: EngineOptions): Promise
       });
       // A bad worker script is only the final cause when nothing else was tried.
       if (attempt.culprit === "workers" && attempts.length > 0) firstFailure = undefined;
-      if (attempts.length === 0 || performance.now() >= deadline) throw firstFailure ?? error;
+      if (attempts.length === 0 || limit.isOver) throw firstFailure ?? error;
     }
   }
 }
@@ -109,7 +110,11 @@ function modeObstacle(mode: Mode, features: Features, backends: Backend[]): stri
       "Cross-Origin-Embedder-Policy: require-corp; Android WebView lacks it even then"
     );
   }
-  return backends[0] === "portable" ? 'the "portable" backend has no shared build' : undefined;
+  return hasSharedBuild(backends[0]) ? undefined : `the "${backends[0]}" backend has no shared build`;
+}
+
+function hasSharedBuild(backend: Backend): boolean {
+  return BUILDS.some((build) => build === `${backend}.shared`);
 }
 
 function unsupported(message: string): MsmError {

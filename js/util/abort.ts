@@ -1,3 +1,6 @@
+const TICKS = 32;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
 const listenersBySignal = new WeakMap<AbortSignal, Set<() => void>>();
 
 /**
@@ -29,22 +32,43 @@ export function abortable<T>(promise: T | PromiseLike<T>, signal: AbortSignal): 
   });
 }
 
-/** Runs `work` with a signal that aborts with `parent`, or with `timedOut()` after `milliseconds`. */
+/**
+ * Runs `work` with a signal that aborts with `parent`, or with `timedOut()` after `milliseconds`. It counts
+ * a timer's ticks and not the clock, so however long the caller is busy or the tab suspended costs one tick.
+ */
 export async function withTimeout<T>(
   parent: AbortSignal | undefined,
   milliseconds: number,
   timedOut: () => unknown,
   work: (signal: AbortSignal) => Promise<T>,
+  onTick: (milliseconds: number) => void = ignore,
 ): Promise<T> {
   const controller = new AbortController();
   const unsubscribe = onAbort(parent, () => controller.abort(parent?.reason));
-  const timer = setTimeout(() => controller.abort(timedOut()), milliseconds);
+  const tickMs = Math.min(Math.ceil(milliseconds / TICKS), LONGEST_TIMER_MS);
+  let spent = 0;
+  const tick = (): void => {
+    spent += tickMs;
+    onTick(tickMs);
+    if (spent < milliseconds) timer = setTimeout(tick, tickMs);
+    else controller.abort(timedOut());
+  };
+  let timer = setTimeout(tick, tickMs);
   try {
     return await work(controller.signal);
   } finally {
     clearTimeout(timer);
     unsubscribe();
   }
+}
+
+/** Waits for clean-up, but not for ever, and whether or not it succeeds. */
+export function waitAtMost(milliseconds: number, cleanUp: unknown): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, milliseconds);
+    const end = (): void => resolve(clearTimeout(timer));
+    Promise.resolve(cleanUp).then(end, end);
+  });
 }
 
 /** For the outcome of clean-up, which must not hide the outcome of the call. */

@@ -81,7 +81,7 @@ export class Instance {
     this.#selfTest();
   }
 
-  /** On a helper: runs a rayon thread, and so never returns. */
+  /** On a helper: runs a rayon thread, until `closePool` throws it out. */
   help(receiver: number): void {
     this.wasm.runPoolThread(receiver);
   }

@@ -1,7 +1,7 @@
 import { describeSize, GIB, KIB, MIB } from "../util/bytes.ts";
 import type { Refusal } from "./surface.ts";
 
-const PAGE = 64 * KIB;
+export const PAGE = 64 * KIB;
 /** Holds every build's stack and data. */
 export const INITIAL_MEMORY = 2 * MIB;
 /** A page short of the address space, so that every size fits 32 bits. */

@@ -68,6 +68,8 @@ export interface Queries {
     tuning?: Tuning,
   ): TableShape;
   suggestFormats(group: number, head: Uint8Array, given: Format): Format[];
+  /** Shared builds only. Every helper leaves `runPoolThread` with an exception. */
+  closePool(): void;
   lastRun(): string;
   injectTrap(thread: number): void;
   occupyMemory(bytes: number): void;

@@ -7,7 +7,7 @@ use rayon::ThreadBuilder;
 use wasm_bindgen::prelude::*;
 pub use wasm_bindgen_rayon::init_thread_pool;
 
-/// Runs one of the pool's threads, and never returns.
+/// Runs one of the pool's threads, until `close_pool`.
 ///
 /// It polls where `wbg_rayon_start_worker` would park: Node 20's baseline compiler gets `thread::park`
 /// wrong, and a parked thread never wakes there.
@@ -24,4 +24,11 @@ pub unsafe fn run_pool_thread(receiver: *const Receiver<ThreadBuilder>) {
             Err(_) => std::thread::sleep(Duration::from_micros(200)),
         }
     }
+}
+
+/// Makes every thread of the pool leave wasm, by an exception, since rayon's global pool has no end of its
+/// own. JavaScriptCore cannot terminate a worker that is parked in wasm.
+#[wasm_bindgen(js_name = closePool)]
+pub fn close_pool() {
+    rayon::spawn_broadcast(|_| wasm_bindgen::throw_str("the pool has been closed"));
 }
