@@ -1,6 +1,7 @@
 /** The worker script. One bundle serves browsers and Node, as a classic script and as a module. */
 import { createGlue as shared } from "glue:shared";
 import { createGlue as unshared } from "glue:unshared";
+import { type CircuitRequest, serveCircuit } from "../circom/server.ts";
 import { buffersOf, type Request } from "./protocol.ts";
 import { Server } from "./server.ts";
 
@@ -9,7 +10,7 @@ const SLICE_MS = 40;
 
 interface Parent {
   postMessage(message: unknown, transfer: ArrayBuffer[]): void;
-  addEventListener(type: "message", listener: (event: { data: Request }) => void): void;
+  addEventListener(type: "message", listener: (event: { data: Request | CircuitRequest }) => void): void;
 }
 
 // Not an import, which a classic script lacks and a bundler would try to resolve.
@@ -19,4 +20,7 @@ const parent = (nodeParent ?? globalThis) as unknown as Parent;
 const server = new Server({ shared, unshared }, SLICE_MS, (reply) => {
   parent.postMessage(reply, reply.type === "result" ? buffersOf([reply.value]) : []);
 });
-parent.addEventListener("message", ({ data }) => server.receive(data));
+const circuit = serveCircuit((reply, transfer) => parent.postMessage(reply, transfer));
+parent.addEventListener("message", ({ data }) =>
+  data.type === "circuit" ? circuit(data) : server.receive(data),
+);
