@@ -10,9 +10,9 @@ import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { parseArgs } from "node:util";
 import { build } from "esbuild";
-import { ENTRIES } from "./lib/entries.mjs";
-import { generateSources } from "./lib/generate.mjs";
-import { glueFactories, gluePlugin } from "./lib/glue.mjs";
+import { ENTRIES } from "./compile/entries.mjs";
+import { generateSources } from "./compile/generate.mjs";
+import { glueFactories, gluePlugin } from "./compile/glue.mjs";
 import { root } from "./lib/paths.mjs";
 import { attempt, main, ScriptError } from "./lib/process.mjs";
 import { QUICK_BUILDS, WASM_BUILDS } from "./lib/wasm-builds.mjs";
@@ -70,7 +70,8 @@ async function bundleAll() {
     banner: { js: '"use strict";\nconst moduleUrl = require("node:url").pathToFileURL(__filename);' },
   };
   return [
-    bundle("js/worker/main.ts", "worker.js", { ...browser, format: "iife" }),
+    // Bundlers copy the worker as it is, whereas they minify an entry themselves.
+    bundle("js/worker/main.ts", "worker.js", { ...browser, format: "iife", minify: true }),
     bundle("js/cli/main.ts", "node/cli.js", node),
     ...Object.entries(ENTRIES)
       .filter(([name, entry]) => name !== "groth16" || existsSync(join(root, entry)))

@@ -1,5 +1,5 @@
 // Usage: node scripts/build-wasm.mjs [--curve C]... [--backend B]... [--shared | --unshared]
-import { compileWasm } from "./lib/compile-wasm.mjs";
+import { compileWasm } from "./compile/compile-wasm.mjs";
 import { main } from "./lib/process.mjs";
 import { selectBuilds } from "./lib/wasm-builds.mjs";
 

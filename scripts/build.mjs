@@ -1,5 +1,5 @@
 // Usage: npm run build [-- options of build-wasm.mjs]
-import { buildPackage } from "./lib/build-package.mjs";
+import { buildPackage } from "./compile/build-package.mjs";
 import { main } from "./lib/process.mjs";
 import { selectBuilds } from "./lib/wasm-builds.mjs";
 

@@ -1,7 +1,7 @@
 // npm runs this before it packs the package, and when it installs it from a git URL: both need a build.
 // It also runs it after installing a checkout's own dependencies, where nobody asked for one.
 import { realpathSync } from "node:fs";
-import { buildPackage } from "./lib/build-package.mjs";
+import { buildPackage } from "./compile/build-package.mjs";
 import { root } from "./lib/paths.mjs";
 import { main } from "./lib/process.mjs";
 

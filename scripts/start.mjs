@@ -1,5 +1,5 @@
 // Builds the one wasm module that this machine will use, and runs a checked MSM with it.
-import { buildPackage } from "./lib/build-package.mjs";
+import { buildPackage } from "./compile/build-package.mjs";
 import { ask, handOver, main } from "./lib/process.mjs";
 import { selectBuilds } from "./lib/wasm-builds.mjs";
 

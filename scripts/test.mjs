@@ -1,12 +1,12 @@
 // Usage: npm test [-- STEP...]. Runs every check, or those whose names contain one of the given words.
 import { parseArgs } from "node:util";
+import { rustSteps } from "./checks/rust-steps.mjs";
+import { runStep } from "./checks/steps.mjs";
 import { main, ScriptError, secondsSince } from "./lib/process.mjs";
-import { rustSteps } from "./lib/rust-steps.mjs";
-import { runStep } from "./lib/steps.mjs";
 import { BROWSER_NAMES } from "./setup/browsers.mjs";
 import { testEnvironment } from "./toolchain.mjs";
 
-/** @typedef {import("./lib/steps.mjs").Step} Step */
+/** @typedef {import("./checks/steps.mjs").Step} Step */
 
 const biome = { name: "biome", command: ["biome", "check", "--error-on-warnings"] };
 const build = { name: "build", command: ["node", "scripts/build.mjs"] };

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { tally } from "../../scripts/checks/steps.mjs";
 import { attempt } from "../../scripts/lib/process.mjs";
-import { tally } from "../../scripts/lib/steps.mjs";
 import { selectBuilds } from "../../scripts/lib/wasm-builds.mjs";
 
 describe("the count that ends npm test", () => {

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { root } from "../lib/paths.mjs";
 import { WASM_TARGET } from "../setup/rust.mjs";
-import { root } from "./paths.mjs";
 
 /** @typedef {import("./steps.mjs").Step} Step */
 

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
-import { attempt, secondsSince } from "./process.mjs";
+import { attempt, secondsSince } from "../lib/process.mjs";
 
-/** @typedef {{ name: string, command: string[], env?: import("./process.mjs").Environment }} Step */
+/** @typedef {{ name: string, command: string[], env?: import("../lib/process.mjs").Environment }} Step */
 /** @typedef {{ passed: number, failed: number, skipped: number }} Tally */
 
 /** The lines in which Cargo, vitest and Playwright total their tests. */
@@ -27,7 +27,7 @@ export function tally({ status, output }) {
 /**
  * Runs a step and prints its verdict and time. Its own output is shown only if it fails.
  * @param {Step} step
- * @param {import("./process.mjs").Environment} env
+ * @param {import("../lib/process.mjs").Environment} env
  */
 export async function runStep(step, env) {
   console.log(`...   ${step.name}`);

@@ -12,13 +12,13 @@ import {
 import { homedir } from "node:os";
 import { join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
+import { MEMORIES } from "../lib/manifest.mjs";
+import { root } from "../lib/paths.mjs";
+import { run, secondsSince } from "../lib/process.mjs";
 import { WASM_TARGET } from "../setup/rust.mjs";
 import { toolchain } from "../toolchain.mjs";
-import { MEMORIES } from "./manifest.mjs";
-import { root } from "./paths.mjs";
-import { run, secondsSince } from "./process.mjs";
 
-/** @typedef {import("./wasm-builds.mjs").WasmBuild} WasmBuild */
+/** @typedef {import("../lib/wasm-builds.mjs").WasmBuild} WasmBuild */
 
 /** Panic messages name source files, which would publish the builder's folders. */
 const ANONYMOUS_PATHS = `target.${WASM_TARGET}.rustflags=${JSON.stringify([
@@ -72,7 +72,7 @@ function isCurrent(build, stamp) {
 
 /**
  * @param {WasmBuild} build
- * @param {import("./process.mjs").Environment} env
+ * @param {import("../lib/process.mjs").Environment} env
  */
 async function compile(build, env) {
   const { curve, backend, memory } = build;

@@ -1,11 +1,11 @@
+import { run } from "../lib/process.mjs";
+import { WASM_BUILDS } from "../lib/wasm-builds.mjs";
 import { toolchain } from "../toolchain.mjs";
 import { compileWasm } from "./compile-wasm.mjs";
-import { run } from "./process.mjs";
-import { WASM_BUILDS } from "./wasm-builds.mjs";
 
 /**
  * Brings `dist/` up to date, compiling only these wasm modules. Resolves to an environment with Node 24.
- * @param {import("./wasm-builds.mjs").WasmBuild[]} [builds]
+ * @param {import("../lib/wasm-builds.mjs").WasmBuild[]} [builds]
  */
 export async function buildPackage(builds = WASM_BUILDS) {
   const env = await toolchain({ node: true });

@@ -1,11 +1,12 @@
 /** Writes what follows from the manifest, where TypeScript, bundlers or npm need it spelled out. */
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { BACKENDS, BUILDS, CURVES, manifest } from "../lib/manifest.mjs";
+import { root } from "../lib/paths.mjs";
 import { packageExports } from "./entries.mjs";
-import { BACKENDS, BUILDS, CURVES, manifest } from "./manifest.mjs";
-import { root } from "./paths.mjs";
 
-const NOTICE = "// Written by scripts/lib/generate.mjs from crates/msm-core/manifest.json. Do not edit.\n";
+const NOTICE =
+  "// Written by scripts/compile/generate.mjs from crates/msm-core/manifest.json. Do not edit.\n";
 const BUILD_NAMES = BUILDS.map(({ build }) => build);
 const SNARKJS_CURVES = CURVES.filter((curve) => manifest.curves[curve].snarkjsName);
 

@@ -1,4 +1,4 @@
-import { CURVES } from "./manifest.mjs";
+import { CURVES } from "../lib/manifest.mjs";
 
 /** The package's entries, by the name of their bundles, with their sources. */
 export const ENTRIES = {

@@ -5,8 +5,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
-import { MEMORIES } from "./manifest.mjs";
-import { root } from "./paths.mjs";
+import { MEMORIES } from "../lib/manifest.mjs";
+import { root } from "../lib/paths.mjs";
 
 /** The members of `Host` in js/wasm/surface.ts, which stand in for the crates' JavaScript snippets. */
 const HOST_MODULE = "export const { msmWasmPanicked, startWorkers } = host;";
