@@ -1,15 +1,16 @@
 import { main, ScriptError } from "../scripts/lib/process.mjs";
 import { dataFiles } from "./host/data.ts";
 import { hardware, peerVersions, runtimeVersion } from "./host/machine.ts";
+import { unpack } from "./host/packed.ts";
 import { built } from "./host/programs.ts";
 import { hostRoutes } from "./host/routes.ts";
-import { runJob } from "./host/runtimes.ts";
+import { runModule } from "./host/runtimes.ts";
 import { type Options, parseOptions } from "./options.ts";
 import { cellText, renderSuite } from "./report/markdown.ts";
 import { publish } from "./report/publish.ts";
 import { type Report, save, savedReports } from "./report/saved.ts";
 import { failure, isFailure, type Row } from "./scenario/results.ts";
-import type { Runtime } from "./scenario/suite.ts";
+import type { Job, Runtime } from "./scenario/suite.ts";
 import { SUITES } from "./suites/index.ts";
 
 const errorsIn = ({ cells }: Row): string[] =>
@@ -36,8 +37,9 @@ async function measure(suite: string, id: Runtime, { settings, circuits, flags }
     for (const error of errorsIn(row)) console.error(error);
   }
 
-  using host = hostRoutes(SUITES[suite].programs ?? [], dataFiles(circuits));
-  await runJob({ suite, runtime: id, settings }, host.routes, onRow).catch((error) =>
+  using host = hostRoutes(id, SUITES[suite].programs ?? [], dataFiles(circuits));
+  const job: Job = { suite, runtime: id, settings };
+  await runModule(id, { module: "run", argument: job, routes: host.routes, onLog: onRow }).catch((error) =>
     onRow({ table: "Stopped early", cells: { Failure: failure(error) } }),
   );
   const seconds = Math.round((performance.now() - start) / 1000);
@@ -70,6 +72,7 @@ async function measureAndSave(suite: string, options: Options): Promise<Report[]
 await main(async () => {
   const options = parseOptions();
   const smoke = Boolean(options.settings.smoke);
+  if (options.against) await unpack(options.against);
   let sound = options.saved || (await buildPrograms(options.suites));
 
   for (const suite of options.prepare ? [] : options.suites) {

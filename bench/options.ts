@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { Argument, Command, InvalidArgumentError, Option } from "commander";
+import { BACKENDS, CURVES } from "../js/manifest.ts";
 import { type Circuit, DEFAULT_CIRCUITS, SMOKE_CIRCUITS } from "./host/data.ts";
-import { CREATE_ENGINE } from "./scenario/engines.ts";
 import { DISTRIBUTIONS } from "./scenario/problems.ts";
 import { RUNTIMES, type Runtime, type Settings } from "./scenario/suite.ts";
 import { PUBLISHED, SUITES } from "./suites/index.ts";
@@ -12,6 +12,8 @@ export interface Options {
   runtimes?: Runtime[];
   settings: Settings;
   circuits: Circuit[];
+  /** The path of a packed build. */
+  against?: string;
   /** The flags given that change what is measured. */
   flags: string[];
   prepare: boolean;
@@ -62,20 +64,22 @@ function defineCommand(): Command {
       listOf(integer(1, MAX_SIZE)),
     )
     .option("--rounds <n>", "rounds of each race", integer(1, 1000))
-    .option("--curve <list>", "only these curves", listOf(oneOf(Object.keys(CREATE_ENGINE))))
+    .option("--curve <list>", "only these curves", listOf(oneOf(CURVES)))
     .option("--group <list>", "only g1 or g2", listOf(oneOf(["g1", "g2"])))
+    .option("--against <file>", "a packed build to race, as `npm pack` writes it", existingFile)
     .option("--full", "every group and peer, and more variants, which takes much longer")
     .option("--smoke", "tiny inputs and one round, to see that it all works")
     .option("--prepare", "only build the peers")
     .option("--saved", "show the saved results instead of measuring")
     .addOption(new Option("--write", "put the saved results into docs/benchmarks.md").conflicts("smoke"))
-    .optionsGroup("For the groth16 suite:")
+    .optionsGroup("For the suites that prove:")
     .option("--zkey <file>", "a Groth16 key; default: those in $MSM_VECTORS", existingFile)
     .option("--wtns <file>", "its witness", existingFile)
-    .optionsGroup("For the ours suite:")
-    .option("--backend <name>", "fma, simd or portable", oneOf(["fma", "simd", "portable"]))
+    .optionsGroup("For the against and ours suites:")
+    .option("--backend <name>", BACKENDS.join(", "), oneOf(BACKENDS))
     .option("--mode <name>", "shared, sharded or inline", oneOf(["shared", "sharded", "inline"]))
     .option("--threads <n>", "default: 1", integer(1, 64))
+    .optionsGroup("For the ours suite:")
     .option("--distribution <name>", DISTRIBUTIONS.join(", "), oneOf(DISTRIBUTIONS))
     .option("--accumulator <name>", "edwards, xyzz or affine", oneOf(["edwards", "xyzz", "affine"]))
     .option("--window <bits>", "2 to 20", integer(2, 20))
@@ -90,14 +94,17 @@ export function parseOptions(): Options {
   const given = command.opts();
   const { smoke, full, rounds, sizes, curve, group, zkey, wtns, backend, mode, threads, glv } = given;
   const named = command.args.flatMap((name) => (name === "all" ? Object.keys(PUBLISHED) : [name]));
+  if (command.args.includes("against") && !given.against) command.error("error: that suite needs --against");
   if (!zkey !== !wtns) command.error("error: --zkey and --wtns go together");
   if (given.write && named.includes("ours")) command.error("error: the ours suite has no table to write");
 
   const ownCircuits = zkey && [{ name: basename(zkey), zkey, wtns }];
   const circuits: Circuit[] = ownCircuits ?? (smoke ? SMOKE_CIRCUITS : DEFAULT_CIRCUITS);
   const files = zkey && { zkey: basename(zkey), wtns: basename(wtns) };
-  const flags = Object.entries({ smoke, full, rounds, sizes, curve, group, ...files }).flatMap(
-    ([name, value]) => (value === undefined ? [] : [value === true ? `--${name}` : `--${name} ${value}`]),
+  const against = given.against && basename(given.against);
+  const chosen = { smoke, full, rounds, sizes, curve, group, backend, mode, threads, against, ...files };
+  const flags = Object.entries(chosen).flatMap(([name, value]) =>
+    value === undefined ? [] : [value === true ? `--${name}` : `--${name} ${value}`],
   );
   return {
     suites: named.length > 0 ? [...new Set(named)] : ["headline"],
@@ -112,8 +119,10 @@ export function parseOptions(): Options {
         threads: given.planThreads,
       },
       circuits: circuits.map(({ name }) => name),
+      against,
     },
     circuits,
+    against: given.against,
     flags,
     prepare: Boolean(given.prepare),
     saved: Boolean(given.saved),

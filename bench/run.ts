@@ -1,12 +1,6 @@
-import { SUITES } from "../suites/index.ts";
-import type { Row } from "./results.ts";
-import { Bench, type Runtime, type Settings } from "./suite.ts";
-
-export interface Job {
-  suite: string;
-  runtime: Runtime;
-  settings: Settings;
-}
+import type { Row } from "./scenario/results.ts";
+import { Bench, type Job } from "./scenario/suite.ts";
+import { SUITES } from "./suites/index.ts";
 
 /** The entry in every runtime. Rows are reported one by one, so that a crash loses only those to come. */
 export default function run({ suite, runtime, settings }: Job, report: (row: Row) => unknown): Promise<void> {

@@ -1,4 +1,7 @@
 // Builds the peers and the Rust programs that the suites time. Each function resolves to the path of what it built.
+import { createHash } from "node:crypto";
+import { copyFileSync, existsSync, globSync, readFileSync } from "node:fs";
+import { cpus } from "node:os";
 import { join } from "node:path";
 import { cache, root } from "../../scripts/lib/paths.mjs";
 import { run, which } from "../../scripts/lib/process.mjs";
@@ -9,7 +12,7 @@ import { Unavailable } from "../scenario/results.ts";
 
 const WASM = "wasm32-unknown-unknown";
 const TARGET = join(root, "target", "bench");
-const ARKWORKS = join(root, "bench", "peers", "arkworks");
+const PEERS = join(root, "bench", "peers");
 
 export const rustEnvironment = memoize(() => toolchain({ rust: true }));
 
@@ -25,7 +28,7 @@ async function cargoWasm(cwd: string, folder: string, file: string, args: string
 }
 
 export function buildArkworksWasm(): Promise<string> {
-  return cargoWasm(ARKWORKS, "arkworks-wasm", "arkworks_peer.wasm", [
+  return cargoWasm(join(PEERS, "arkworks"), "arkworks-wasm", "arkworks_peer.wasm", [
     "rustc",
     "--lib",
     "--crate-type",
@@ -33,18 +36,25 @@ export function buildArkworksWasm(): Promise<string> {
   ]);
 }
 
-export async function buildArkworksNative(): Promise<string> {
+/** These take minutes, so the program is kept with the tools, under a digest of its sources and the processor. */
+export async function buildNativePeers(): Promise<string> {
+  const sources = globSync("{arkworks,native}/{Cargo.*,src/*}", { cwd: PEERS }).sort();
+  const hash = createHash("sha256").update(cpus()[0].model);
+  for (const path of sources) hash.update(readFileSync(join(PEERS, path)));
+  const program = join(cache, "peers", `native-${hash.digest("hex").slice(0, 16)}`);
+  if (existsSync(program)) return program;
   // arkworks uses its assembly only where the target is known to have ADX and BMI2.
-  const flags = { RUSTFLAGS: "-C target-cpu=native" };
-  const folder = await cargo(ARKWORKS, "arkworks-native", ["build", "--features", "asm"], flags);
-  return join(folder, "release", "arkworks-peer");
+  const flags = { RUSTFLAGS: "-C target-cpu=native", CARGO_TARGET_DIR: join(cache, "peers", "target") };
+  const folder = await cargo(join(PEERS, "native"), "native-peers", ["build"], flags);
+  copyFileSync(join(folder, "release", "native-peers"), program);
+  return program;
 }
 
 export async function buildGnark(): Promise<string> {
   if (!which(["go"])) throw new Unavailable("Go is not installed");
   const program = join(TARGET, "gnark-peer");
   await run(["go", "build", "-buildvcs=false", "-o", program], {
-    cwd: join(root, "bench", "peers", "gnark"),
+    cwd: join(PEERS, "gnark"),
   });
   return program;
 }

@@ -1,6 +1,7 @@
-import { readFile } from "node:fs/promises";
-import { isAbsolute } from "node:path";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { isAbsolute, join } from "node:path";
 import { gunzipSync } from "node:zlib";
+import { root } from "../../scripts/lib/paths.mjs";
 import { vectorPath, vectors } from "../../tooling/vectors.ts";
 import { Unavailable } from "../scenario/results.ts";
 
@@ -27,6 +28,9 @@ export function dataFiles(circuits: Circuit[]): Record<string, string> {
   const files: Record<string, string> = {
     "kzg-setup": "kzg4844/trusted_setup.txt",
     "kzg-blob": "kzg4844/blob_to_kzg_commitment_case_valid_blob_2/data.yaml",
+    "zkey-semaphore": "semaphore/semaphore-10.zkey",
+    "circuit-semaphore": "semaphore/semaphore-10.wasm",
+    "input-semaphore": "semaphore/input.json",
   };
   for (const [index, { zkey, wtns }] of circuits.entries()) {
     Object.assign(files, { [`zkey-${index}`]: zkey, [`wtns-${index}`]: wtns });
@@ -38,4 +42,12 @@ export async function readData(path: string): Promise<Uint8Array> {
   if (!isAbsolute(path) && !vectors) throw new Unavailable("MSM_VECTORS is not set");
   const bytes = await readFile(isAbsolute(path) ? path : vectorPath(path));
   return path.endsWith(".gz") ? gunzipSync(bytes) : bytes;
+}
+
+/** Resolves to the path of a file with these bytes, for what is measured reading from disk. */
+export async function onDisk(name: string, bytes: Uint8Array): Promise<string> {
+  const folder = join(root, "build", "bench", "data");
+  await mkdir(folder, { recursive: true });
+  await writeFile(join(folder, name), bytes);
+  return join(folder, name);
 }

@@ -25,13 +25,16 @@ export function runtimeVersion(runtime: Runtime): { name: string; version: strin
 }
 
 /** The versions of the peers that a suite races, and of the compilers that built them. */
-export async function peerVersions({ programs = [], packages = [] }: Suite): Promise<string[]> {
+export async function peerVersions({ programs = [], packages = [], crates = [] }: Suite): Promise<string[]> {
   const read = (path: string) => readFileSync(join(root, path), "utf8");
   const after = (name: string, path: string) => versionIn(read(path).split(name)[1]);
   const versions: Record<string, string | undefined> = {};
   for (const name of packages) versions[name] = JSON.parse(read(`node_modules/${name}/package.json`)).version;
   if (programs.includes("arkworks-wasm")) {
     versions.arkworks = after('name = "ark-ec"', "bench/peers/arkworks/Cargo.lock");
+  }
+  for (const crate of programs.includes("native-peers") ? crates : []) {
+    versions[crate] = after(`name = "${crate}"`, "bench/peers/native/Cargo.lock");
   }
   if (programs.includes("gnark")) {
     versions["gnark-crypto"] = after("gnark-crypto", "bench/peers/gnark/go.mod");

@@ -1,6 +1,6 @@
-// A native peer is a process that is started with `CURVE/GROUP` and lives while its bases are needed.
-// It reads frames: a little-endian u32 length, then that many bytes. The first holds the points, and is answered by
-// the line "ready". Each later one holds scalars, and is answered by the line "<milliseconds> <sum in hex>".
+// A native peer is a process that lives while its bases or its key are needed. It reads frames: a little-endian u32
+// length, then that many bytes. The first holds the points or the key, and is answered by the line "ready". Each
+// later one holds scalars or a witness, and is answered by the line "<milliseconds> <sum or proof in hex>".
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 
@@ -9,8 +9,8 @@ export interface NativePeer {
   stop(): void;
 }
 
-export function startNativePeer(program: string, group: string): NativePeer {
-  const child = spawn(program, [group], { stdio: ["pipe", "pipe", "inherit"] });
+export function startNativePeer(program: string, args: string[]): NativePeer {
+  const child = spawn(program, args, { stdio: ["pipe", "pipe", "inherit"] });
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   // A process that failed to start, or has died, shows as the end of its output.
   for (const emitter of [child, child.stdin]) emitter.on("error", () => {});

@@ -2,17 +2,17 @@ import type { Program } from "../scenario/host.ts";
 import { memoize } from "../scenario/memoize.ts";
 import { Unavailable } from "../scenario/results.ts";
 import {
-  buildArkworksNative,
   buildArkworksWasm,
   buildField,
   buildGnark,
+  buildNativePeers,
   buildOptimisedRustExample,
   buildRustExample,
 } from "./builds.ts";
 
 const BUILDERS: Record<Program, () => Promise<string>> = {
   "arkworks-wasm": buildArkworksWasm,
-  "arkworks-native": buildArkworksNative,
+  "native-peers": buildNativePeers,
   gnark: buildGnark,
   "field-simd": () => buildField("simd"),
   "field-fma": () => buildField("fma"),

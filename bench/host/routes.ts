@@ -4,10 +4,13 @@ import type { IncomingMessage } from "node:http";
 import { buffer } from "node:stream/consumers";
 import type { Route } from "../../tooling/server.ts";
 import { type Program, UNAVAILABLE_STATUS } from "../scenario/host.ts";
+import { memoize } from "../scenario/memoize.ts";
 import { failure } from "../scenario/results.ts";
-import { readData } from "./data.ts";
+import type { Runtime } from "../scenario/suite.ts";
+import { onDisk, readData } from "./data.ts";
 import { type NativePeer, startNativePeer } from "./native-peers.ts";
 import { built } from "./programs.ts";
+import { runModule } from "./runtimes.ts";
 
 function answering(answer: (request: IncomingMessage) => Promise<Uint8Array | string>): Route {
   return async (request, response) => {
@@ -24,24 +27,39 @@ export interface HostRoutes extends Disposable {
   routes: Record<string, Route>;
 }
 
-export function hostRoutes(programs: Program[], files: Record<string, string>): HostRoutes {
-  const routes: Record<string, Route> = {};
-  const peers = new Map<Program, NativePeer>();
+const parameter = (request: IncomingMessage, name: string): string =>
+  new URLSearchParams(request.url?.split("?")[1]).get(name) ?? "";
 
-  for (const [name, path] of Object.entries(files)) routes[`/data/${name}`] = answering(() => readData(path));
+export function hostRoutes(runtime: Runtime, programs: Program[], files: Record<string, string>): HostRoutes {
+  const routes: Record<string, Route> = {};
+  const peers = new Map<string, NativePeer>();
+
+  for (const [name, path] of Object.entries(files)) {
+    const read = memoize(() => readData(path));
+    routes[`/data/${name}`] = answering(read);
+    routes[`/path/${name}`] = answering(async () => onDisk(name, await read()));
+  }
+  routes["/probe"] = answering(async (request) => {
+    const module = `probes/${parameter(request, "name")}`;
+    const argument = JSON.parse(parameter(request, "argument"));
+    const given = await buffer(request);
+    return JSON.stringify(
+      await runModule(runtime, { module, argument, routes: { ...routes, "/given": given } }),
+    );
+  });
   for (const program of programs) {
+    const peerName = (request: IncomingMessage) => `${program} ${parameter(request, "args")}`;
     routes[`/programs/${program}`] = answering(async () => readFile(await built(program)));
     routes[`/native/${program}/load`] = answering(async (request) => {
-      const points = await buffer(request);
-      const group = new URLSearchParams(request.url?.split("?")[1]).get("group") ?? "";
-      const peer = startNativePeer(await built(program), group);
-      peers.get(program)?.stop();
-      peers.set(program, peer);
-      return peer.ask(points);
+      const first = await buffer(request);
+      const peer = startNativePeer(await built(program), parameter(request, "args").split(","));
+      peers.get(peerName(request))?.stop();
+      peers.set(peerName(request), peer);
+      return peer.ask(first);
     });
-    routes[`/native/${program}/msm`] = answering(async (request) => {
-      const peer = peers.get(program);
-      if (!peer) throw new Error(`${program} has no bases`);
+    routes[`/native/${program}/run`] = answering(async (request) => {
+      const peer = peers.get(peerName(request));
+      if (!peer) throw new Error(`${peerName(request)} has not been started`);
       return peer.ask(await buffer(request));
     });
   }

@@ -8,9 +8,10 @@ import { toolchain } from "../../scripts/toolchain.mjs";
 import { runInBrowser } from "../../tooling/run-in-browser.ts";
 import { type Route, type ServerOptions, serve } from "../../tooling/server.ts";
 import { memoize } from "../scenario/memoize.ts";
-import type { Row } from "../scenario/results.ts";
-import type { Job } from "../scenario/run.ts";
+import type { Runtime } from "../scenario/suite.ts";
+import { PACKED } from "./packed.ts";
 
+const BENCH = join(root, "bench");
 const DIST = join(root, "dist");
 const BUNDLE = join(root, "build", "bench", "scenario");
 const BROWSER_TIMEOUT_MS = 2 * 60 * 60 * 1000;
@@ -18,14 +19,14 @@ const BROWSER_TIMEOUT_MS = 2 * 60 * 60 * 1000;
 /** The scenarios and peers, for a browser. The package itself is left out, and loaded as it ships. */
 const bundle = memoize(() =>
   build({
-    entryPoints: [join(root, "bench", "scenario", "run.ts")],
+    entryPoints: [join(BENCH, "run.ts"), join(BENCH, "probes", "*.ts")],
     outdir: BUNDLE,
     bundle: true,
     splitting: true,
     format: "esm",
     target: "es2023",
-    // kzg-wasm names these Node modules on a path that a browser does not take.
-    external: ["msm-wasm", "fs", "module", "path", "url"],
+    // Some peers and suites name Node's modules, on a path that a browser does not take.
+    external: ["msm-wasm", "node:*", "crypto", "fs", "module", "path", "url"],
   }),
 );
 
@@ -38,16 +39,21 @@ function importMap(): Record<string, string> {
   return Object.fromEntries(paths);
 }
 
-/** Runs a job in a new process or browser, so that no suite is warmed, slowed or ended by another. */
-export async function runJob(
-  job: Job,
-  routes: Record<string, Route>,
-  onRow: (row: Row) => void,
-): Promise<void> {
+export interface ModuleRun {
+  /** Within bench/, without its extension. Its default export is `async (argument, log) => result`. */
+  module: string;
+  argument: unknown;
+  routes: Record<string, Route>;
+  onLog?(message: unknown): void;
+}
+
+/** Runs a module in a new process or browser, so that nothing else warms, slows or ends it. */
+export async function runModule(runtime: Runtime, run: ModuleRun): Promise<unknown> {
   const site: ServerOptions = {
-    routes,
+    routes: run.routes,
     folders: {
       "/dist/": DIST,
+      "/packed/": PACKED,
       "/scenario/": BUNDLE,
       "/wasm/": join(root, "node_modules", "kzg-wasm", "dist", "wasm"),
     },
@@ -55,24 +61,32 @@ export async function runJob(
     // A peer blocks its thread for longer than an idle connection lasts.
     headers: { "Cache-Control": "max-age=3600", Connection: "close" },
   };
-  if (job.runtime === "node") return runInNode(job, site, onRow);
+  if (runtime === "node") return runInNode(run, site);
 
-  await toolchain({ browsers: [job.runtime] });
+  await toolchain({ browsers: [runtime] });
   await bundle();
-  await runInBrowser(job.runtime, {
+  const module = `/scenario/${run.module}.js`;
+  return runInBrowser(runtime, {
+    ...run,
     ...site,
-    module: "/scenario/run.js",
-    argument: job,
+    module,
     imports: importMap(),
-    onLog: onRow,
     timeoutMs: BROWSER_TIMEOUT_MS,
   });
 }
 
-async function runInNode(job: Job, site: ServerOptions, onRow: (row: Row) => void): Promise<void> {
+async function runInNode({ module, argument, onLog }: ModuleRun, site: ServerOptions): Promise<unknown> {
   await using server = await serve(site);
   const env = { ...process.env, MSM_BENCH_ORIGIN: server.origin };
-  const child = fork(join(import.meta.dirname, "node-child.ts"), [JSON.stringify(job)], { env });
-  const [status, signal] = await once(child.on("message", onRow), "close");
+  const child = fork(join(BENCH, "host", "node-child.ts"), [`../${module}.ts`, JSON.stringify(argument)], {
+    env,
+  });
+  let result: unknown;
+  child.on("message", (message: { log?: unknown; result?: unknown }) => {
+    if ("log" in message) onLog?.(message.log);
+    else result = message.result;
+  });
+  const [status, signal] = await once(child, "close");
   if (status !== 0) throw new Error(`Node ended with ${signal ?? `status ${status}`}`);
+  return result;
 }

@@ -5,7 +5,10 @@ declare module "ffjavascript" {
     multiExpAffine(bases: Uint8Array, scalars: Uint8Array): Promise<Uint8Array>;
     toAffine(point: Uint8Array): Uint8Array;
   }
-  export function buildBn128(singleThread: boolean): Promise<{ G1: Group; G2: Group }>;
+  interface Field {
+    fft(values: Uint8Array): Promise<Uint8Array>;
+  }
+  export function buildBn128(singleThread: boolean): Promise<{ G1: Group; G2: Group; Fr: Field }>;
   export const buildBls12381: typeof buildBn128;
 }
 
@@ -16,8 +19,9 @@ declare module "snarkjs" {
   }
   export const groth16: {
     prove(zkey: Uint8Array, witness: Uint8Array): Promise<Proved>;
+    fullProve(input: object, circuit: Uint8Array, zkey: Uint8Array): Promise<Proved>;
     verify(key: object, publicSignals: string[], proof: object): Promise<boolean>;
   };
-  export const zKey: { exportVerificationKey(zkey: Uint8Array): Promise<object> };
+  export const zKey: { exportVerificationKey(zkey: Uint8Array | string): Promise<object> };
   export const curves: { getCurveFromName(name: string): Promise<never> };
 }

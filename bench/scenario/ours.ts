@@ -1,6 +1,7 @@
 import type { Bases, Engine, EngineOptions, Plan, Tuning } from "msm-wasm";
 import { engineFor, groupOf, ONE_THREAD } from "./engines.ts";
 import { type Implementation, warmedUp } from "./implementation.ts";
+import type { Package } from "./packages.ts";
 import { type GroupId, type Instance, instanceOf, type Problem } from "./problems.ts";
 import { checkAnswer, type Defer, type Trial, timed } from "./race.ts";
 
@@ -32,12 +33,22 @@ export async function loadTrusted(
   return bases;
 }
 
-export function ours(options: EngineOptions = ONE_THREAD, tuning?: Tuning): Implementation {
+export function ours(
+  options: EngineOptions = ONE_THREAD,
+  tuning?: Tuning,
+  from: Package = "ours",
+): Implementation {
   return {
-    name: JSON.stringify({ options, accumulator: tuning?.accumulator }),
+    name: JSON.stringify({ from, options, accumulator: tuning?.accumulator }),
     format: FORMAT,
     async load(id, instance, defer) {
-      const bases = await loadTrusted(await engineFor(id.curve, options), id, instance.points, defer, tuning);
+      const bases = await loadTrusted(
+        await engineFor(id.curve, options, from),
+        id,
+        instance.points,
+        defer,
+        tuning,
+      );
       return msmTrial(bases, instance, tuning);
     },
   };

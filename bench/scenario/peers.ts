@@ -1,7 +1,7 @@
 // The peers, each on one thread. Packages are imported on first use, as some take gigabytes when they load.
 import type { ByteFormat, Curve } from "msm-wasm";
 import { loadArkworks } from "../peers/arkworks/loader.ts";
-import { askHost, compiled, type NativeProgram } from "./host.ts";
+import { compiled, type NativeProgram, startNative } from "./host.ts";
 import type { Implementation } from "./implementation.ts";
 import { memoize } from "./memoize.ts";
 import { type Instance, SCALAR_BYTES } from "./problems.ts";
@@ -35,7 +35,7 @@ export const montgomery: Implementation = {
   },
 };
 
-const ffjavascriptCurve = memoize(async (curve: Curve) => {
+export const ffjavascriptCurve = memoize(async (curve: Curve) => {
   const { buildBn128, buildBls12381 } = await import("ffjavascript");
   const singleThread = true;
   return (curve === "bn254" ? buildBn128 : buildBls12381)(singleThread);
@@ -52,24 +52,32 @@ export const ffjavascript: Implementation = {
   },
 };
 
-/** The process times itself, so the way there and back is not counted against it. */
+export const mclWasm: Implementation = {
+  name: "mcl-wasm",
+  format: "gnark",
+  async load({ curve }, instance) {
+    const { loadMcl } = await import("../peers/mcl.ts");
+    return trialOf(await loadMcl(curve, instance.points), instance);
+  },
+};
+
 function nativePeer(
   name: string,
-  program: NativeProgram,
+  [program, ...args]: [NativeProgram, ...string[]],
   format: ByteFormat,
   encodeScalars = (scalars: Uint8Array) => scalars,
 ): Implementation {
   return {
-    name,
+    name: `native ${name}`,
     format,
     native: true,
     async load({ curve, group }, { points, scalars, expected }) {
-      await askHost(`/native/${program}/load?group=${curve}/${group}`, points);
+      const msm = await startNative(program, [...args, `${curve}/${group}`], points);
       const encoded = encodeScalars(scalars);
       return async () => {
-        const [ms, sum] = (await (await askHost(`/native/${program}/msm`, encoded)).text()).split(" ");
-        checkAnswer(sum, expected);
-        return Number(ms);
+        const { ms, answer } = await msm(encoded);
+        checkAnswer(answer, expected);
+        return ms;
       };
     },
   };
@@ -77,5 +85,6 @@ function nativePeer(
 
 const bigEndian = (scalars: Uint8Array): Uint8Array => scalars.map((_, i) => scalars[i ^ (SCALAR_BYTES - 1)]);
 
-export const arkworksNative = nativePeer("native arkworks", "arkworks-native", "arkworks");
-export const gnarkNative = nativePeer("native gnark-crypto", "gnark", "gnark", bigEndian);
+export const arkworksNative = nativePeer("arkworks", ["native-peers", "arkworks"], "arkworks");
+export const blstNative = nativePeer("blst", ["native-peers", "blst"], "zcash");
+export const gnarkNative = nativePeer("gnark-crypto", ["gnark"], "gnark", bigEndian);

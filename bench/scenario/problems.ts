@@ -1,5 +1,6 @@
-import type { ByteFormat, Curve, EngineOptions, GroupName } from "msm-wasm";
+import type { ByteFormat, Curve, GroupName } from "msm-wasm";
 import { describeGroup, expectedSum, generatePoints, generateScalars } from "msm-wasm/testing";
+import { CURVE_GROUPS, CURVE_TITLES, CURVES } from "../../js/manifest.ts";
 import { engineFor, groupOf } from "./engines.ts";
 import { memoize } from "./memoize.ts";
 
@@ -14,12 +15,11 @@ export const BLS12_381_G1: GroupId = { curve: "bls12-381", group: "g1" };
 export const BLS12_381_G2: GroupId = { curve: "bls12-381", group: "g2" };
 export const BN254_G1: GroupId = { curve: "bn254", group: "g1" };
 export const BN254_G2: GroupId = { curve: "bn254", group: "g2" };
+export const PALLAS: GroupId = { curve: "pallas", group: "g1" };
 
-export const ALL_GROUPS: GroupId[] = [
-  ...[BLS12_377_G1, BLS12_377_G2, BLS12_381_G1, BLS12_381_G2, BN254_G1, BN254_G2],
-  { curve: "pallas", group: "g1" },
-  { curve: "vesta", group: "g1" },
-];
+export const ALL_GROUPS: GroupId[] = CURVES.flatMap((curve) =>
+  CURVE_GROUPS[curve].map((group) => ({ curve, group })),
+);
 
 export const DISTRIBUTIONS = ["uniform", "witness", "bits", "small", "negative", "equal", "few"] as const;
 export type Distribution = (typeof DISTRIBUTIONS)[number];
@@ -40,10 +40,10 @@ export interface Instance {
 
 export const SCALAR_BYTES = 32;
 
-const PASTA_NAMES: Partial<Record<Curve, string>> = { pallas: "Pallas", vesta: "Vesta" };
-
 function groupLabel({ curve, group }: GroupId): string {
-  return PASTA_NAMES[curve] ?? `${curve} ${group}`.toUpperCase();
+  return CURVE_GROUPS[curve].length > 1
+    ? `${CURVE_TITLES[curve]} ${group.toUpperCase()}`
+    : CURVE_TITLES[curve];
 }
 
 export function labels(problem: Problem): { Group: string; Points: string } {
@@ -58,20 +58,18 @@ export function problems<T extends GroupId>(groups: T[], sizes: number[]): (T & 
 export async function instanceOf(
   { curve, group: name, size, distribution, oneBase }: Problem,
   format: ByteFormat,
-  maker: EngineOptions = {},
 ): Promise<Instance> {
-  const group = groupOf(await engineFor(curve, maker), name);
+  const group = groupOf(await engineFor(curve, {}), name);
   const n = 2 ** size;
   const scalars = await generateScalars(group, { n, distribution });
-  const points = await pointsOf(curve, name, oneBase ? 1 : n, format, maker);
+  const points = await pointsOf(curve, name, oneBase ? 1 : n, format);
   const multipliers = oneBase ? total(scalars, describeGroup(group).order) : scalars;
   const expected = await expectedSum(group, { scalars: multipliers, output: format });
   return { points: oneBase ? repeated(points, n) : points, scalars, expected };
 }
 
-const pointsOf = memoize(
-  async (curve: Curve, name: GroupName, n: number, format: ByteFormat, maker: EngineOptions) =>
-    generatePoints(groupOf(await engineFor(curve, maker), name), { n, format }),
+const pointsOf = memoize(async (curve: Curve, name: GroupName, n: number, format: ByteFormat) =>
+  generatePoints(groupOf(await engineFor(curve, {}), name), { n, format }),
 );
 
 function repeated(record: Uint8Array, count: number): Uint8Array {

@@ -1,4 +1,4 @@
-import { type Failure, type Figure, failure } from "./results.ts";
+import { type Failure, type Figure, failure, median } from "./results.ts";
 
 /** Does the work once, and resolves to its milliseconds. It rejects if the answer is wrong. */
 export type Trial = () => Promise<number>;
@@ -94,4 +94,14 @@ export async function warmUp(trial: Trial): Promise<void> {
     best = ms;
     end = performance.now() + WARM_UP.steadyMs;
   }
+}
+
+const CALLS_BEFORE_WARM = 2;
+const WARM_CALLS = 3;
+
+/** The time of the first call, and the median of some later ones. */
+export async function firstAndWarm(trial: Trial): Promise<{ first: number; warm: number }> {
+  const times: number[] = [];
+  while (times.length < CALLS_BEFORE_WARM + WARM_CALLS) times.push(await trial());
+  return { first: times[0], warm: median(times.slice(CALLS_BEFORE_WARM)) };
 }

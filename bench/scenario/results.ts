@@ -8,7 +8,7 @@ export interface Target {
 export interface Figure extends Target {
   value: number;
   unit: "ms" | "µs" | "ns" | "x" | "%" | "MiB" | "KB";
-  /** For a time, every round's. The value is the least. */
+  /** For a time, every round's. The value is the least, unless the table says otherwise. */
   samples?: number[];
 }
 
@@ -48,6 +48,24 @@ export function figure(value: number, unit: Figure["unit"], target?: Target): Ce
 export function ratio(numerator: Cell, denominator: Cell, target?: Target): Cell {
   return figure(numberIn(numerator) / numberIn(denominator), "x", target);
 }
+
+export function median(values: number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  const middle = (sorted.length - 1) / 2;
+  return (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2;
+}
+
+const samplesIn = (cell: Cell): number[] => (isFigure(cell) && cell.samples) || [];
+
+/** Of two times from one race: the median of each round's ratio, which a change in the machine's speed leaves alone. */
+export function medianRatio(numerator: Cell, denominator: Cell, target?: Target): Cell {
+  const ratios = samplesIn(numerator).map((ms, round) => ms / samplesIn(denominator)[round]);
+  return figure(median(ratios), "x", target);
+}
+
+/** A time from a race, as its median round in place of its best. */
+export const medianTime = (cell: Cell): Cell =>
+  isFigure(cell) ? { ...cell, value: median(samplesIn(cell)) } : cell;
 
 /** How much less time `after` takes than `before`, which is how the papers state their gains. */
 export function saving(before: Cell, after: Cell): Cell {

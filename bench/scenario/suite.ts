@@ -19,6 +19,14 @@ export interface Settings {
   engine: Pick<EngineOptions, "backend" | "mode" | "threads">;
   tuning: Tuning;
   circuits: string[];
+  /** The name of the packed build to race. */
+  against?: string;
+}
+
+export interface Job {
+  suite: string;
+  runtime: Runtime;
+  settings: Settings;
 }
 
 export interface Suite {
@@ -28,6 +36,8 @@ export interface Suite {
   programs?: Program[];
   /** The npm packages that it races. */
   packages?: string[];
+  /** The crates of bench/peers/native that it races. */
+  crates?: string[];
   run(bench: Bench): Promise<void>;
 }
 

@@ -1,7 +1,15 @@
 import { engineFor, ONE_THREAD } from "../scenario/engines.ts";
 import { allSolving, type Implementation, solving } from "../scenario/implementation.ts";
 import { ours } from "../scenario/ours.ts";
-import { arkworksNative, arkworksWasm, ffjavascript, gnarkNative, montgomery } from "../scenario/peers.ts";
+import {
+  arkworksNative,
+  arkworksWasm,
+  blstNative,
+  ffjavascript,
+  gnarkNative,
+  mclWasm,
+  montgomery,
+} from "../scenario/peers.ts";
 import {
   BLS12_377_G1,
   BLS12_381_G1,
@@ -24,16 +32,17 @@ interface Match extends GroupId {
 
 const MATCHES: Match[] = [
   { ...BLS12_377_G1, peers: [[arkworksWasm, 6.5], [arkworksNative], [gnarkNative, 1]], simdAtLeast: 4.3 },
-  { ...BLS12_381_G1, peers: [[montgomery, 2.5], [gnarkNative]] },
-  { ...BN254_G1, peers: [[ffjavascript, 5], [gnarkNative]] },
+  { ...BLS12_381_G1, peers: [[montgomery, 2.5], [mclWasm], [blstNative], [gnarkNative]] },
+  { ...BN254_G1, peers: [[ffjavascript, 5], [mclWasm], [gnarkNative]] },
   { ...BN254_G2, peers: [[ffjavascript, 5.5], [gnarkNative]] },
 ];
 
 export const headline: Suite = {
   summary: "2^16 points on one thread, against wasm and native peers",
   runtimes: ["node", "chromium", "firefox", "webkit"],
-  programs: ["arkworks-wasm", "arkworks-native", "gnark"],
-  packages: ["ffjavascript", "montgomery"],
+  programs: ["arkworks-wasm", "native-peers", "gnark"],
+  packages: ["ffjavascript", "mcl-wasm", "montgomery"],
+  crates: ["blst"],
   async run(bench) {
     const hasTargets = bench.runtime === "node" || bench.runtime === "chromium";
     const matches = bench.groups(MATCHES, hasTargets ? MATCHES : MATCHES.slice(0, 1));

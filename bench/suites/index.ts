@@ -1,20 +1,23 @@
 import type { Suite } from "../scenario/suite.ts";
+import { accelerate } from "./accelerate.ts";
 import { accumulators } from "./accumulators.ts";
+import { against } from "./against.ts";
 import { downloads } from "./downloads.ts";
 import { field } from "./field.ts";
-import { groth16 } from "./groth16.ts";
 import { headline } from "./headline.ts";
 import { kzg } from "./kzg.ts";
 import { loading } from "./loading.ts";
 import { msmAll } from "./msm-all.ts";
 import { oursAlone } from "./ours.ts";
+import { pauses } from "./pauses.ts";
 import { planner } from "./planner.ts";
 import { profile } from "./profile.ts";
 import { rust } from "./rust.ts";
 import { scalars } from "./scalars.ts";
 import { scaling } from "./scaling.ts";
+import { sharded } from "./sharded.ts";
 import { large, sizes } from "./sizes.ts";
-import { startup } from "./startup.ts";
+import { smallJobs } from "./small-jobs.ts";
 import { tableMethods, tables } from "./tables.ts";
 import { threads } from "./threads.ts";
 
@@ -23,17 +26,20 @@ export const PUBLISHED: Record<string, Suite> = {
   headline,
   sizes,
   large,
-  groth16,
+  against,
+  accelerate,
   kzg,
   rust,
   threads,
-  startup,
+  sharded,
+  pauses,
   loading,
   scalars,
   scaling,
   tables,
   "table-methods": tableMethods,
   "msm-all": msmAll,
+  "small-jobs": smallJobs,
   field,
   accumulators,
   planner,

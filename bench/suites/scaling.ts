@@ -1,4 +1,4 @@
-import { CREATE_ENGINE, TWO_THREADS } from "../scenario/engines.ts";
+import { createEngine, TWO_THREADS } from "../scenario/engines.ts";
 import { warmedUp } from "../scenario/implementation.ts";
 import { FORMAT, loadTrusted, msmTrial, ours } from "../scenario/ours.ts";
 import { ALL_GROUPS, BLS12_377_G1, BN254_G1, instanceOf, labels, problems } from "../scenario/problems.ts";
@@ -22,7 +22,7 @@ export const scaling: Suite = {
           await warmedUp(ours(TWO_THREADS), problem);
           const uniform = await instanceOf(problem, FORMAT);
           const witness = await instanceOf({ ...problem, distribution: "witness" }, FORMAT);
-          const engine = await CREATE_ENGINE[curve](TWO_THREADS);
+          const engine = await createEngine(curve, TWO_THREADS);
           defer(() => engine.dispose());
           const bases = await loadTrusted(engine, problem, uniform.points, defer);
           const times = await race(

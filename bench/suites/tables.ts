@@ -1,6 +1,6 @@
 import type { EngineOptions, PrecomputeOptions } from "msm-wasm";
 import { readTableInfo } from "msm-wasm/files";
-import { CREATE_ENGINE, groupOf, ONE_THREAD, TWO_THREADS } from "../scenario/engines.ts";
+import { createEngine, groupOf, ONE_THREAD, TWO_THREADS } from "../scenario/engines.ts";
 import { msmTrial, planLabel, prepared } from "../scenario/ours.ts";
 import {
   ALL_GROUPS,
@@ -41,7 +41,7 @@ async function loadingMemory(
   file: Uint8Array,
   instance: Instance,
 ): Promise<Row["cells"]> {
-  await using engine = await CREATE_ENGINE[problem.curve](options);
+  await using engine = await createEngine(problem.curve, options);
   const load = () => groupOf(engine, problem.group).loadTable(inOddChunks(file), { scalarFormat: "le" });
   const bases = await load();
   const peak = await engine.memoryUsed();

@@ -1,5 +1,5 @@
 import type { EngineOptions } from "msm-wasm";
-import { CREATE_ENGINE, engineFor } from "../scenario/engines.ts";
+import { createEngine, engineFor } from "../scenario/engines.ts";
 import { solving } from "../scenario/implementation.ts";
 import { FORMAT, loadTrusted, msmTrial, ours } from "../scenario/ours.ts";
 import {
@@ -17,7 +17,6 @@ import type { Suite } from "../scenario/suite.ts";
 const SETTINGS: [options: EngineOptions, atLeast: number, sizes: number[]][] = [
   [{ mode: "shared" }, 1.75, [14, 16, 18, 20]],
   [{ mode: "shared", backend: "simd" }, 1.75, [16]],
-  [{ mode: "sharded" }, 1.65, [16]],
 ];
 
 /** Two threads need both cores quiet at once, which takes more tries than one. */
@@ -30,7 +29,7 @@ const roundsAt = (size: number): number => (size <= 14 ? 61 : size <= 16 ? 35 : 
 function twoEngines(problem: Problem, options: EngineOptions): Contender {
   return async (defer) => {
     const first = await solving(problem, ours(options))(defer);
-    const engine = await CREATE_ENGINE[problem.curve](options);
+    const engine = await createEngine(problem.curve, options);
     defer(() => engine.dispose());
     const instance = await instanceOf(problem, FORMAT);
     const second = msmTrial(await loadTrusted(engine, problem, instance.points, defer), instance);
@@ -42,7 +41,7 @@ function twoEngines(problem: Problem, options: EngineOptions): Contender {
 }
 
 export const threads: Suite = {
-  summary: "Two threads against one, with and without shared memory",
+  summary: "Two threads against one, on shared memory",
   runtimes: ["node", "chromium"],
   async run(bench) {
     for (const [options, atLeast, sizes] of SETTINGS) {

@@ -19,6 +19,7 @@ pub fn load(group: &str, points: &[u8]) -> Msm {
         "bls12-381/g2" => load_on::<ark_bls12_381::g2::Config>(points),
         "bn254/g1" => load_on::<ark_bn254::g1::Config>(points),
         "bn254/g2" => load_on::<ark_bn254::g2::Config>(points),
+        "grumpkin/g1" => load_on::<ark_grumpkin::GrumpkinConfig>(points),
         "pallas/g1" => load_on::<ark_pallas::PallasConfig>(points),
         "vesta/g1" => load_on::<ark_vesta::VestaConfig>(points),
         _ => panic!("unknown group {group}"),

@@ -1,0 +1,27 @@
+import { askHost, download } from "./host.ts";
+
+export interface Proved {
+  proof: object;
+  publicSignals: string[];
+}
+
+/** A key with a witness, or with the circuit and input that give one. */
+export type Statement = { zkey: Uint8Array } & (
+  | { witness: Uint8Array }
+  | { circuit: Uint8Array; input: Record<string, string> }
+);
+
+export const semaphore = async () => ({
+  zkey: await download("/data/zkey-semaphore"),
+  circuit: await download("/data/circuit-semaphore"),
+  input: await (await askHost("/data/input-semaphore")).json(),
+});
+
+/** One of the settings' circuits, by its index. */
+export const witnessed = async (index: number) => ({
+  zkey: await download(`/data/zkey-${index}`),
+  witness: await download(`/data/wtns-${index}`),
+});
+
+export const statementOf = (id: "semaphore" | number): Promise<Statement> =>
+  id === "semaphore" ? semaphore() : witnessed(id);
