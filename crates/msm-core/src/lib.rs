@@ -20,9 +20,15 @@ pub mod curves;
 #[doc(hidden)]
 pub mod field;
 #[doc(hidden)]
+pub mod groth16;
+#[doc(hidden)]
 pub mod instances;
 #[doc(hidden)]
 pub mod msm;
+#[doc(hidden)]
+pub mod ntt;
+#[doc(hidden)]
+pub mod pairing;
 #[doc(hidden)]
 pub mod plan;
 #[doc(hidden)]

@@ -20,6 +20,10 @@ impl<E: Element> Affine<E> {
         self.x.zero_lanes() & self.y.zero_lanes()
     }
 
+    pub fn negated(&self) -> Self {
+        Self { x: self.x, y: self.y.negated() }
+    }
+
     /// x^3 + b.
     pub fn y_squared(x: &E, b: &E) -> E {
         x.squared().times(x).plus(b).reduced()

@@ -3,6 +3,7 @@
 use crate::codec::{Format, Formats};
 use crate::curve::{Affine, Curve, Endomorphism, Group, Lattice};
 use crate::field::Fp2;
+use crate::pairing::{Family, Pairing};
 
 prime_fields!("bls12-381");
 
@@ -16,6 +17,20 @@ impl Curve for Spec {
     type G1 = G1;
     type G2 = G2;
     const HAS_G2: bool = true;
+}
+
+impl Pairing for Spec {
+    const FAMILY: Family = Family::Bls12;
+    const X: i128 = -0xd201000000010000;
+    const XI: Fp2<Base, 1> = Fp2 { c0: Base::from_hex("0x1"), c1: Base::from_hex("0x1") };
+    const FROBENIUS: Fp2<Base, 1> = Fp2 {
+        c0: Base::from_hex(
+            "0x1904d3bf02bb0667c231beb4202c0d1f0fd603fd3cbd5f4f7b2443d784bab9c4f67ea53d63e7813d8d0775ed92235fb8",
+        ),
+        c1: Base::from_hex(
+            "0xfc3e2b36c4e03288e9e902231f9fb854a14787b6c7b36fec0c8ec971f63c5f282d5ac14d6c7ec22cf78a126ddc4af3",
+        ),
+    };
 }
 
 impl Formats for Spec {

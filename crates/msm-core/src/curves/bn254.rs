@@ -3,6 +3,7 @@
 use crate::codec::{Format, Formats};
 use crate::curve::{Affine, Curve, Endomorphism, Group, Lattice};
 use crate::field::Fp2;
+use crate::pairing::{Family, Pairing};
 
 prime_fields!("bn254");
 
@@ -16,6 +17,16 @@ impl Curve for Spec {
     type G1 = G1;
     type G2 = G2;
     const HAS_G2: bool = true;
+}
+
+impl Pairing for Spec {
+    const FAMILY: Family = Family::Bn;
+    const X: i128 = 0x44e992b44a6909f1;
+    const XI: Fp2<Base, 1> = Fp2 { c0: Base::from_hex("0x9"), c1: Base::from_hex("0x1") };
+    const FROBENIUS: Fp2<Base, 1> = Fp2 {
+        c0: Base::from_hex("0x1284b71c2865a7dfe8b99fdd76e68b605c521e08292f2176d60b35dadcc9e470"),
+        c1: Base::from_hex("0x246996f3b4fae7e6a6327cfe12150b8e747992778eeec7e5ca5cf05f80f362ac"),
+    };
 }
 
 impl Formats for Spec {

@@ -18,10 +18,13 @@ mod buckets;
 mod codec;
 mod curve;
 mod field;
+mod groth16;
 #[cfg(all(target_arch = "wasm32", feature = "simd", feature = "fma"))]
 mod kernels;
 mod loading;
 mod msm;
+mod ntt;
+mod pairing;
 mod planner;
 mod recoding;
 mod runtime;

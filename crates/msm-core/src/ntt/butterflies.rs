@@ -1,0 +1,143 @@
+//! The levels of a transform, and their twiddles.
+//!
+//! A block of 2h coefficients is a polynomial modulo x^2h - t^2. A level splits each block into its
+//! remainders modulo x^h - t and x^h + t (Cooley and Tukey), or merges them again (Gentleman and Sande).
+//! So one twiddle t serves a whole block, a coset's shift is part of the twiddles, and the values come out
+//! in bit-reversed order.
+//!
+//! The first two levels, the *head*, leave four remainders, which a transposition puts in the four lanes.
+//! From there on each vector is one coefficient of four independent transforms. Block b of a level has
+//! t = s^h w(b), where s is the lane's shift, and w(b) is the product of a root of order 2^(i+2) for each
+//! bit i of b. One multiplication leads from a block's twiddle to the next, so there is no table.
+
+use super::{Coset, power};
+use crate::field::{Factor, Field, LANES, Lanes, Loose, each_lane};
+
+/// The lane of each of the head's remainders.
+const HEAD_LANES: [usize; LANES] = [0, 2, 1, 3];
+const IN_ORDER: [usize; LANES] = [0, 1, 2, 3];
+
+/// Runs one direction of a transform on `width` polynomials, whose vectors alternate.
+pub struct Butterflies<L> {
+    merging: bool,
+    width: usize,
+    /// The twiddles of the head's three blocks. Those that are one are left out.
+    head: [Option<L>; 3],
+    constants: Vec<BitConstants<L>>,
+}
+
+/// What goes with bit i of a block's length or index.
+struct BitConstants<L> {
+    /// s^(2^i).
+    shifts: L,
+    /// The root of order 2^(i+2).
+    root: L,
+    /// w(b) / w(b - 1), where i is the lowest bit of b. That is `-root^3`.
+    step: L,
+}
+
+impl<F: Field<Lanes = L>, L: Lanes<Field = F>> Butterflies<L> {
+    /// For merging, `coset` is the inverse of the one that was split.
+    pub fn new(coset: &Coset<F>, width: usize, merging: bool) -> Box<Self> {
+        let vectors = coset.len / LANES;
+        let mut shifts = L::from_fields(&each_lane(|lane| coset.point(lane)));
+        let constants = (0..vectors.ilog2()).map(|bit| {
+            let root = L::splat(&power(&coset.root, vectors >> bit));
+            let constants = BitConstants { shifts, root, step: root.squared().times(&root).negated() };
+            shifts = shifts.squared();
+            constants
+        });
+        let head = [(0, 2 * vectors), (0, vectors), (1, vectors)].map(|(lane, half)| {
+            Some(power(&coset.point(lane), half)).filter(|twiddle| *twiddle != F::ONE).as_ref().map(L::splat)
+        });
+        Box::new(Self { merging, width, head, constants: constants.collect() })
+    }
+
+    /// The twiddle of a block whose halves have 2^`level` vectors of each polynomial.
+    #[inline(never)]
+    pub fn twiddle(&self, level: u32, block: usize) -> L {
+        let roots = self.constants.iter().enumerate().filter(|(bit, _)| block >> bit & 1 != 0);
+        roots.fold(self.constants[level as usize].shifts, |twiddle, (_, bit)| twiddle.times(&bit.root))
+    }
+
+    /// The butterflies between the halves of a block, or between equal pieces of them.
+    #[inline(never)]
+    pub fn pair(&self, low: &mut [L], high: &mut [L], twiddle: Option<&L>) {
+        let (mut product, mut sum, mut difference) = (L::ZERO, Loose::ZERO, Loose::ZERO);
+        for (a, b) in low.iter_mut().zip(high) {
+            match twiddle {
+                Some(twiddle) if !self.merging => {
+                    product.assign_product(b, twiddle);
+                    sum.assign_sum(a, &product);
+                    b.assign_reduced_difference(a, &product);
+                }
+                _ => {
+                    sum.assign_sum(a, b);
+                    difference.assign_difference(a, b);
+                    match twiddle {
+                        Some(twiddle) => b.assign_product(&difference, twiddle),
+                        None => b.assign_reduced_difference(&difference, &L::ZERO),
+                    }
+                }
+            }
+            a.assign_reduced_difference(&sum, &L::ZERO);
+        }
+    }
+
+    fn block(&self, block: &mut [L], twiddle: Option<&L>) {
+        let (low, high) = block.split_at_mut(block.len() / 2);
+        self.pair(low, high, twiddle);
+    }
+
+    /// All the levels within the block `tile`, which is the `index`-th of its length.
+    pub fn tile(&self, tile: &mut [L], index: usize) {
+        let levels = (tile.len() / self.width).ilog2();
+        for step in 0..levels {
+            let level = if self.merging { step } else { levels - 1 - step };
+            let (mut twiddle, mut next) =
+                (&mut self.twiddle(level, index << (levels - 1 - level)), &mut { L::ZERO });
+            for (place, block) in tile.chunks_exact_mut((2 * self.width) << level).enumerate() {
+                if place != 0 {
+                    next.assign_product(twiddle, &self.constants[place.trailing_zeros() as usize].step);
+                    std::mem::swap(&mut twiddle, &mut next);
+                }
+                self.block(block, Some(twiddle));
+            }
+        }
+    }
+
+    /// The head, on groups of one vector from each quarter of the coefficients.
+    pub fn head(&self, groups: &mut [L]) {
+        let [whole, first, second] = self.head.each_ref().map(Option::as_ref);
+        for group in groups.chunks_exact_mut(LANES * self.width) {
+            if self.merging {
+                self.transpose(group, &IN_ORDER, &HEAD_LANES);
+            } else {
+                self.block(group, whole);
+            }
+            let (low, high) = group.split_at_mut(2 * self.width);
+            self.block(low, first);
+            self.block(high, second);
+            if self.merging {
+                self.block(group, whole);
+            } else {
+                self.transpose(group, &HEAD_LANES, &IN_ORDER);
+            }
+        }
+    }
+
+    /// Lane `rows[i]` of vector j gets lane `columns[j]` of vector i.
+    #[inline(never)]
+    fn transpose(&self, group: &mut [L], rows: &[usize; LANES], columns: &[usize; LANES]) {
+        let mut matrix = [L::STORED_ZERO; LANES * LANES];
+        for polynomial in 0..self.width {
+            for (i, row) in rows.iter().enumerate() {
+                group[i * self.width + polynomial].scatter(&mut matrix, each_lane(|lane| LANES * row + lane));
+            }
+            for (j, column) in columns.iter().enumerate() {
+                let sources = each_lane(|lane| &matrix[LANES * lane + column]);
+                group[j * self.width + polynomial].assign_gathered(sources, 0);
+            }
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! Values as words, and their way into lanes and back.
+
+use crate::Error;
+use crate::field::{LANES, Lanes, PrimeField, each_lane};
+use crate::runtime::Runtime;
+
+/// An integer below the modulus, least significant word first.
+pub type Words = [u32; 8];
+
+/// A field whose elements are [`Words`].
+pub trait ScalarField: PrimeField<Words = Words> {}
+
+impl<F: PrimeField<Words = Words>> ScalarField for F {}
+
+/// The values of one task: a whole number of vectors.
+const RUN: usize = 1024;
+
+/// The first four of `values`, or all with zeros after them. Each lane holds its value times a constant
+/// of the backend, which [`store`] takes off again.
+pub fn load<F: ScalarField>(out: &mut F::Lanes, values: &[Words]) {
+    let field = |lane| values.get(lane).map_or(Some(F::ZERO), |&words| F::from_montgomery(words));
+    *out = Lanes::from_fields(&each_lane(|lane| field(lane).expect("a value is below the modulus")));
+}
+
+/// Writes the lanes to as many of `values` as there are, up to four.
+pub fn store<F: ScalarField>(lanes: &F::Lanes, values: &mut [Words]) {
+    values.iter_mut().zip(lanes.to_fields()).for_each(|(words, field)| *words = field.to_montgomery());
+}
+
+/// Has threads call `fill` on runs of `values`, with the index of the run's first vector.
+pub async fn fill_runs(
+    runtime: &Runtime,
+    values: &mut [Words],
+    fill: &(dyn Fn(usize, &mut [Words]) -> Result<(), Error> + Sync),
+) -> Result<(), Error> {
+    let runs = values.chunks_mut(RUN).enumerate().map(|(run, values)| (values, run * RUN..(run + 1) * RUN));
+    runtime.for_each(runs, RUN, |values, indices| fill(indices.start / LANES, values)).await
+}
