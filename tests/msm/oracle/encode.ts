@@ -56,6 +56,11 @@ function halo2(group, point) {
   return withFlags(bytes, bytes.length - 1, point ? Number(point.y[0] & 1n) << 7 : infinity);
 }
 
+function halo2Legacy(group, point) {
+  const bytes = littleEndian(components(group, point, { compressed: true }), 32);
+  return withFlags(bytes, bytes.length - 1, point ? Number(point.y[0] & 1n) << 6 : 0x80);
+}
+
 function snarkjs(group, point) {
   const montgomery = (value) => (value << BigInt(8 * group.fieldBytes)) % group.p;
   return littleEndian(components(group, point, {}).map(montgomery), group.fieldBytes);
@@ -91,13 +96,14 @@ const encoders = {
     group.curve === "bn254" ? gnark(group, point, false) : bigEndian(components(group, point, {}), 64),
   snarkjs,
   halo2,
+  "halo2-legacy": halo2Legacy,
   edwards,
   bigint,
 };
 
 export const allFormats = Object.keys(encoders);
 export const byteFormats = (group) => group.formats.filter((format) => format !== "bigint");
-export const isCompressed = (format) => format.endsWith("-compressed") || format === "halo2";
+export const isCompressed = (format) => format.endsWith("-compressed") || format.startsWith("halo2");
 
 export const encodePoint = (group, format, point) => encoders[format](group, point);
 

@@ -70,7 +70,7 @@ export const groups = [
     "snarkjs",
     "halo2",
   ]),
-  ...nobleGroups("bn254", bn254, [...pairingFormats, "snarkjs", "halo2"]),
+  ...nobleGroups("bn254", bn254, [...pairingFormats, "snarkjs", "halo2", "halo2-legacy"]),
   pastaGroup("pallas", pallasModulus, vestaModulus),
   pastaGroup("vesta", vestaModulus, pallasModulus),
 ];

@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
+use super::Format;
 use super::record::Record;
-use super::{Format, Formats, formats_of};
 use crate::Fault;
 use crate::curve::edwards::EdwardsAffine;
-use crate::curve::weierstrass::lanes_in_subgroup;
 use crate::curve::{Affine, EdwardsModel, Group, LanesOf};
 use crate::field::{Element, Field, LANES, Lanes, Mask, SquareRoots, lane_groups};
 
@@ -94,31 +93,5 @@ impl<'a, G: Group> Decoder<'a, G> {
         let off_curve = (finite & !on_curve != 0)
             .then(|| ((finite & !on_curve).trailing_zeros() as usize, Fault::NotOnCurve));
         (points, malformed.into_iter().chain(off_curve).min_by_key(|&(lane, _)| lane))
-    }
-}
-
-/// The other formats in which `head`, the start of a source, holds points of the group. None, if it does
-/// so in the format `given`: then the fault lies further on.
-pub fn suggest_formats<G: Group<Curve: Formats>>(head: &[u8], given: &str) -> Vec<&'static str> {
-    const RECORDS_TRIED: usize = 16;
-    let decodes = |format: &&Format| {
-        let (decoder, size) = (Decoder::<G>::new(format, true), format.size::<G::Field>());
-        let holds_points = |bytes: &[u8]| {
-            let count = RECORDS_TRIED.min(bytes.len() / size);
-            let (points, bad) = decoder.decode(0..count, |index| &bytes[index * size..][..size]);
-            let in_subgroup =
-                |points| !G::HAS_COFACTOR || lanes_in_subgroup::<G>(points) == LanesOf::<G>::ALL_LANES;
-            // A short source is all here, so it must also end where a record does.
-            let is_whole = count == RECORDS_TRIED || count > 0 && bytes.len().is_multiple_of(size);
-            is_whole && bad.is_none() && points.iter().take(1).all(in_subgroup)
-        };
-        holds_points(head)
-            || format.count_prefix.and_then(|prefix| head.get(prefix.size()..)).is_some_and(holds_points)
-    };
-    let names: Vec<_> = formats_of::<G>().filter(decodes).map(|format| format.name).collect();
-    if names.contains(&given) {
-        Vec::new()
-    } else {
-        names.into_iter().filter(|&name| name != Format::BIGINT.name).collect()
     }
 }

@@ -43,8 +43,12 @@ impl Format {
         scalar_format: Some(ScalarFormat::LittleEndian),
         ..Self::BIGINT
     };
-    pub const ARKWORKS_COMPRESSED: Self =
-        Self { name: "arkworks-compressed", compressed: true, ..Self::ARKWORKS };
+    pub const ARKWORKS_COMPRESSED: Self = Self {
+        name: "arkworks-compressed",
+        compressed: true,
+        infinity_has_coordinates: false,
+        ..Self::ARKWORKS
+    };
     pub const EDWARDS: Self = Self {
         name: "edwards",
         edwards: true,
@@ -94,6 +98,12 @@ impl Format {
         flags: Flags { sign: Sign::Odd, ..Flags::ARKWORKS },
         scalar_format: Some(ScalarFormat::LittleEndian),
         ..Self::BIGINT
+    };
+    /// halo2curves 0.3.2 to 0.6.1, and halo2curves-axiom up to 0.7.2, have the two flags swapped.
+    pub const HALO2_LEGACY: Self = Self {
+        name: "halo2-legacy",
+        flags: Flags { signs: [0, 0x40], infinity: Some(0x80), ..Self::HALO2.flags },
+        ..Self::HALO2
     };
     pub const HALO2_PASTA: Self =
         Self { flags: Flags { mask: 0x80, signs: [0, 0x80], sign: Sign::Odd, ..Flags::NONE }, ..Self::HALO2 };

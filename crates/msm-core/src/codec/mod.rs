@@ -3,8 +3,10 @@
 mod decoder;
 mod formats;
 mod record;
+mod suggest;
 
-pub use decoder::{Decoded, Decoder, suggest_formats};
+pub use decoder::{Decoded, Decoder};
+pub use suggest::suggest_formats;
 
 use crate::curve::{Affine, Curve, EdwardsModel, Group, LanesOf};
 use crate::field::{Field, PrimeField};
@@ -25,6 +27,7 @@ pub struct Format {
     edwards: bool,
     flags: Flags,
     /// Whether any coordinates may stand beside the infinity flag. snarkVM writes (0, 1) there.
+    /// Never in a compressed format, where another library's sign flag would pass for infinity.
     infinity_has_coordinates: bool,
     /// What the format's library writes in front of a vector.
     pub count_prefix: Option<CountPrefix>,
@@ -50,7 +53,7 @@ struct Flags {
 }
 
 /// What tells y from -y.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Sign {
     /// y > p - y; in Fp2, c1 decides unless it is zero.
     Larger,

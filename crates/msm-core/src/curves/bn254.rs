@@ -38,6 +38,7 @@ impl Formats for Spec {
         Format::SNARKJS,
         Format::EVM,
         Format::HALO2,
+        Format::HALO2_LEGACY,
         Format::BIGINT,
     ];
 }
