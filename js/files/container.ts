@@ -1,10 +1,21 @@
 // The container of zkey, ptau and wtns files: four ASCII bytes, a u32 version and a u32 count, then
 // sections in any order, each a u32 id, a u64 length and a body. All integers are little-endian.
 
-import { badFile, bytesOf, type FileSource, openSource, type Section, sizeOf, sliceOf } from "./source.ts";
+import { badFile } from "../errors.ts";
+import {
+  bytesOf,
+  type FileSource,
+  openFile,
+  type ReadOptions,
+  type Section,
+  sizeOf,
+  sliceOf,
+} from "../source/file.ts";
+import { type ContainerKind, containerKind, IDENTIFYING_BYTES, whatItIs } from "../source/identify.ts";
 
-const NEWEST_VERSION = { zkey: 2, ptau: 1, wtns: 2 };
-export type ContainerKind = keyof typeof NEWEST_VERSION;
+export { type ContainerKind, containerKind, isGzip } from "../source/identify.ts";
+
+const NEWEST_VERSION: Record<ContainerKind, number> = { zkey: 2, ptau: 1, wtns: 2 };
 
 const FILE_HEADER_BYTES = 12;
 const SECTION_HEADER_BYTES = 12;
@@ -12,16 +23,6 @@ const SECTION_HEADER_BYTES = 12;
 const MAX_SECTIONS = 256;
 /** More than the fields of any header that we read. */
 const MAX_HEADER_BYTES = 1024;
-
-export function containerKind(head: Uint8Array): ContainerKind | undefined {
-  const magic = String.fromCharCode(...head.subarray(0, 4));
-  return Object.hasOwn(NEWEST_VERSION, magic) ? (magic as ContainerKind) : undefined;
-}
-
-export function isGzip(head: Uint8Array): boolean {
-  const [first, second, method, flags = 0xff] = head;
-  return first === 0x1f && second === 0x8b && method === 8 && flags < 0x20;
-}
 
 export function littleEndian(bytes: Uint8Array): bigint {
   return bytes.reduceRight((value, byte) => (value << 8n) | BigInt(byte), 0n);
@@ -37,11 +38,15 @@ export class Fields {
     this.#what = what;
   }
 
-  integer(width: number): bigint {
+  bytes(width: number): Uint8Array {
     if (width > this.#bytes.length) throw badFile(`${this.#what} is cut short or damaged`);
-    const digits = this.#bytes.subarray(0, width);
+    const field = this.#bytes.subarray(0, width);
     this.#bytes = this.#bytes.subarray(width);
-    return littleEndian(digits);
+    return field;
+  }
+
+  integer(width: number): bigint {
+    return littleEndian(this.bytes(width));
   }
 
   u32(): number {
@@ -70,9 +75,9 @@ export class Container {
   }
 
   /** Finds the sections, reading none of their bodies. */
-  static async open(source: FileSource, kind: ContainerKind): Promise<Container> {
-    const file = await openSource(source);
-    const count = readSectionCount(await bytesOf(sliceOf(file, 0, FILE_HEADER_BYTES)), kind);
+  static async open(source: FileSource, kind: ContainerKind, options?: ReadOptions): Promise<Container> {
+    const file = await openFile(source, options);
+    const count = readSectionCount(await bytesOf(sliceOf(file, 0, IDENTIFYING_BYTES)), kind);
     const sections = new Map<number, Section[]>();
     let position = FILE_HEADER_BYTES;
     for (let found = 0; found < count; found++) {
@@ -99,20 +104,20 @@ export class Container {
     return this.#sections.has(id);
   }
 
-  async header(id: number): Promise<Fields> {
-    const bytes = await bytesOf(sliceOf(this.#section(id, "header"), 0, MAX_HEADER_BYTES));
-    return new Fields(bytes, `The ${this.kind} file's header (section ${id})`);
+  async header(id: number, name = "header"): Promise<Fields> {
+    const bytes = await bytesOf(sliceOf(this.#section(id, name), 0, MAX_HEADER_BYTES));
+    return new Fields(bytes, `The ${this.kind} file's ${name} (section ${id})`);
   }
 
-  /** A section that the header says has `count` records of `size` bytes. */
-  records(id: number, name: string, count: number, size: number): Section {
+  /** A section that the header says has `count` records of `size` bytes, after `skipped` other bytes. */
+  records(id: number, name: string, count: number, size: number, skipped = 0): Section {
     const section = this.#section(id, name);
-    if (sizeOf(section) !== count * size) {
+    if (sizeOf(section) !== skipped + count * size) {
       throw badFile(
         `The ${this.kind} file is damaged: section ${id} (${name}) has ${sizeOf(section)} bytes, but the header calls for ${count} items of ${size} bytes`,
       );
     }
-    return section;
+    return sliceOf(section, skipped, sizeOf(section));
   }
 
   #section(id: number, name: string): Section {
@@ -126,7 +131,7 @@ export class Container {
 }
 
 function readSectionCount(head: Uint8Array, kind: ContainerKind): number {
-  if (containerKind(head) !== kind) throw badFile(`Not a ${kind} file: ${whatItIs(head, kind)}`);
+  checkKind(head, kind);
   const fields = new Fields(head.subarray(4), `The ${kind} file`);
   const version = fields.u32();
   if (version < 1 || version > NEWEST_VERSION[kind]) {
@@ -143,13 +148,9 @@ function readSectionCount(head: Uint8Array, kind: ContainerKind): number {
   return count;
 }
 
-function whatItIs(head: Uint8Array, wanted: ContainerKind): string {
-  const kind = containerKind(head);
-  const text = String.fromCharCode(...head).trimStart();
-  if (kind) return `it is a ${kind} file`;
-  if (head.length === 0) return "it is empty";
-  if (isGzip(head)) return "it is gzipped; unpack it first";
-  if (text.startsWith("<")) return "it looks like a web page; check the URL";
-  if (text.startsWith("version http")) return "it is a Git LFS pointer; run git lfs pull";
-  return `it does not start with "${wanted}"`;
+/** Refuses a file that starts with `head`, unless it is of the `wanted` kind. */
+export function checkKind(head: Uint8Array, wanted: ContainerKind): void {
+  if (containerKind(head) === wanted) return;
+  const kind = head.length === 0 ? "empty" : whatItIs(head);
+  throw badFile(`Not a ${wanted} file: ${kind ? `it is ${kind}` : `it does not start with "${wanted}"`}`);
 }

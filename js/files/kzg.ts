@@ -1,6 +1,7 @@
-import { MIB } from "../util/bytes.ts";
-import { isGzip } from "./container.ts";
-import { badFile, bytesOf, type FileSource, openSource, sizeOf } from "./source.ts";
+import { badFile } from "../errors.ts";
+import { bytesOf, type FileSource, openFile, type ReadOptions, sizeOf } from "../source/file.ts";
+import { whatItIs } from "../source/identify.ts";
+import { type Bytes, MIB } from "../util/bytes.ts";
 import { countLineBreaks, decodeText, excerpt, hexDigits, hexToBytes } from "./text.ts";
 
 export interface KzgSetup {
@@ -8,12 +9,12 @@ export interface KzgSetup {
   format: "zcash-compressed";
   points: {
     /** In the file's order. */
-    g1Lagrange: Uint8Array;
+    g1Lagrange: Bytes;
     /** The bases of a blob's commitment. */
-    g1LagrangeBitReversed: Uint8Array;
+    g1LagrangeBitReversed: Bytes;
     /** Empty for a file from before EIP-7594, which has none. */
-    g1Monomial: Uint8Array;
-    g2Monomial: Uint8Array;
+    g1Monomial: Bytes;
+    g2Monomial: Bytes;
   };
 }
 
@@ -32,15 +33,17 @@ export function isKzgSetup(head: string): boolean {
 }
 
 /** Reads Ethereum's KZG setup, as c-kzg's text or as the consensus specifications' JSON. */
-export async function readKzgSetup(source: FileSource): Promise<KzgSetup> {
-  const file = await openSource(source);
+export async function readKzgSetup(source: FileSource, options?: ReadOptions): Promise<KzgSetup> {
+  const file = await openFile(source, options);
   if (sizeOf(file) > MAX_FILE_BYTES) {
     throw badFile(`Not a KZG setup: it has ${sizeOf(file)} bytes, and the limit is 32 MiB`);
   }
   const bytes = await bytesOf(file);
-  if (isGzip(bytes)) throw badFile("Not a KZG setup: it is gzipped; unpack it first");
   const text = decodeText(bytes);
-  const sections = text.trimStart().startsWith("{") ? parseJson(text) : parseText(text);
+  const isJson = text.trimStart().startsWith("{");
+  const otherKind = !isJson && whatItIs(bytes, bytes.length);
+  if (otherKind) throw badFile(`Not a KZG setup: it is ${otherKind}`);
+  const sections = isJson ? parseJson(text) : parseText(text);
   checkSections(sections);
   const points = { ...sections, g1LagrangeBitReversed: bitReversed(sections.g1Lagrange) };
   return { curve: "bls12-381", format: "zcash-compressed", points };
@@ -58,7 +61,7 @@ function parseText(text: string): Sections {
     throw badFile(`Not a KZG setup: ${found} where a count of points should be`);
   }
 
-  function readPoints(name: string, count: number, size: number, optional = false): Uint8Array {
+  function readPoints(name: string, count: number, size: number, optional = false): Bytes {
     const points: string[] = [];
     while (points.length < count) {
       const word = words.next().value;
@@ -90,7 +93,7 @@ function parseJson(text: string): Sections {
     throw badFile(`The KZG setup is not valid JSON: ${reason}`);
   }
 
-  function readPoints(key: string, olderKey: string, size: number, absent?: []): Uint8Array {
+  function readPoints(key: string, olderKey: string, size: number, absent?: []): Bytes {
     const points = setup[key] ?? setup[olderKey] ?? absent;
     const joined = typeof points === "string" ? hexDigits(points) : undefined;
     if (joined && joined.length % (2 * size) === 0) return hexToBytes(joined);
@@ -131,7 +134,7 @@ function checkSections({ g1Lagrange, g1Monomial }: Sections): void {
   }
 }
 
-function bitReversed(points: Uint8Array): Uint8Array {
+function bitReversed(points: Uint8Array): Bytes {
   const count = points.length / G1_BYTES;
   const reordered = new Uint8Array(points.length);
   for (let index = 0; index < count; index++) {

@@ -1,61 +1,49 @@
+import { badFile } from "../errors.ts";
 import { SCALAR_BYTES } from "../input/scalars.ts";
+import { BASE_MODULI, CURVES, GROUP_ORDERS, SNARKJS_CURVES, type SnarkjsCurve } from "../manifest.ts";
 import type { Curve } from "../types.ts";
 import type { Modulus } from "./container.ts";
-import { badFile } from "./source.ts";
 
-/** The curves that snarkjs works on. */
-export type SnarkjsCurve = "bn254" | "bls12-381";
+export { GROUP_ORDERS, type SnarkjsCurve };
 
-export const BASE_FIELDS: Record<SnarkjsCurve, Modulus> = {
-  bn254: {
-    width: 32,
-    value: 0x30644e72e131a029b85045b68181585d97816a916871ca8d3c208c16d87cfd47n,
-  },
-  "bls12-381": {
-    width: 48,
-    value:
-      0x1a0111ea397fe69a4b1ba7b6434bacd764774b84f38512bf6730d2a0f6b0f6241eabfffeb153ffffb9feffffffffaaabn,
-  },
-};
+/** snarkjs writes an element in whole words of 64 bits. */
+function baseFieldBytes(curve: SnarkjsCurve): number {
+  return 8 * Math.ceil(BASE_MODULI[curve].toString(2).length / 64);
+}
 
-/** circom writes witnesses for all of these. */
-export const GROUP_ORDERS: Record<Curve, bigint> = {
-  bn254: 0x30644e72e131a029b85045b68181585d2833e84879b9709143e1f593f0000001n,
-  "bls12-381": 0x73eda753299d7d483339d80809a1d80553bda402fffe5bfeffffffff00000001n,
-  "bls12-377": 0x12ab655e9a2ca55660b44d1e5c37b00159aa76fed00000010a11800000000001n,
-  pallas: 0x40000000000000000000000000000000224698fc0994a8dd8c46eb2100000001n,
-  vesta: 0x40000000000000000000000000000000224698fc094cf91b992d30ed00000001n,
-};
+export const BASE_FIELDS = Object.fromEntries(
+  SNARKJS_CURVES.map((curve) => [curve, { width: baseFieldBytes(curve), value: BASE_MODULI[curve] }]),
+) as Record<SnarkjsCurve, Modulus>;
 
 export function curveWithBaseField({ width, value }: Modulus): SnarkjsCurve {
   return findCurve(
-    BASE_FIELDS,
-    (field) => field.width === width && field.value === value,
+    SNARKJS_CURVES,
+    (curve) => baseFieldBytes(curve) === width && BASE_MODULI[curve] === value,
     `base field 0x${value.toString(16)} (${width} bytes)`,
   );
 }
 
+/** circom writes witnesses for any curve. */
 export function curveWithOrder({ width, value }: Modulus): Curve {
   return findCurve(
-    GROUP_ORDERS,
-    (order) => width === SCALAR_BYTES && order === value,
+    CURVES,
+    (curve) => width === SCALAR_BYTES && GROUP_ORDERS[curve] === value,
     `scalar field 0x${value.toString(16)} (${width} bytes)`,
   );
 }
 
 /** Bytes of an affine point in each group. */
 export function pointSizes(curve: SnarkjsCurve): { g1: number; g2: number } {
-  const { width } = BASE_FIELDS[curve];
+  const width = baseFieldBytes(curve);
   return { g1: 2 * width, g2: 4 * width };
 }
 
-function findCurve<Name extends string, T>(
-  table: Record<Name, T>,
-  matches: (entry: T) => boolean,
+function findCurve<Name extends Curve>(
+  names: readonly Name[],
+  matches: (name: Name) => boolean,
   field: string,
 ): Name {
-  const names = Object.keys(table) as Name[];
-  const found = names.find((name) => matches(table[name]));
+  const found = names.find(matches);
   if (found) return found;
   throw badFile(
     `The file is damaged or for another curve: its ${field} belongs to none of ${names.join(", ")}`,

@@ -1,7 +1,8 @@
-import { MsmError } from "../errors.ts";
+import { badFile, MsmError } from "../errors.ts";
+import type { SnarkjsCurve } from "../manifest.ts";
+import { type FileSource, type ReadOptions, type Section, sliceOf } from "../source/file.ts";
 import { Container } from "./container.ts";
-import { curveWithBaseField, pointSizes, type SnarkjsCurve } from "./moduli.ts";
-import { badFile, type FileSource, type Section, sliceOf } from "./source.ts";
+import { curveWithBaseField, pointSizes } from "./moduli.ts";
 
 const SECTION_IDS = { tauG1: 2, tauG2: 3, alphaTauG1: 4, betaTauG1: 5 };
 /** A prepared file has the Lagrange form of section i in section i + 10. */
@@ -24,8 +25,8 @@ export interface Ptau {
 }
 
 /** Reads the header of a powers-of-tau file and finds its points. */
-export async function readPtau(source: FileSource): Promise<Ptau> {
-  const file = await Container.open(source, "ptau");
+export async function readPtau(source: FileSource, options?: ReadOptions): Promise<Ptau> {
+  const file = await Container.open(source, "ptau", options);
   const fields = await file.header(1);
   const curve = curveWithBaseField(fields.modulus());
   const power = fields.u32();

@@ -29,7 +29,7 @@ export function isText(head: Uint8Array): boolean {
 }
 
 /** The bytes of an even number of hex digits. */
-export function hexToBytes(digits: string): Uint8Array {
+export function hexToBytes(digits: string): Uint8Array<ArrayBuffer> {
   const nibble = (index: number) => {
     const code = digits.charCodeAt(index);
     return (code & 15) + 9 * (code >> 6);

@@ -4,5 +4,9 @@ import type { Opened } from "./kinds.ts";
 /** Reads a `file:` URL, where `fetch` cannot. */
 export const streamFile: ((url: URL) => Promise<Opened>) | undefined = undefined;
 
-/** A file on disk as a `Blob`, without reading it. Resolves to `undefined` for a pipe or a device. */
-export const openOnDisk: ((url: URL) => Promise<Blob | undefined>) | undefined = undefined;
+/**
+ * A file on disk as a `Blob`, without reading it, or `undefined` for a pipe or a device. The caller of a
+ * public function gets Node's own `Blob`, which works anywhere. Ours reads large ranges faster.
+ */
+export const openOnDisk: ((url: URL, isForCaller: boolean) => Promise<Blob | undefined>) | undefined =
+  undefined;

@@ -1,13 +1,13 @@
-import { constants, createReadStream, openAsBlob } from "node:fs";
-import { access, open, stat } from "node:fs/promises";
-import { Readable } from "node:stream";
+import { type BigIntStats, constants, openAsBlob } from "node:fs";
+import { access, type FileHandle, open, stat } from "node:fs/promises";
+import { badFile } from "../errors.ts";
 import { ignore } from "../util/abort.ts";
-import { GIB, MIB } from "../util/bytes.ts";
+import { type Bytes, GIB, MIB } from "../util/bytes.ts";
 import type { Opened } from "./kinds.ts";
+import { lazyBlob } from "./lazy-blob.ts";
 
 const READ_BYTES = 2 * MIB;
-
-/** `openAsBlob` takes a file's size modulo this. */
+/** `openAsBlob` takes a file's size modulo this. Ceremony files are larger from power 22. */
 const NATIVE_BLOB_LIMIT = 4 * GIB;
 
 export async function streamFile(url: URL): Promise<Opened> {
@@ -29,26 +29,42 @@ export async function streamFile(url: URL): Promise<Opened> {
   };
 }
 
-export async function openOnDisk(url: URL): Promise<Blob | undefined> {
+export async function openOnDisk(url: URL, isForCaller: boolean): Promise<Blob | undefined> {
   const path = new URL(url.href);
-  const stats = await stat(path);
-  if (!stats.isFile()) return undefined;
+  const first = await stat(path, { bigint: true });
+  if (!first.isFile()) return undefined;
   await access(path, constants.R_OK);
-  return stats.size < NATIVE_BLOB_LIMIT ? openAsBlob(path) : largeFileRange(path, 0, stats.size);
+  if (isForCaller && first.size < NATIVE_BLOB_LIMIT) return openAsBlob(path);
+
+  // No handle stays open, so nothing needs closing and a file that was replaced is noticed.
+  return lazyBlob(async (start, end) => {
+    const file = await open(path);
+    try {
+      const bytes = await readRange(file, start, end);
+      if (versionOf(await file.stat({ bigint: true })) === versionOf(first)) return bytes;
+      throw badFile(`${url.href} has changed since it was opened`);
+    } finally {
+      await file.close();
+    }
+  }, Number(first.size));
 }
 
-/** A range of a file too large for `openAsBlob`, as ceremony files are from power 22. */
-function largeFileRange(path: string | URL, offset: number, size: number): Blob {
-  if (size <= 0) return new Blob([]);
-  const clamp = (index: number) => (index < 0 ? Math.max(size + index, 0) : Math.min(index, size));
-  const range = { start: offset, end: offset + size - 1, highWaterMark: MIB };
-  const stream = () => Readable.toWeb(createReadStream(path, range)) as ReadableStream<Uint8Array>;
-  const arrayBuffer = () => new Response(stream()).arrayBuffer();
-  return Object.assign(Object.defineProperty(new Blob([]), "size", { value: size }), {
-    stream,
-    arrayBuffer,
-    bytes: async () => new Uint8Array(await arrayBuffer()),
-    text: () => new Response(stream()).text(),
-    slice: (start = 0, end = size) => largeFileRange(path, offset + clamp(start), clamp(end) - clamp(start)),
-  });
+/** What lies past the end of the file is zero. */
+export async function readRange(file: FileHandle, start: number, end: number): Promise<Bytes> {
+  const bytes = new Uint8Array(end - start);
+  for (let filled = 0; filled < bytes.length; ) {
+    const { bytesRead } = await file.read(
+      bytes,
+      filled,
+      Math.min(bytes.length - filled, GIB),
+      start + filled,
+    );
+    if (bytesRead === 0) break;
+    filled += bytesRead;
+  }
+  return bytes;
+}
+
+function versionOf({ ino, size, mtimeNs }: BigIntStats): string {
+  return `${ino} ${size} ${mtimeNs}`;
 }

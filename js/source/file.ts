@@ -1,32 +1,87 @@
 /** Reading any part of a source, any number of times. */
-import { requireGlobal } from "../errors.ts";
+import { badFile, requireGlobal } from "../errors.ts";
 import { platform } from "../platform/current.browser.ts";
 import type { FileSource, Section } from "../types.ts";
-import { asBytes } from "../util/bytes.ts";
+import { asBytes, MIB, sum } from "../util/bytes.ts";
 import { openOnDisk } from "./disk.browser.ts";
 import { checkSource, isBlob, isUrl } from "./kinds.ts";
+import { lazyBlob } from "./lazy-blob.ts";
 import { openSource, piecesOf, reading } from "./open.ts";
 
 export type { FileSource, Section };
+
+/** A browser may move a `Blob` to disk, so what is being collected becomes one this often. */
+const BATCH_BYTES = 4 * MIB;
 
 export interface ReadOptions {
   signal?: AbortSignal | undefined;
 }
 
+/** Content that may rest on a temporary file. */
+export interface Kept {
+  content: Section;
+  close(): Promise<void>;
+}
+
 /** Opens a file for random access. Only a download or a stream is read here. */
 export async function openFile(given: FileSource, { signal }: ReadOptions = {}): Promise<Section> {
+  signal?.throwIfAborted();
+  const source = locate(given, "A file");
+  return (await inPlace(source, true, signal)) ?? collect(piecesOf(await openSource(source, signal)));
+}
+
+/** Checks a source, and takes a string for its location. */
+export function locate(given: unknown, name: string): unknown {
   const source = typeof given === "string" ? platform.resolve(given) : given;
-  checkSource(source, "A file");
-  const atHand = isBlob(source) ? source : asBytes(source);
-  if (atHand) return atHand;
+  checkSource(source, name);
+  return source;
+}
+
+/** The content of a source that can be read again where it is. */
+export async function inPlace(
+  source: unknown,
+  isForCaller: boolean,
+  signal?: AbortSignal,
+): Promise<Section | undefined> {
+  if (isBlob(source)) return source;
   const isOnDisk = isUrl(source) && source.protocol === "file:";
-  const onDisk = isOnDisk && openOnDisk && (await reading(given, openOnDisk(source), signal));
-  if (onDisk) return onDisk;
+  return isOnDisk && openOnDisk ? reading(source, openOnDisk(source, isForCaller), signal) : asBytes(source);
+}
+
+export async function collect(pieces: AsyncIterable<Uint8Array>): Promise<Blob> {
   requireGlobal("Blob", "Keeping a download");
-  const parts: Blob[] = [];
-  for await (const piece of piecesOf(await openSource(source, signal)))
-    parts.push(new Blob([piece as never]));
-  return new Blob(parts);
+  const blobs: Blob[] = [];
+  const batch: BlobPart[] = [];
+  let batched = 0;
+  for await (const piece of pieces) {
+    batch.push(piece as BlobPart);
+    batched += piece.length;
+    if (batched < BATCH_BYTES) continue;
+    blobs.push(new Blob(batch.splice(0)));
+    batched = 0;
+  }
+  return new Blob([...blobs, ...batch]);
+}
+
+/** The parts end to end, none of them copied. They were readable once, so a failure means a change. */
+export function join(parts: readonly Section[], name: string): Section {
+  if (parts.length === 1 && !isBlob(parts[0])) return parts[0];
+  requireGlobal("Blob", "Reading a file in parts");
+  const sizes = parts.map(sizeOf);
+  const readPart = async (part: Section, start: number, end: number): Promise<Uint8Array> => {
+    const bytes = await bytesOf(sliceOf(part, start, end)).catch(() => undefined);
+    if (bytes?.length === end - start) return bytes;
+    throw badFile(`${name} has changed, or can no longer be read, since it was opened`);
+  };
+  return lazyBlob(async (start, end) => {
+    if (parts.length === 1) return readPart(parts[0], start, end) as never;
+    const bytes = new Uint8Array(end - start);
+    for (let i = 0, at = 0; at < end; at += sizes[i++]) {
+      const [from, to] = [Math.max(start, at), Math.min(end, at + sizes[i])];
+      if (from < to) bytes.set(await readPart(parts[i], from - at, to - at), from - start);
+    }
+    return bytes;
+  }, sum(sizes));
 }
 
 export function sizeOf(section: Section): number {
