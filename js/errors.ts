@@ -59,11 +59,6 @@ export function badFile(sentence: string): MsmError {
   return new MsmError("BAD_FILE", `${sentence}.`);
 }
 
-/** Refuses a `task` that needs a global which this host lacks. */
-export function requireGlobal(name: keyof typeof globalThis, task: string): void {
-  if (!globalThis[name]) throw new MsmError("UNSUPPORTED", `${task} needs ${name}, which this host lacks.`);
-}
-
 export function hasCode(error: unknown, ...codes: ErrorCode[]): error is MsmError {
   return error instanceof MsmError && codes.includes(error.code);
 }

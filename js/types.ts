@@ -99,6 +99,8 @@ export interface EngineOptions {
   backend?: Backend | "auto" | undefined;
   /** Bytes of wasm memory, all workers together. Default: 1 GiB on phones, otherwise 4 GiB. */
   maxMemory?: number | undefined;
+  /** In `"sharded"` mode, the most of `maxMemory` that copies of bases may take. Default: a quarter. */
+  maxCopyMemory?: number | undefined;
   /** Finds a wasm file by name, such as `"bn254.simd.shared.wasm"`. `undefined` keeps the default. */
   locateWasm?: ((file: string) => WasmSource | undefined | Promise<WasmSource | undefined>) | undefined;
   /** Where the package's `worker.js` is served. */

@@ -1,4 +1,4 @@
-import { requireGlobal } from "../errors.ts";
+import { requireGlobals } from "../platform/globals.ts";
 import { encodeHeader, recordBytes } from "../table/header.ts";
 import { ignore } from "../util/abort.ts";
 import type { Bytes } from "../util/bytes.ts";
@@ -22,7 +22,7 @@ export function exportTable(
   unfinished: Set<() => unknown>,
   whileAlive: (read: (options: AnyOptions) => Promise<Chunk>) => Promise<Chunk>,
 ): ReadableStream<Bytes> {
-  requireGlobal("ReadableStream", "exportTable");
+  requireGlobals(["ReadableStream"]);
   let chunks: AsyncGenerator<Bytes, undefined> | undefined;
   const stop = async (): Promise<void> => {
     unfinished.delete(stop);

@@ -69,6 +69,7 @@ export const ENGINE_RULES: Rules<EngineOptions> = {
   mode: oneOf("auto", ...MODE_RANKING),
   backend: oneOf("auto", ...BACKEND_RANKING),
   maxMemory: positive(),
+  maxCopyMemory: integer(0),
   locateWasm: ofType("function"),
   workerUrl: { wanted: "a URL or a string", accepts: (value) => typeof value === "string" || isUrl(value) },
   createWorker: ofType("function"),

@@ -1,6 +1,7 @@
 /** Reading any part of a source, any number of times. */
-import { badFile, requireGlobal } from "../errors.ts";
+import { badFile } from "../errors.ts";
 import { platform } from "../platform/current.browser.ts";
+import { requireGlobals } from "../platform/globals.ts";
 import type { FileSource, Section } from "../types.ts";
 import { asBytes, MIB, sum } from "../util/bytes.ts";
 import { openOnDisk } from "./disk.browser.ts";
@@ -49,7 +50,7 @@ export async function inPlace(
 }
 
 export async function collect(pieces: AsyncIterable<Uint8Array>): Promise<Blob> {
-  requireGlobal("Blob", "Keeping a download");
+  requireGlobals(["Blob"], "Pass the file's bytes.");
   const blobs: Blob[] = [];
   const batch: BlobPart[] = [];
   let batched = 0;
@@ -66,7 +67,7 @@ export async function collect(pieces: AsyncIterable<Uint8Array>): Promise<Blob> 
 /** The parts end to end, none of them copied. They were readable once, so a failure means a change. */
 export function join(parts: readonly Section[], name: string): Section {
   if (parts.length === 1 && !isBlob(parts[0])) return parts[0];
-  requireGlobal("Blob", "Reading a file in parts");
+  requireGlobals(["Blob"], "Pass the file's bytes in one piece.");
   const sizes = parts.map(sizeOf);
   const readPart = async (part: Section, start: number, end: number): Promise<Uint8Array> => {
     const bytes = await bytesOf(sliceOf(part, start, end)).catch(() => undefined);

@@ -1,5 +1,6 @@
 /** Reading a source from its start to its end. */
-import { badOption, MsmError, messageOf, requireGlobal } from "../errors.ts";
+import { badOption, MsmError, messageOf } from "../errors.ts";
+import { requireGlobals } from "../platform/globals.ts";
 import { abortable, ignore } from "../util/abort.ts";
 import { asBytes, type Bytes, classOf, concat, MIB } from "../util/bytes.ts";
 import { streamFile } from "./disk.browser.ts";
@@ -61,7 +62,7 @@ async function open(source: unknown, signal: AbortSignal | undefined): Promise<O
   if (isChunks(source)) return openChunks(source);
   if (!isUrl(source)) return openBytes(asBytes(source) as Uint8Array);
   if (source.protocol === "file:" && streamFile) return streamFile(source);
-  requireGlobal("fetch", "Reading a URL");
+  requireGlobals(["fetch"], "Pass the bytes in place of their URL.");
   return openResponse(await fetch(source.href, { signal: signal ?? null }), signal);
 }
 
