@@ -3,7 +3,7 @@
 use super::{Decoder, Format, Formats, formats_of};
 use crate::curve::weierstrass::lanes_in_subgroup;
 use crate::curve::{Group, LanesOf};
-use crate::field::Lanes;
+use crate::field::Element;
 
 const RECORDS_TRIED: usize = 16;
 
