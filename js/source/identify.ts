@@ -44,7 +44,7 @@ export function whatItIs(head: Uint8Array, size?: number): string | undefined {
 }
 
 /** A u32 k, then points of a multiple of 32 bytes. A u64 count would go on with zeros. */
-function isHalo2Params(head: Uint8Array, size: number | undefined): boolean {
+export function isHalo2Params(head: Uint8Array, size: number | undefined): boolean {
   if (head.length < 64 || (size !== undefined && size % 32 !== 4)) return false;
   return viewOf(head).getUint32(0, true) <= 32 && viewOf(head).getUint32(4) !== 0;
 }
