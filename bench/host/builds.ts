@@ -79,6 +79,14 @@ export async function buildOptimisedRustExample(): Promise<string> {
   return optimised;
 }
 
+export const PAGE_SITE = join(root, "web-demo", "dist");
+
+/** In a process of its own, since the page's build rests on this file. */
+export async function buildPage(): Promise<string> {
+  await run([process.execPath, join(root, "web-demo", "build.ts")]);
+  return PAGE_SITE;
+}
+
 const BINARYEN = join(cache, "binaryen");
 
 export const findWasmOpt = (): string | undefined => which(["wasm-opt", join(BINARYEN, "bin", "wasm-opt")]);

@@ -7,6 +7,7 @@ import {
   buildGnark,
   buildNativePeers,
   buildOptimisedRustExample,
+  buildPage,
   buildRustExample,
 } from "./builds.ts";
 
@@ -14,6 +15,7 @@ const BUILDERS: Record<Program, () => Promise<string>> = {
   "arkworks-wasm": buildArkworksWasm,
   "native-peers": buildNativePeers,
   gnark: buildGnark,
+  page: buildPage,
   "field-simd": () => buildField("simd"),
   "field-fma": () => buildField("fma"),
   "rust-example": buildRustExample,

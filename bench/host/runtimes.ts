@@ -9,6 +9,7 @@ import { runInBrowser } from "../../tooling/run-in-browser.ts";
 import { type Route, type ServerOptions, serve } from "../../tooling/server.ts";
 import { memoize } from "../scenario/memoize.ts";
 import type { Runtime } from "../scenario/suite.ts";
+import { PAGE_SITE } from "./builds.ts";
 import { PACKED } from "./packed.ts";
 
 const BENCH = join(root, "bench");
@@ -54,6 +55,7 @@ export async function runModule(runtime: Runtime, run: ModuleRun): Promise<unkno
     folders: {
       "/dist/": DIST,
       "/packed/": PACKED,
+      "/page/": PAGE_SITE,
       "/scenario/": BUNDLE,
       "/wasm/": join(root, "node_modules", "kzg-wasm", "dist", "wasm"),
     },

@@ -30,7 +30,7 @@ export async function inFreshRuntime<Probe extends (argument: never) => unknown>
 
 export type WasmProgram = "arkworks-wasm" | "field-simd" | "field-fma" | "rust-example" | "rust-example-O3";
 export type NativeProgram = "native-peers" | "gnark";
-export type Program = WasmProgram | NativeProgram;
+export type Program = WasmProgram | NativeProgram | "page";
 
 /**
  * Starts a native peer on its first frame. The result sends it another, and resolves to its answer in hex. The

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { runInBrowser } from "../../tooling/run-in-browser.ts";
 import { ISOLATION_HEADERS } from "../../tooling/server.ts";
-import { root, vectorPath, vectors } from "../support/environment.ts";
+import { full, root, vectorPath, vectors } from "../support/environment.ts";
 import { site, test } from "./engine-page.ts";
 
 const NAMES_HEADERS = /Cross-Origin-Opener-Policy.*Cross-Origin-Embedder-Policy/;
@@ -162,7 +162,9 @@ test.describe("on a phone", () => {
   });
 });
 
-test("WebKit survives 20 reloads that never dispose of their engine", async () => {
+const RELOADS = full ? 20 : 4;
+
+test(`WebKit survives ${RELOADS} reloads that never dispose of their engine`, async () => {
   const reloading = `
     import "/lib.js";
     export default async () => {
@@ -170,12 +172,12 @@ test("WebKit survives 20 reloads that never dispose of their engine", async () =
       const { points, scalars, expected } = await lib.generateInstance(g1, { n: 16, format: "arkworks" });
       const sum = await g1.msm(points, scalars, { format: "arkworks" });
       const outcomes = [...JSON.parse(sessionStorage.outcomes ?? "[]"), sum.join() === expected.join() && info.mode];
-      if (outcomes.length > 20) return outcomes;
+      if (outcomes.length > ${RELOADS}) return outcomes;
       sessionStorage.outcomes = JSON.stringify(outcomes);
       location.reload();
       await new Promise(() => {});
     };`;
   const routes = { ...site.routes, "/reloading.js": reloading };
   const outcomes = await runInBrowser("webkit", { ...site, routes, isolated: true, module: "/reloading.js" });
-  expect(outcomes).toEqual(Array(21).fill(expect.stringMatching(/^(shared|sharded)$/)));
+  expect(outcomes).toEqual(Array(RELOADS + 1).fill(expect.stringMatching(/^(shared|sharded)$/)));
 });

@@ -2,6 +2,7 @@ import { expect } from "@playwright/test";
 import { BROWSER_NAMES } from "../../tooling/browsers.ts";
 import { runInBrowser } from "../../tooling/run-in-browser.ts";
 import { groups } from "../msm/oracle/groups.ts";
+import { isBuilt } from "../support/builds.ts";
 import { test } from "./fixtures.ts";
 import { jobFor, modeOfPage } from "./jobs.ts";
 
@@ -11,13 +12,15 @@ for (const browser of BROWSER_NAMES) {
   for (const isolated of [true, false]) {
     const mode = modeOfPage(isolated);
 
-    test(`${browser} in ${mode} mode sums in every group, and from another origin`, async ({
+    test(`${browser} in ${mode} mode sums in every group that is built, and from another origin`, async ({
       project,
       host,
     }) => {
       const cdn = await host({ folders: { "/": project.installed() }, headers: CDN_HEADERS });
+      const backend = browser === "webkit" ? "simd" : "fma";
+      const built = groups.filter(({ curve }) => isBuilt({ curve, backend, mode }));
       const cases = [
-        ...groups.map(({ name }) => ({ ...jobFor(name), packageUrl: "/node_modules/msm-wasm/" })),
+        ...built.map(({ name }) => ({ ...jobFor(name), packageUrl: "/node_modules/msm-wasm/" })),
         { ...jobFor(), packageUrl: `${cdn.origin}/` },
       ];
       const reports = await runInBrowser(browser, {
@@ -27,7 +30,6 @@ for (const browser of BROWSER_NAMES) {
         argument: cases.map(({ job, packageUrl }) => ({ job, packageUrl })),
       });
 
-      const backend = browser === "webkit" ? "simd" : "fma";
       expect(reports).toMatchObject(cases.map(({ reportIn }) => ({ ...reportIn(mode), backend })));
       expect(cdn.requests).toContain("/dist/worker.js");
     });

@@ -48,7 +48,7 @@ async function expectDevServer({ createServer }, project, page, isolated) {
   }
 }
 
-for (const isolated of [true, false]) {
+for (const isolated of full ? [true, false] : [true]) {
   test(`Vite's dev server runs an app in ${modeOfPage(isolated)} mode`, ({ project, page }) =>
     expectDevServer(vite, project, page, isolated));
 }

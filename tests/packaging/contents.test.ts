@@ -1,10 +1,10 @@
-import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { transform } from "esbuild";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { run } from "../../scripts/lib/process.mjs";
-import { WASM_BUILDS } from "../../scripts/lib/wasm-builds.mjs";
-import { root } from "../support/environment.ts";
+import { builds } from "../support/builds.ts";
+import { full, root } from "../support/environment.ts";
 import { projectWithTarball } from "./project.ts";
 
 let project;
@@ -20,12 +20,35 @@ afterAll(() => project?.remove());
 const tool = (name) => join(root, "node_modules", ".bin", name);
 const read = (file) => readFileSync(project.installed(file), "utf8");
 
-test("the tarball holds every wasm module, the licences, and no sources", () => {
-  const wasm = WASM_BUILDS.map(({ name }) => `dist/wasm/${name}.wasm`);
-  const others = files.filter((file) => !/^dist\/(types\/.*|.*\.c?js)$/.test(file));
-  expect(others.sort()).toEqual(
-    ["LICENSE-APACHE", "LICENSE-MIT", "README.md", "package.json", ...wasm].sort(),
-  );
+test("the tarball holds the wasm modules, licences, docs and crates, and no circuit, key or other source", () => {
+  const wasm = builds.map(({ name }) => `dist/wasm/${name}.wasm`);
+  expect(files).toEqual(expect.arrayContaining([...wasm, "LICENSE-APACHE", "LICENSE-MIT"]));
+  const expected = [
+    /^(LICENSE-\w+|README\.md|package\.json)$/,
+    /^dist\/(types\/.*|.*\.c?js|wasm\/.*\.(un)?shared\.wasm)$/,
+    /^docs\/.*\.(md|png|svg)$/,
+    /^crates\/msm-(core|kernels)\/(.*\.rs|Cargo\.toml|manifest\.json)$/,
+  ];
+  expect(files.filter((file) => !expected.some((pattern) => pattern.test(file)))).toEqual([]);
+});
+
+test("it holds what its README links", () => {
+  const links = read("README.md").match(/(?<=\]\(|src=")(?!https?:)[^)"#]+/g);
+  expect(links).toContain("docs/api.md");
+  expect(links.filter((link) => !files.includes(link))).toEqual([]);
+});
+
+test("the dependency line of docs/rust.md works inside a Cargo workspace", async () => {
+  const dependencies = read("docs/rust.md").match(/(?<=```toml\n)\[dependencies\][^`]*/)[0];
+  const arkworks = ["ark-bls12-377", "ark-ec", "ark-ff"].map((name) => `${name} = "0.6"\n`).join("");
+  const header = '[workspace]\nresolver = "3"\n[package]\nname = "prover"\nedition = "2024"\n';
+  writeFileSync(project.path("Cargo.toml"), header + dependencies + arkworks);
+  cpSync(join(root, "examples", "rust", "src"), project.path("src"), { recursive: true });
+
+  const { packages } = JSON.parse(await project.run("cargo", "metadata", "--no-deps", "--format-version=1"));
+  const { version } = JSON.parse(read("package.json"));
+  expect(packages.find(({ name }) => name === "msm-core")).toMatchObject({ version });
+  if (full) await project.run("cargo", "check", "--package", "prover");
 });
 
 test("installing it runs no script", () => {
@@ -40,7 +63,8 @@ test("publint has no complaint", async () => {
 
 test("are-the-types-wrong has no complaint", async () => {
   // The worker script is an asset, and exports nothing that could have a type.
-  const options = ["--no-definitely-typed", "--exclude-entrypoints", "worker.js"];
+  const all = ["--exclude-entrypoints", "worker.js"];
+  const options = ["--no-definitely-typed", ...(full ? all : ["--entrypoints", ".", "bn254", "groth16"])];
   expect(await run([tool("attw"), project.tarball, ...options])).toContain("No problems found");
 });
 

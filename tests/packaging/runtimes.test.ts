@@ -35,7 +35,8 @@ describe("the installed tarball", () => {
     { version: 24, node: process.execPath, backend: "fma" },
     { version: 20, node: node20, backend: "simd" },
   ]) {
-    test.skipIf(!node).for(Object.keys(WAYS))(`runs on threads in Node ${version} from %s`, async (way) => {
+    const ways = Object.keys(WAYS).slice(0, full || version === 24 ? undefined : 2);
+    test.skipIf(!node).for(ways)(`runs on threads in Node ${version} from %s`, async (way) => {
       const report = await expectThreadedSum(project, node, ...WAYS[way]);
       expect(report).toMatchObject({ backend, defaultThreads: Math.min(availableParallelism(), 16) });
     });

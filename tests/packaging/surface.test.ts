@@ -6,6 +6,7 @@ import { dts } from "rolldown-plugin-dts";
 import { expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
 import { run } from "../../scripts/lib/process.mjs";
+import { circuit } from "../circuits/index.ts";
 import { root } from "../support/environment.ts";
 
 const stableEntries = Object.entries(manifest.exports)
@@ -38,6 +39,12 @@ test("the declarations, error codes included", async () => {
       ({ fileName, code }) => `== ${fileName}\n${code.replace(/^\s*(\/\*[\s\S]*?\*\/|\/\/.*)\n?/gm, "")}\n`,
     );
   await expect(text.join("\n")).toMatchFileSnapshot("surface/declarations.txt");
+});
+
+test("the calls that the first release documents", async () => {
+  const { zkey, wtns } = circuit("product");
+  const output = await run([process.execPath, "tests/packaging/released-calls.mjs", zkey, wtns]);
+  expect(output).toBe("All as released.\n");
 });
 
 test("the commands and their flags", async () => {

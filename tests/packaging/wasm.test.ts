@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import loadWabt from "wabt";
-import { WASM_BUILDS } from "../../scripts/lib/wasm-builds.mjs";
+import { builds } from "../support/builds.ts";
 import { root } from "../support/environment.ts";
 
 const MAX_GZIPPED_BYTES = 200_000;
@@ -33,7 +33,7 @@ function isValid(bytes, features) {
   }
 }
 
-describe.each(WASM_BUILDS)("$name", ({ name, backend, memory }) => {
+describe.each(builds)("$name", ({ name, backend, memory }) => {
   const bytes = readFileSync(join(root, "dist", "wasm", `${name}.wasm`));
   const shared = memory === "shared";
 

@@ -3,7 +3,8 @@ import { execFile } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
-import { node20, vectors } from "../support/environment.ts";
+import { BACKENDS } from "../../js/manifest.ts";
+import { full, node20, vectors } from "../support/environment.ts";
 import { describeVectors, readJson } from "./public-data.ts";
 
 const script = fileURLToPath(new URL("bls12-377-sums.mjs", import.meta.url));
@@ -15,11 +16,11 @@ async function expectAnswers(executable, major, backend) {
 }
 
 describeVectors("every sum in answers.json", () => {
-  test.each(["fma", "simd", "portable"])("on this Node, %s", (backend) =>
+  test.each(full ? BACKENDS : ["fma"])("on this Node, %s", (backend) =>
     expectAnswers(process.execPath, Number.parseInt(process.versions.node, 10), backend),
   );
 
-  test.for(["simd", "portable"])("on Node 20, %s", (backend, { skip }) => {
+  test.for(full ? ["simd", "portable"] : ["simd"])("on Node 20, %s", (backend, { skip }) => {
     skip(!node20, "MSM_NODE_20 is not set");
     return expectAnswers(node20, 20, backend);
   });

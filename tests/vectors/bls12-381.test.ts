@@ -8,7 +8,7 @@ import { range } from "../msm/support/random.ts";
 import { describeOnBackend, readText, readVector } from "./public-data.ts";
 
 for (const name of ["g1", "g2"]) {
-  describeOnBackend(`the first 1000 multiples of the generator of ${name}`, "simd", (backend) => {
+  describeOnBackend(`the first 1000 multiples of the generator of ${name}`, "fma", (backend) => {
     const group = groupNamed(`bls12-381/${name}`);
     const subject = useEngine({ group, backend });
 

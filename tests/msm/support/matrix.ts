@@ -1,5 +1,5 @@
-// The configurations that the shared suite runs on: every pair of settings whose module is built,
-// or every combination under MSM_FULL.
+// The configurations that the shared suite runs on: every pair of settings that bear on each other,
+// among the modules that are built, or every combination under MSM_FULL.
 import { describe } from "vitest";
 import { BACKENDS } from "../../../js/manifest.ts";
 import { isBuilt } from "../../support/builds.ts";
@@ -25,9 +25,14 @@ function product(axes) {
 
 const settingsOf = (row) => Object.entries(row).map(([axis, value]) => value.name ?? `${axis}=${value}`);
 
-function pairsOf(row) {
-  const settings = settingsOf(row);
-  return settings.flatMap((first, i) => settings.slice(i + 1).map((second) => `${first} ${second}`));
+/** Each group has arithmetic of its own, but all share the code for modes and threads. */
+function pairsOf({ group, ...others }) {
+  const settings = settingsOf(others);
+  const arithmetic = settings.filter((setting) => !/^(mode|threads)=/.test(setting));
+  return [
+    ...arithmetic.map((setting) => `${group.name} ${setting}`),
+    ...settings.flatMap((first, i) => settings.slice(i + 1).map((second) => `${first} ${second}`)),
+  ];
 }
 
 /** Greedily picks rows until every pair of settings that can occur together does. */
