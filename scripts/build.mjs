@@ -3,4 +3,5 @@ import { buildPackage } from "./compile/build-package.mjs";
 import { main } from "./lib/process.mjs";
 import { selectBuilds } from "./lib/wasm-builds.mjs";
 
-await main(() => buildPackage(selectBuilds(process.argv.slice(2))));
+const args = process.argv.slice(2);
+await main(() => buildPackage(selectBuilds(args), args.includes("--quick") ? ["--quick"] : []));

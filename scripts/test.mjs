@@ -9,7 +9,7 @@ import { testEnvironment } from "./toolchain.mjs";
 /** @typedef {import("./checks/steps.mjs").Step} Step */
 
 const biome = { name: "biome", command: ["biome", "check", "--error-on-warnings"] };
-const build = { name: "build", command: ["node", "scripts/build.mjs"] };
+const imports = { name: "imports", command: ["node", "scripts/check-imports.mjs"] };
 const tsc = { name: "tsc", command: ["tsc"] };
 const vitest = { name: "vitest", command: ["vitest", "run"] };
 const playwright = { name: "playwright", command: ["playwright", "test"] };
@@ -22,11 +22,17 @@ await main(async () => {
     allowPositionals: true,
   });
   const full = values.full || process.env.MSM_FULL === "1";
-  const stepsOnSource = [biome, ...rustSteps(full)];
+  const build = { name: "build", command: ["node", "scripts/build.mjs", ...(full ? [] : ["--quick"])] };
+  const stepsOnSource = [biome, imports, ...rustSteps(full)];
   const chosen = choose([...stepsOnSource, build, ...stepsOnPackage], positionals);
+  if (stepsOnPackage.some((step) => chosen.has(step))) chosen.add(build);
 
   const browsers = chosen.has(playwright) ? BROWSER_NAMES : [];
-  const env = { ...(await testEnvironment(browsers)), ...(full && { MSM_FULL: "1" }) };
+  const env = {
+    ...(await testEnvironment(browsers)),
+    ...(full && { MSM_FULL: "1" }),
+    CARGO_INCREMENTAL: "0",
+  };
   console.log(`Set up in ${secondsSince(start)}`);
 
   const total = { passed: 0, failed: 0 };
@@ -66,5 +72,5 @@ function choose(steps, words) {
       2,
     );
   });
-  return new Set(chosen.some((step) => stepsOnPackage.includes(step)) ? [build, ...chosen] : chosen);
+  return new Set(chosen);
 }

@@ -12,9 +12,16 @@ const cargo = (words) => ["cargo", ...words.split(" ")];
 /** @param {string} options */
 const clippy = (options) => cargo(`clippy ${options} -- --deny warnings`);
 
-/** @type {Step[]} */
-const WORKSPACE_STEPS = [
-  { name: "rustfmt", command: cargo("fmt --all --check") },
+const FORMAT = { name: "rustfmt", command: cargo("fmt --all --check") };
+
+/** Clippy links nothing, so it can do with the standard library as it comes, without atomics. */
+const LINT_THREADS = {
+  name: "clippy, wasm with threads",
+  command: clippy(`--workspace ${ON_WASM} --features msm-wasm/simd,msm-wasm/fma,msm-wasm/threads`),
+  env: { CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS: "-Ctarget-feature=+atomics,+bulk-memory" },
+};
+
+const LINT_EVERYTHING = [
   { name: "clippy, native", command: clippy("--workspace --all-targets --all-features") },
   {
     name: "clippy, wasm",
@@ -22,19 +29,23 @@ const WORKSPACE_STEPS = [
       `-p msm-core -p msm-wasm ${ON_WASM} --all-targets --features msm-wasm/fma,msm-core/arkworks`,
     ),
   },
-  {
-    name: "clippy, wasm with threads",
-    command: clippy(`-p msm-wasm ${ON_WASM} --config .cargo/shared.toml --features simd,threads`),
-    // These flags rebuild the standard library, and would evict the other steps' work from a common folder.
-    env: { RUSTC_BOOTSTRAP: "1", CARGO_TARGET_DIR: join(root, "target", "clippy-shared") },
-  },
-  { name: "cargo test, native", command: cargo("test --workspace --features msm-core/arkworks") },
-  { name: "cargo test, wasm", command: cargo(`test -p msm-core ${ON_WASM} --features fma,arkworks`) },
 ];
+
+/** The comparisons with arkworks take minutes to compile, so a quick run has them only here, on the real kernels. */
+const TEST_WASM = {
+  name: "cargo test, wasm",
+  command: cargo(`test -p msm-core ${ON_WASM} --features fma,arkworks`),
+};
+
+/** @param {boolean} full */
+const testNative = (full) => ({
+  name: "cargo test, native with threads",
+  command: cargo(`test -p msm-core -p msm-kernels --features parallel${full ? ",arkworks" : ""}`),
+});
 
 /**
  * The checks of all Rust code.
- * @param {boolean} full Whether to lint the fixture makers too, whose dependencies take minutes to check.
+ * @param {boolean} full Whether to lint the tests and the standalone crates too, whose dependencies take minutes.
  * @returns {Step[]}
  */
 export function rustSteps(full) {
@@ -50,9 +61,9 @@ export function rustSteps(full) {
       // Shares the dependencies that the workspace has already checked.
       env: { CARGO_TARGET_DIR: join(root, "target") },
     };
-    return full || !crate.startsWith("tests") ? [format, lint] : [format];
+    return full ? [format, lint] : [format];
   });
-  return [...WORKSPACE_STEPS, ...standalone];
+  return [FORMAT, LINT_THREADS, ...(full ? LINT_EVERYTHING : []), testNative(full), TEST_WASM, ...standalone];
 }
 
 /**

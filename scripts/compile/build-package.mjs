@@ -6,10 +6,11 @@ import { compileWasm } from "./compile-wasm.mjs";
 /**
  * Brings `dist/` up to date, compiling only these wasm modules. Resolves to an environment with Node 24.
  * @param {import("../lib/wasm-builds.mjs").WasmBuild[]} [builds]
+ * @param {string[]} [options] For build-js.mjs.
  */
-export async function buildPackage(builds = WASM_BUILDS) {
+export async function buildPackage(builds = WASM_BUILDS, options = []) {
   const env = await toolchain({ node: true });
   await compileWasm(builds);
-  await run(["node", "scripts/build-js.mjs"], { env });
+  await run(["node", "scripts/build-js.mjs", ...options], { env });
   return env;
 }
