@@ -2,6 +2,7 @@ import { snapshot } from "./snapshot.ts";
 
 /** A value takes 32 bytes here, whatever the circuit's field. */
 const WORDS = 8;
+const TABLE_BYTES = 4096;
 
 /** The high and low words of the hash of an input's name. */
 export type Key = [number, number];
@@ -10,7 +11,14 @@ export interface Shape {
   prime: bigint;
   witnessSize: number;
   inputSize: number;
+  /** The minor and patch numbers, which the first versions do not tell. */
+  version: [number, number];
+  /** The words that follow the buffer for values. The first versions tell their inputs' sizes nowhere else. */
+  table: Uint32Array;
 }
+
+/** An input's key, and how many values it gets. */
+export type Assignment = [Key, number];
 
 /** Why a run stopped: one of circom's codes, if it was no trap, and what the circuit or the trap said. */
 export interface Halt {
@@ -21,6 +29,8 @@ export interface Halt {
 /** What circom 2 exports. Values pass through one buffer, lowest word first. */
 interface Exports {
   memory: WebAssembly.Memory;
+  getMinorVersion?(): number;
+  getPatchVersion?(): number;
   getSharedRWMemoryStart(): number;
   getFieldNumLen32(): number;
   getRawPrime(): void;
@@ -63,18 +73,25 @@ export class Runner {
     this.#wasm = wasm;
     this.#restore = snapshot(wasm.memory);
     wasm.getRawPrime();
-    return { prime: this.#readValue(), witnessSize: wasm.getWitnessSize(), inputSize: wasm.getInputSize() };
+    const { buffer, byteOffset, byteLength } = this.#buffer();
+    return {
+      prime: this.#readValue(),
+      witnessSize: wasm.getWitnessSize(),
+      inputSize: wasm.getInputSize(),
+      version: [wasm.getMinorVersion?.() ?? 0, wasm.getPatchVersion?.() ?? 0],
+      table: new Uint32Array(buffer, byteOffset + byteLength, TABLE_BYTES / 4).slice(),
+    };
   }
 
   sizesOf(keys: Key[]): number[] {
     return keys.map((key) => this.#wasm.getInputSignalSize(...key));
   }
 
-  /** `values` holds those of each key in turn. Call `wipe` afterwards. */
-  run(keys: Key[], values: Uint32Array): Uint32Array<ArrayBuffer> | Halt {
+  /** `values` holds those of each input in turn. Call `wipe` afterwards. */
+  run(inputs: Assignment[], values: Uint32Array): Uint32Array<ArrayBuffer> | Halt {
     this.#halt = { text: "" };
     try {
-      this.#assign(keys, values);
+      this.#assign(inputs, values);
       return this.#readWitness();
     } catch (thrown) {
       return { ...this.#halt, text: this.#halt.text || String(thrown) };
@@ -92,13 +109,13 @@ export class Runner {
     return this.#wasm.memory.buffer.byteLength;
   }
 
-  #assign(keys: Key[], values: Uint32Array): void {
+  #assign(inputs: Assignment[], values: Uint32Array): void {
     const wasm = this.#wasm;
     wasm.init(0);
     const buffer = this.#buffer();
     let at = 0;
-    for (const [high, low] of keys) {
-      for (let index = 0, size = wasm.getInputSignalSize(high, low); index < size; index++, at += WORDS) {
+    for (const [[high, low], count] of inputs) {
+      for (let index = 0; index < count; index++, at += WORDS) {
         for (let word = 0; word < buffer.length; word++) buffer[word] = values[at + word];
         wasm.setInputSignal(high, low, index);
       }

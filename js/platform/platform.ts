@@ -1,16 +1,5 @@
 import type { WorkerLike } from "../types.ts";
 
-/** Bytes that arrive in pieces. */
-export interface Opened {
-  /** The number of bytes, where that is certain. */
-  size?: number | undefined;
-  /** The number that a server announces. Compression in transit makes it too small. */
-  announced?: number | undefined;
-  /** The next piece, or `undefined` at the end. */
-  next(): Promise<Uint8Array | undefined>;
-  close(): void;
-}
-
 /** Resolves to a function that starts one worker. */
 export type Launcher = (signal: AbortSignal) => Promise<() => WorkerLike>;
 
@@ -26,6 +15,4 @@ export interface Platform {
   resolve(location: string): URL;
   /** Where one of the package's files is, given what a bundler made of its URL and its path within dist/. */
   ownFile(bundled: URL, path: string): URL;
-  /** Opens a `file:` URL, where `fetch` cannot. */
-  openFile?(url: URL): Promise<Opened>;
 }

@@ -1,11 +1,13 @@
 import { hasCode, MsmError, messageOf } from "../errors.ts";
-import { isResponse, isUrl, openSource, readAll } from "../input/source.ts";
 import type { Build } from "../manifest.ts";
 import { platform } from "../platform/current.browser.ts";
 import { requireGlobals } from "../platform/globals.ts";
+import { whatItIs } from "../source/identify.ts";
+import { isResponse, isUrl } from "../source/kinds.ts";
+import { openSource, readAll } from "../source/open.ts";
 import type { Curve, WasmSource } from "../types.ts";
 import { abortable } from "../util/abort.ts";
-import { asBytes, type Bytes, classOf } from "../util/bytes.ts";
+import { asBytes, classOf } from "../util/bytes.ts";
 
 /**
  * A curve's files. Each URL is spelled out in the curve's entry, for bundlers to find, and is made
@@ -68,16 +70,17 @@ async function compile(
     if (source.protocol !== "data:") file.where = source.href;
     if (source.protocol !== "file:") {
       requireGlobals(["fetch"], "Pass the wasm's bytes through locateWasm.");
-      return compile(await fetch(source, { signal }), file, signal);
+      return compile(await fetch(source.href, { signal }), file, signal);
     }
   } else if (isResponse(source)) {
-    // Streaming lets the browser cache the compiled code, but it insists on this type.
-    const canStream = source.ok && source.headers.get("content-type") === "application/wasm";
-    if (canStream && WebAssembly.compileStreaming) return WebAssembly.compileStreaming(source);
+    // Streaming lets the browser cache the compiled code, but it insists on this type, and on no polyfill.
+    const canStream = source.ok && source.headers?.get("content-type") === "application/wasm";
+    const isNative = typeof Response === "function" && source instanceof Response && source.body;
+    if (canStream && isNative && WebAssembly.compileStreaming) return WebAssembly.compileStreaming(source);
   } else if (!asBytes(source)) {
     throw new Error("locateWasm returned no URL, bytes, Response or WebAssembly.Module");
   }
   const bytes = await readAll(await openSource(source, signal));
-  if (bytes[0] !== 0) throw new Error("it is not WebAssembly, and may be a server's HTML error page");
-  return WebAssembly.compile(bytes as Bytes);
+  if (bytes[0] !== 0) throw new Error(`it is ${whatItIs(bytes) ?? "not WebAssembly"}`);
+  return WebAssembly.compile(bytes);
 }

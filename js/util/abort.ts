@@ -32,34 +32,44 @@ export function abortable<T>(promise: T | PromiseLike<T>, signal: AbortSignal): 
   });
 }
 
+/** Runs `work` with a controller that aborts with any of `parents`. If one has already, it rejects at once. */
+export async function withController<T>(
+  parents: readonly (AbortSignal | undefined)[],
+  work: (controller: AbortController) => Promise<T>,
+): Promise<T> {
+  const controller = new AbortController();
+  const subscriptions = parents.map((parent) => onAbort(parent, () => controller.abort(parent?.reason)));
+  try {
+    controller.signal.throwIfAborted();
+    return await work(controller);
+  } finally {
+    for (const unsubscribe of subscriptions) unsubscribe();
+  }
+}
+
 /**
  * Runs `work` with a signal that aborts with `parent`, or with `timedOut()` after `milliseconds`. It counts
  * a timer's ticks and not the clock, so however long the caller is busy or the tab suspended costs one tick.
  */
-export async function withTimeout<T>(
+export function withTimeout<T>(
   parent: AbortSignal | undefined,
   milliseconds: number,
   timedOut: () => unknown,
   work: (signal: AbortSignal) => Promise<T>,
   onTick: (milliseconds: number) => void = ignore,
 ): Promise<T> {
-  const controller = new AbortController();
-  const unsubscribe = onAbort(parent, () => controller.abort(parent?.reason));
-  const tickMs = Math.min(Math.ceil(milliseconds / TICKS), LONGEST_TIMER_MS);
-  let spent = 0;
-  const tick = (): void => {
-    spent += tickMs;
-    onTick(tickMs);
-    if (spent < milliseconds) timer = setTimeout(tick, tickMs);
-    else controller.abort(timedOut());
-  };
-  let timer = setTimeout(tick, tickMs);
-  try {
-    return await work(controller.signal);
-  } finally {
-    clearTimeout(timer);
-    unsubscribe();
-  }
+  return withController([parent], (controller) => {
+    const tickMs = Math.min(Math.ceil(milliseconds / TICKS), LONGEST_TIMER_MS);
+    let spent = 0;
+    const tick = (): void => {
+      spent += tickMs;
+      onTick(tickMs);
+      if (spent < milliseconds) timer = setTimeout(tick, tickMs);
+      else controller.abort(timedOut());
+    };
+    let timer = setTimeout(tick, tickMs);
+    return work(controller.signal).finally(() => clearTimeout(timer));
+  });
 }
 
 /** Waits for clean-up, but not for ever, and whether or not it succeeds. */

@@ -1,0 +1,60 @@
+import { badFile, messageOf } from "../errors.ts";
+import { locate } from "../source/file.ts";
+import { whatItIs } from "../source/identify.ts";
+import { openSource, readAll } from "../source/open.ts";
+import { cannotCompile, isModule } from "../start/assets.ts";
+import { canCompileWasm } from "../start/probe.ts";
+import { abortable } from "../util/abort.ts";
+
+/** What js/circom/runner.ts provides, and what it needs of every version. */
+const IMPORTS =
+  /^runtime\.(exceptionHandler|printErrorMessage|writeBufferMessage|showSharedRWMemory|printDebug)$/;
+const EXPORTS = [
+  "memory",
+  "getVersion",
+  "getSharedRWMemoryStart",
+  "getInputSize",
+  "setInputSignal",
+  "getWitness",
+];
+
+/** A witness module of circom 2. */
+export interface WitnessModule {
+  module: WebAssembly.Module;
+  /** From circom 2.0.4. */
+  tellsSizes: boolean;
+  /** From circom 2.0.7, `log()` takes several arguments. */
+  logsPieces: boolean;
+}
+
+export async function loadWitnessModule(source: unknown, signal: AbortSignal): Promise<WitnessModule> {
+  const module = isModule(source) ? (source as WebAssembly.Module) : await compile(source, signal);
+  const imports = WebAssembly.Module.imports(module).map(({ module, name }) => `${module}.${name}`);
+  const exports = WebAssembly.Module.exports(module).map(({ name }) => name);
+  if (imports.includes("env.memory") && exports.includes("getNVars")) {
+    throw badFile("The circuit is from circom 1. Compile it with circom 2");
+  }
+  const lacking = EXPORTS.find((name) => !exports.includes(name));
+  if (lacking) throw badFile(`The circuit is no witness module of circom 2: it does not export ${lacking}`);
+  const unknown = imports.find((name) => !IMPORTS.test(name));
+  if (unknown) throw badFile(`The circuit imports ${unknown}, which no known version of circom 2 does`);
+  return {
+    module,
+    tellsSizes: exports.includes("getInputSignalSize"),
+    logsPieces: imports.includes("runtime.writeBufferMessage"),
+  };
+}
+
+async function compile(given: unknown, signal: AbortSignal): Promise<WebAssembly.Module> {
+  const source = locate(given, "circuit");
+  if (!canCompileWasm()) throw cannotCompile("circuit");
+  const bytes = await readAll(await openSource(source, signal));
+  const refuse = (error: unknown): never => {
+    const isWasm = bytes[0] === 0 && bytes[1] === "a".charCodeAt(0);
+    const what = isWasm
+      ? `damaged or cut short (${messageOf(error)})`
+      : (whatItIs(bytes) ?? "no WebAssembly");
+    throw badFile(`The circuit must be the .wasm file that circom writes, but it is ${what}`);
+  };
+  return abortable(WebAssembly.compile(bytes).catch(refuse), signal);
+}
