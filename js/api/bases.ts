@@ -1,11 +1,13 @@
 import { badOption, hasCode, MsmError } from "../errors.ts";
-import { outOfMemory } from "../pool/pool.ts";
+import type { Job } from "../jobs/job.ts";
+import type { Runner } from "../jobs/runner.ts";
+import { outOfMemory } from "../pool/errors.ts";
 import type { Bases, Plan, Point } from "../types.ts";
 import { ignore } from "../util/abort.ts";
 import { sum } from "../util/bytes.ts";
-import type { Call, Session } from "./calls.ts";
 import { type Stored, withOptions } from "./context.ts";
 import { exportTable } from "./export-table.ts";
+import { expectBases } from "./fill.ts";
 import { type AnyOptions, type CallName, checkCallOptions } from "./options.ts";
 import { checkAgreement } from "./origin.ts";
 import { Sums, tuningFor } from "./sums.ts";
@@ -27,7 +29,7 @@ class Owner {
   }
 
   check(): void {
-    this.stored.group.session.pool.crew.signal.throwIfAborted();
+    this.stored.group.runner.pool.crew.signal.throwIfAborted();
     if (this.#disposal) throw new MsmError("DISPOSED", "These bases have been disposed of. Load them again.");
   }
 
@@ -40,7 +42,7 @@ class Owner {
   dispose(): Promise<void> {
     const free = (): void => {
       for (const stop of this.exports) stop();
-      this.stored.group.session.pool.free(this.stored.id);
+      this.stored.group.runner.free(this.stored.id);
     };
     this.#disposal ??= this.#calls.size > 0 ? Promise.all(this.#calls).then(free) : Promise.resolve(free());
     return this.#disposal;
@@ -51,15 +53,20 @@ const owners = new WeakMap<object, Owner>();
 
 /** Runs a call that makes bases. */
 export async function newBases(
-  session: Session,
+  runner: Runner,
   options: AnyOptions,
-  make: (call: Call) => Promise<Stored>,
+  make: (job: Job) => Promise<Stored>,
 ): Promise<Bases> {
-  return createHandle(await session.run(options, make, ({ id }) => session.pool.free(id)));
+  const makeAndKeep = async (job: Job): Promise<Stored> => {
+    const stored = await make(job);
+    job.keep(stored.id);
+    return stored;
+  };
+  return createHandle(await runner.run(options, makeAndKeep));
 }
 
 function createHandle(stored: Stored): Bases {
-  const { session } = stored.group;
+  const { runner } = stored.group;
   const owner = new Owner(stored);
   const use = async <T>(
     name: CallName,
@@ -75,17 +82,17 @@ function createHandle(stored: Stored): Bases {
     length: stored.length,
     msm: (scalars, given) =>
       use("bases.msm", given, async (options) => {
-        const [result] = await msmAll(session, [{ bases, scalars, offset: options.offset }], options);
+        const [result] = await msmAll(runner, [{ bases, scalars, offset: options.offset }], options);
         return result as never;
       }),
     plan: (given) =>
-      use("plan", given, (options) => session.run(options, (call) => plan(stored, options, call))),
+      use("plan", given, (options) => runner.run(options, (job) => plan(stored, options, job))),
     precompute: (given) =>
       use("precompute", given, (options) => {
         const { maxBytes } = options;
         if (maxBytes === undefined)
           throw badOption("precompute needs maxBytes, the most that the table may take.");
-        return newBases(session, options, (call) => precompute(stored, maxBytes, options, call));
+        return newBases(runner, options, (job) => precompute(stored, maxBytes, options, job));
       }) as never,
     exportTable: (given) => exportTable(stored, owner.exports, (read) => use("exportTable", given, read)),
     dispose: () => owner.dispose(),
@@ -96,35 +103,31 @@ function createHandle(stored: Stored): Bases {
 }
 
 export async function msmAll(
-  session: Session,
-  jobs: unknown,
+  runner: Runner,
+  items: unknown,
   options: AnyOptions,
 ): Promise<(Uint8Array | Point)[]> {
-  session.pool.crew.signal.throwIfAborted();
-  if (!Array.isArray(jobs)) throw badOption("msmAll takes an array of { bases, scalars, offset }.");
-  const checked = Array.from(jobs, (job, position) => checkJob(session, job, position));
+  runner.pool.crew.signal.throwIfAborted();
+  if (!Array.isArray(items)) throw badOption("msmAll takes an array of { bases, scalars, offset }.");
+  const checked = Array.from(items, (item, position) => checkItem(runner, item, position));
   const requests = checked.map(({ owner: { stored }, scalars, offset = stored.defaults.offset }) => {
     checkAgreement(stored.origin, options);
     return { ...stored, scalars, offset };
   });
-  const ids = requests.map(({ id }) => id);
-  const sums = new Sums(session, requests, options);
-  const running = session.run(options, async ({ signal, report }) => {
-    await sums.prepare(signal);
-    return sums.run(ids, signal, report);
-  });
-  for (const { owner } of checked) owner.holdFor(running);
-  return running.finally(() => sums.wipe());
+  const sums = new Sums(requests, options);
+  const running = sums.run(runner, (job) => sums.over(requests, job, job.report));
+  for (const owner of new Set(checked.map(({ owner }) => owner))) owner.holdFor(running);
+  return running;
 }
 
-function checkJob(
-  session: Session,
-  job: Record<string, unknown> | undefined,
+function checkItem(
+  runner: Runner,
+  item: Record<string, unknown> | undefined,
   position: number,
 ): { owner: Owner; scalars: unknown; offset: number | undefined } {
-  const { bases, scalars, offset, ...others } = job ?? {};
+  const { bases, scalars, offset, ...others } = item ?? {};
   const owner = owners.get(bases as object);
-  if (owner?.stored.group.session !== session) {
+  if (owner?.stored.group.runner !== runner) {
     throw badOption(
       `The bases of job ${position} must come from this engine's loadBases, loadTable or precompute.`,
     );
@@ -135,21 +138,16 @@ function checkJob(
   return { owner, scalars, offset: checkCallOptions({ offset }, "bases.msm").offset };
 }
 
-async function plan({ group, id, defaults }: Stored, options: AnyOptions, { signal }: Call): Promise<Plan> {
-  const texts = await group.session.pool.all("plan", () => [id, tuningFor(defaults, options)], { signal });
+async function plan({ group, id, defaults }: Stored, options: AnyOptions, { signal }: Job): Promise<Plan> {
+  const texts = await group.runner.pool.all("plan", () => [id, tuningFor(defaults, options)], { signal });
   const plans: Plan[] = texts.map((text) => JSON.parse(text));
   const total = (field: "additions" | "bytes" | "tasks"): number => sum(plans.map((part) => part[field]));
   return { ...plans[0], additions: total("additions"), bytes: total("bytes"), tasks: total("tasks") };
 }
 
-async function precompute(
-  source: Stored,
-  maxBytes: number,
-  options: AnyOptions,
-  call: Call,
-): Promise<Stored> {
+async function precompute(source: Stored, maxBytes: number, options: AnyOptions, job: Job): Promise<Stored> {
   const { group, length } = source;
-  const { pool } = group.session;
+  const { pool } = group.runner;
   const shards = options.shards ?? pool.shards.length;
   const threads = options.shards === undefined ? pool.info.threads / shards : 1;
   // A window or a split that suited the plain bases may not exist on the table.
@@ -160,15 +158,15 @@ async function precompute(
       "chooseTable",
       [group.index, length, Math.floor(maxBytes), shards, threads, { ...tuning, ...options.tuning }],
       {
-        signal: call.signal,
+        signal: job.signal,
       },
     )
     .catch((error) => {
       if (!hasCode(error, "OUT_OF_MEMORY")) throw error;
       throw outOfMemory(error.needed as number, maxBytes, "Raise maxBytes.");
     });
-  return pool.withNewBases(async (id) => {
-    await pool.all("startPrecompute", () => [source.id, id, shape], call);
-    return { ...source, id, shape, defaults };
-  });
+  const id = job.newObject();
+  await expectBases(group, job, shape, length);
+  await pool.all("startPrecompute", () => [source.id, id, shape], job);
+  return { ...source, id, shape, defaults };
 }

@@ -1,9 +1,9 @@
 import { badOption } from "../errors.ts";
 import { decodePoints } from "../input/bigint.ts";
+import type { Runner } from "../jobs/runner.ts";
 import type { Format, GroupName, Point, ScalarFormat, Tuning } from "../types.ts";
 import type { FormatDescription, GroupDescription } from "../wasm/reports.ts";
 import type { TableShape } from "../wasm/surface.ts";
-import type { Session } from "./calls.ts";
 import { type AnyOptions, quoteAll } from "./options.ts";
 import type { Origin } from "./origin.ts";
 
@@ -11,20 +11,20 @@ export const NO_TABLE: TableShape = { method: "none", rows: 1, stride: 0 };
 
 /** One group of one engine. */
 export class GroupContext {
-  readonly session: Session;
+  readonly runner: Runner;
   readonly index: number;
   readonly name: GroupName;
   readonly description: GroupDescription;
 
-  constructor(session: Session, index: number) {
-    this.session = session;
+  constructor(runner: Runner, index: number) {
+    this.runner = runner;
     this.index = index;
     this.name = index === 0 ? "g1" : "g2";
-    this.description = session.pool.description.groups[index];
+    this.description = runner.pool.description.groups[index];
   }
 
   get title(): string {
-    return `${this.session.pool.info.curve} ${this.name}`;
+    return `${this.runner.pool.info.curve} ${this.name}`;
   }
 
   hasFormat(format: string): boolean {

@@ -1,10 +1,10 @@
 import { MsmError } from "../errors.ts";
+import { Runner } from "../jobs/runner.ts";
 import type { Assets } from "../start/assets.ts";
 import { startPool } from "../start/start.ts";
 import type { Engine } from "../types.ts";
 import { sum } from "../util/bytes.ts";
 import { asyncDispose, msmAll } from "./bases.ts";
-import { Session } from "./calls.ts";
 import { GroupContext } from "./context.ts";
 import { createGroup } from "./group.ts";
 import { expose } from "./internals.ts";
@@ -12,18 +12,19 @@ import { checkCallOptions, checkEngineOptions } from "./options.ts";
 
 /** The engine has a `g2` if the curve's wasm has one. */
 export async function startEngine<E extends Engine>(assets: Assets, engineOptions: unknown): Promise<E> {
-  const pool = await startPool(assets, checkEngineOptions(engineOptions));
-  const session = new Session(pool);
-  const groups = pool.description.groups.map((_, index) => new GroupContext(session, index));
+  const options = checkEngineOptions(engineOptions);
+  const pool = await startPool(assets, options);
+  const runner = new Runner(pool, options.maxCopyMemory);
+  const groups = pool.description.groups.map((_, index) => new GroupContext(runner, index));
   const dispose = (): Promise<void> =>
     pool.crew.end(new MsmError("DISPOSED", "The engine has been disposed of. Create a new one."));
   const engine: Omit<Engine, "g1"> = {
     ...Object.fromEntries(groups.map((group) => [group.name, createGroup(group)])),
     info: pool.info,
     memoryUsed: async () => sum(await pool.all("memoryUsed", () => [])),
-    msmAll: async (jobs, given) => msmAll(session, jobs, checkCallOptions(given, "msmAll")) as never,
+    msmAll: async (jobs, given) => msmAll(runner, jobs, checkCallOptions(given, "msmAll")) as never,
     dispose,
     [asyncDispose]: dispose,
   };
-  return Object.freeze(expose(engine, session)) as E;
+  return Object.freeze(expose(engine, runner)) as E;
 }

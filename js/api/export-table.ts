@@ -1,9 +1,9 @@
+import { Job } from "../jobs/job.ts";
 import { requireGlobals } from "../platform/globals.ts";
 import { encodeHeader, recordBytes } from "../table/header.ts";
 import { ignore } from "../util/abort.ts";
 import type { Bytes } from "../util/bytes.ts";
 import { between } from "../util/progress.ts";
-import { Call } from "./calls.ts";
 import { type Stored, withOptions } from "./context.ts";
 import { Digest } from "./digest.ts";
 import { exportRange } from "./export.ts";
@@ -54,7 +54,7 @@ export function exportTable(
 
 async function* writeFile(stored: Stored, options: AnyOptions): AsyncGenerator<Bytes, undefined> {
   const { group, length, shape, defaults } = stored;
-  const { pool } = group.session;
+  const { pool } = group.runner;
   const header = {
     ...shape,
     curve: pool.info.curve,
@@ -65,8 +65,8 @@ async function* writeFile(stored: Stored, options: AnyOptions): AsyncGenerator<B
   };
   const size = recordBytes(header);
   checkMaxBytes(header, options);
-  const call = new Call(pool, options);
-  const digest = new Digest(pool, false, call.signal);
+  const job = new Job(group.runner, options);
+  const digest = new Digest(pool, false, job.signal);
   try {
     const head = encodeHeader(header);
     let { checksum } = await digest.add(head);
@@ -74,15 +74,15 @@ async function* writeFile(stored: Stored, options: AnyOptions): AsyncGenerator<B
     const step = pool.chunkLength(size);
     for (let start = 0; start < length; start += step) {
       const count = Math.min(step, length - start);
-      const run = { signal: call.signal, report: between(call.report, start, start + count, length) };
+      const run = { signal: job.signal, report: between(job.report, start, start + count, length) };
       const records = await exportRange(stored, { start, count }, "table", size, run);
       ({ checksum } = await digest.add(records));
       yield records;
     }
-    call.succeed();
+    job.succeed();
     yield checksum as Bytes;
   } finally {
     digest.free();
-    call.end();
+    job.end();
   }
 }

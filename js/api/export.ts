@@ -15,7 +15,7 @@ export async function exportRange(
   size: number,
   options: RunOptions,
 ): Promise<Bytes> {
-  const { pool } = group.session;
+  const { pool } = group.runner;
   const parts = await pool.all(
     "startExport",
     (shard) => {
@@ -45,6 +45,6 @@ export async function collectPoints(
       result.push(...decodePoints(records.subarray(from * size, to * size), group.description));
     await inPieces(end - start, CONVERSION_PIECE, convert, signal);
   };
-  await inPieces(length, Math.min(group.session.pool.chunkLength(size), 2 ** 16), collect, signal);
+  await inPieces(length, Math.min(group.runner.pool.chunkLength(size), 2 ** 16), collect, signal);
   return result;
 }

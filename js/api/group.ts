@@ -12,9 +12,9 @@ import { type AnyOptions, type CallName, checkCallOptions } from "./options.ts";
 import { Sums } from "./sums.ts";
 
 export function createGroup(group: GroupContext): Group {
-  const { session } = group;
+  const { runner } = group;
   const begin = (name: CallName, given: unknown): AnyOptions => {
-    session.pool.crew.signal.throwIfAborted();
+    runner.pool.crew.signal.throwIfAborted();
     return checkCallOptions(given, name);
   };
   const withPoints = async <T>(
@@ -43,13 +43,13 @@ export function createGroup(group: GroupContext): Group {
     async loadBases(points, given) {
       const options = begin("loadBases", given);
       return withPoints(points, options, (load) =>
-        newBases(session, options, (call) => load.run(call, call.report)),
+        newBases(runner, options, (job) => load.run(job, job.report)),
       );
     },
     async loadTable(source, given) {
       const options = begin("loadTable", given);
       checkTableCall(group, source, options);
-      const loading = newBases(session, options, (call) => loadTable(group, source, options, call));
+      const loading = newBases(runner, options, (job) => loadTable(group, source, options, job));
       return loading.finally(() => discard(source)) as never;
     },
     convert: async (points, given) => convert(points, begin("convert", given)),
@@ -74,17 +74,15 @@ async function msmOnce(
   scalars: unknown,
   options: AnyOptions,
 ): Promise<Uint8Array | Point> {
-  const { session } = group;
+  const { runner } = group;
   const request = { group, defaults: load.defaults, length: undefined, scalars, offset: options.offset };
-  const sums = new Sums(session, [request], options);
-  const running = session.run(options, async (call) => {
-    const [reportLoad, reportSum] = split(call.report, [1, 2]);
-    await sums.prepare(call.signal);
-    const { id } = await load.run(call, reportLoad, (length) => sums.checkLength(0, length));
-    const [result] = await sums.run([id], call.signal, reportSum).finally(() => session.pool.free(id));
+  const sums = new Sums([request], options);
+  return sums.run(runner, async (job) => {
+    const [reportLoad, reportSum] = split(job.report, [1, 2]);
+    const stored = await load.run(job, reportLoad, (length) => sums.checkLength(0, length));
+    const [result] = await sums.over([stored], job, reportSum, true);
     return result;
   });
-  return running.finally(() => sums.wipe());
 }
 
 function convertPoints(
@@ -92,13 +90,13 @@ function convertPoints(
   load: PointLoad,
   options: AnyOptions,
 ): Promise<Uint8Array | Point[]> {
-  const { session } = group;
+  const { runner } = group;
   const { output } = load.defaults;
-  return session.run(options, async (call) => {
-    const [reportLoad, report] = split(call.report, [4, 1]);
-    const stored = await load.run(call, reportLoad);
-    return collectPoints(group, stored.length, output, { signal: call.signal, report }, (range, size, run) =>
+  return runner.run(options, async (job) => {
+    const [reportLoad, report] = split(job.report, [4, 1]);
+    const stored = await load.run(job, reportLoad);
+    return collectPoints(group, stored.length, output, { signal: job.signal, report }, (range, size, run) =>
       exportRange(stored, range, output, size, run),
-    ).finally(() => session.pool.free(stored.id));
+    );
   });
 }

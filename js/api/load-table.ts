@@ -1,5 +1,6 @@
 import { badOption, hasCode, MsmError } from "../errors.ts";
-import { outOfMemory } from "../pool/pool.ts";
+import type { Job } from "../jobs/job.ts";
+import { outOfMemory } from "../pool/errors.ts";
 import { type CacheWriter, openCacheEntry } from "../source/cache.ts";
 import { hashesFor, mismatch } from "../source/integrity.ts";
 import { checkSource } from "../source/kinds.ts";
@@ -18,10 +19,9 @@ import {
 } from "../table/header.ts";
 import { ignore } from "../util/abort.ts";
 import { split } from "../util/progress.ts";
-import type { Call } from "./calls.ts";
 import { type GroupContext, type Stored, withOptions } from "./context.ts";
 import { Digest } from "./digest.ts";
-import { appendAll, createBases } from "./load.ts";
+import { appendAll, createBases } from "./fill.ts";
 import type { AnyOptions } from "./options.ts";
 
 /** All that can be refused before the file is read. */
@@ -48,20 +48,20 @@ export async function loadTable(
   group: GroupContext,
   source: unknown,
   options: AnyOptions,
-  call: Call,
+  job: Job,
 ): Promise<Stored> {
-  const entry = options.cache ? await call.awaitInput(openCacheEntry(String(options.integrity))) : undefined;
+  const entry = options.cache ? await job.awaitInput(openCacheEntry(String(options.integrity))) : undefined;
   if (entry?.stored) {
     try {
-      return await loadFile(group, entry.stored, options, call);
+      return await loadFile(group, entry.stored, options, job);
     } catch (error) {
       if (!hasCode(error, "BAD_TABLE", "LOAD_FAILED")) throw error;
-      await call.awaitInput(entry.drop());
+      await job.awaitInput(entry.drop());
     }
   }
   const copy = entry?.write();
   try {
-    return await loadFile(group, source, options, call, copy);
+    return await loadFile(group, source, options, job, copy);
   } finally {
     copy?.abandon();
   }
@@ -71,35 +71,36 @@ async function loadFile(
   group: GroupContext,
   source: unknown,
   options: AnyOptions,
-  call: Call,
+  job: Job,
   copy?: CacheWriter,
 ): Promise<Stored> {
-  const { pool } = group.session;
-  const { signal } = call;
+  const { pool } = group.runner;
+  const { signal } = job;
   const { tuning } = options;
   const hashes = hashesFor(1, options.integrity);
   const [integrity] = hashes;
-  const [reportRead, reportFinish] = split(call.report, [9, 1]);
-  const opened = await call.awaitInput(openSource(source, signal));
+  const [reportRead, reportFinish] = split(job.report, [9, 1]);
+  const opened = await job.awaitInput(openSource(source, signal));
   const digest = new Digest(pool, integrity !== undefined, signal);
   let total = Number.POSITIVE_INFINITY;
   const reader = new Reader(opened, (position) => reportRead(position / total));
   const read = async (count: number): Promise<Uint8Array> => {
-    const bytes = await call.awaitInput(reader.read(count));
+    const bytes = await job.awaitInput(reader.read(count));
     // A short read is the end of the file, or else a failure, which the next read throws.
     if (bytes.length < count) await reader.next();
-    if (copy) await call.awaitInput(copy.add(bytes));
+    if (copy) await job.awaitInput(copy.add(bytes));
     return bytes;
   };
 
-  const fill = async (id: number): Promise<Stored> => {
+  let id: number | undefined;
+  const fill = async (): Promise<Stored> => {
     const head = await read(TABLE_HEADER_BYTES);
     const header = decodeHeader(head, opened.size);
     checkFit(header, group, options);
     const { method, rows, stride, length } = header;
     const shape = { method, rows, stride };
     total = fileBytes(header);
-    await createBases(group, id, shape, length, signal);
+    id = await createBases(group, job, shape, length);
 
     const size = recordBytes(header);
     const chunkBytes = size * pool.chunkLength(size);
@@ -119,7 +120,7 @@ async function loadFile(
       return records;
     };
     const filling = { id, format: "table", size, validate: "none", subject: damagedBase } as const;
-    await appendAll(pool, filling, nextChunk, () => ({ signal }));
+    await appendAll(job, filling, nextChunk, () => ({ signal }));
 
     const { checksum } = await hashing;
     const trailer = await readExactly(TABLE_TRAILER_BYTES);
@@ -129,11 +130,11 @@ async function loadFile(
     if (problem) throw badTable(problem);
     await pool.all(
       "startFinish",
-      () => [id, "none", tuning?.accumulator],
+      () => [filling.id, "none", tuning?.accumulator],
       { signal, report: reportFinish },
-      (refusals) => pool.firstFault(refusals, undefined, damagedBase),
+      (refusals) => pool.firstFault(refusals, damagedBase),
     );
-    if (copy) await call.awaitInput(copy.commit());
+    if (copy) await job.awaitInput(copy.commit());
     const defaults = withOptions(group, { output: header.format }, options);
     const { format = header.format } = options;
     const origin = { format, validate: "none", integrity: hashes, countPrefix: [true, false] } as const;
@@ -141,8 +142,10 @@ async function loadFile(
   };
 
   try {
-    return await pool.withNewBases(fill);
+    return await fill();
   } catch (error) {
+    // A damaged cache entry is followed by a download, which needs the room.
+    if (id !== undefined) job.free(id);
     if (!hasCode(error, "BAD_ENCODING", "NOT_ON_CURVE", "NOT_IN_SUBGROUP")) throw error;
     throw new MsmError("BAD_TABLE", `${error.message} Fetch or build it again.`, { cause: error });
   } finally {

@@ -1,11 +1,13 @@
-import { MsmError, withHint } from "../errors.ts";
+import { MsmError } from "../errors.ts";
 import { countScalars, ScalarCopy, viewScalars } from "../input/scalars.ts";
+import type { Job } from "../jobs/job.ts";
+import type { Runner } from "../jobs/runner.ts";
+import { leastMemory } from "../msm/msm.ts";
+import { runMsms } from "../msm/run.ts";
 import type { Format, Point, Tuning } from "../types.ts";
-import { concat } from "../util/bytes.ts";
+import { inPieces } from "../util/pace.ts";
 import type { Report } from "../util/progress.ts";
-import type { Refusal, SumInput } from "../wasm/surface.ts";
-import type { Session } from "./calls.ts";
-import type { Defaults, GroupContext } from "./context.ts";
+import type { Defaults, GroupContext, Stored } from "./context.ts";
 import type { AnyOptions } from "./options.ts";
 
 export interface SumRequest {
@@ -18,9 +20,7 @@ export interface SumRequest {
 }
 
 interface Sum {
-  group: GroupContext;
-  /** An index into the copies. */
-  copy: number;
+  scalars: ScalarCopy;
   count: number;
   offset: number | undefined;
   suffix: string;
@@ -28,112 +28,73 @@ interface Sum {
   tuning: Tuning | undefined;
 }
 
-/** The MSMs of one call. Constructing this checks them and copies their scalar bytes. */
+/** The MSMs of one call. Constructing this checks them. */
 export class Sums {
-  #session: Session;
-  #copies: ScalarCopy[] = [];
-  #originals: unknown[] = [];
-  #sums: Sum[] = [];
+  /** By the caller's array, which is copied once for each way in which it is read. */
+  #copies = new Map<unknown, ScalarCopy[]>();
+  #sums: Sum[];
+  #options: AnyOptions;
 
-  constructor(session: Session, requests: readonly SumRequest[], options: AnyOptions) {
-    this.#session = session;
-    try {
-      for (const [job, request] of requests.entries()) {
-        this.#add(request, options, requests.length > 1 ? ` of job ${job}` : "");
-      }
-    } catch (error) {
-      this.wipe();
-      throw error;
-    }
+  constructor(requests: readonly SumRequest[], options: AnyOptions) {
+    this.#options = options;
+    this.#sums = requests.map((request, position) =>
+      this.#check(request, requests.length > 1 ? ` of job ${position}` : ""),
+    );
   }
 
   /** For bases whose length was not known at first. */
-  checkLength(job: number, length: number): void {
-    checkCounts(this.#sums[job], length);
+  checkLength(position: number, length: number): void {
+    checkCounts(this.#sums[position], length);
   }
 
-  async prepare(signal: AbortSignal): Promise<void> {
-    for (const copy of this.#copies) await copy.prepare(this.#session.order, signal);
+  /** Copies the scalars at once, and starts a job in which `work` calls `over`. */
+  run<T>(runner: Runner, work: (job: Job) => Promise<T>): Promise<T> {
+    const copies = [...this.#copies.values()].flat();
+    const secrets = copies.map((copy) => copy.take());
+    const start = async (job: Job): Promise<T> => {
+      await inPieces(
+        copies.length,
+        1,
+        (position) => copies[position].convert(runner.pool.order, job.signal),
+        job.signal,
+      );
+      const longest = this.#sums.reduce((most, { count }) => Math.max(most, count), 0);
+      job.declareNeed(leastMemory(longest, runner.pool));
+      return work(job);
+    };
+    return runner.run(this.#options, start, secrets);
   }
 
-  /** `ids` names each job's bases. */
-  async run(ids: readonly number[], signal: AbortSignal, report: Report): Promise<(Uint8Array | Point)[]> {
-    const { pool } = this.#session;
-    if (this.#sums.length === 0) return [];
-    const isSharded = pool.shards.length > 1;
-    const inputsFor = (shard: number): SumInput[] =>
-      this.#sums.map(({ copy, offset, output, tuning }, job) => ({
-        bases: ids[job],
-        scalars: copy,
-        offset: pool.layout.heldBefore(shard, offset ?? 0),
-        output: isSharded ? "bigint" : output,
-        tuning,
-      }));
-    const answers = await pool.all(
-      "startMsm",
-      (shard) => [this.#copies.map((copy) => copy.inputFor(shard)), inputsFor(shard)],
-      { signal, report },
-      (refusals) => this.#blame(refusals),
-    );
-
-    let end = 0;
-    return Promise.all(
-      this.#sums.map(async ({ group, output }) => {
-        const start = end;
-        end += group.layoutOf(isSharded ? "bigint" : output, "output").size;
-        const parts = concat(answers.map((answer) => answer.subarray(start, end)));
-        const record = isSharded
-          ? await pool.ask("sumPoints", [group.index, parts, output], { signal })
-          : parts;
-        return group.present(record, output);
-      }),
-    );
+  /** The sums, given the bases of each. */
+  async over(
+    bases: readonly Stored[],
+    job: Job,
+    report: Report,
+    isUsedOnce = false,
+  ): Promise<(Uint8Array | Point)[]> {
+    const msms = this.#sums.map(({ scalars, offset = 0, output, tuning }, position) => {
+      const { id, group, length } = bases[position];
+      return { bases: { id, group: group.index, length, isUsedOnce }, scalars, offset, output, tuning };
+    });
+    const records = await runMsms(job, msms, report);
+    return records.map((record, position) => bases[position].group.present(record, msms[position].output));
   }
 
-  wipe(): void {
-    for (const copy of this.#copies) copy.wipe();
-  }
-
-  #blame(refusals: Map<number, Refusal>): MsmError {
-    const { pool } = this.#session;
-    const error = pool.firstFault(
-      refusals,
-      (shard, index, input) => {
-        const { offset } = this.#copies[input].settings;
-        return pool.layout.wholeIndex(shard, pool.layout.heldBefore(shard, offset) + index) - offset;
-      },
-      (index, input) => `Scalar ${index}${this.#copies[input].settings.suffix}`,
-    );
-    if (error.code !== "SCALAR_OUT_OF_RANGE") return error;
-    return withHint(error, "Check the byte order (scalarFormat), or pass reduce: true to take it modulo r.");
-  }
-
-  #add({ group, defaults, length, scalars, offset }: SumRequest, options: AnyOptions, suffix: string): void {
-    const { layout } = this.#session.pool;
+  #check({ group, defaults, length, scalars, offset }: SumRequest, suffix: string): Sum {
     const {
       output = defaults.output,
-      scalarFormat: format = defaults.scalarFormat,
+      scalarFormat = defaults.scalarFormat,
       reduce = defaults.reduce,
-    } = options;
+    } = this.#options;
     group.layoutOf(output, "output");
     const view = viewScalars(scalars, suffix);
-    // Shards get different scalars at different offsets, so only then is a second copy needed.
-    let copy = this.#copies.findIndex(
-      ({ settings }, i) =>
-        this.#originals[i] === scalars &&
-        settings.format === format &&
-        settings.reduce === reduce &&
-        (layout.shards === 1 || settings.offset === (offset ?? 0)),
-    );
-    const isNew = copy < 0;
-    if (isNew) copy = this.#copies.length;
-    const tuning = tuningFor(defaults, options);
-    const sum = { group, copy, count: countScalars(view), offset, suffix, output, tuning };
-    if (length !== undefined) checkCounts(sum, length);
-    this.#sums.push(sum);
-    if (!isNew) return;
-    this.#copies.push(new ScalarCopy(view, { format, reduce, offset: offset ?? 0, suffix }, layout));
-    this.#originals.push(scalars);
+    const counts = { count: countScalars(view), offset, suffix };
+    if (length !== undefined) checkCounts(counts, length);
+    const fresh = new ScalarCopy(view, scalarFormat, reduce, suffix);
+    const known = this.#copies.get(scalars) ?? [];
+    const same = known.find((copy) => copy.format === fresh.format && copy.reduce === reduce);
+    if (!same) this.#copies.set(scalars, [...known, fresh]);
+    return { ...counts, scalars: same ?? fresh, output, tuning: tuningFor(defaults, this.#options) };
   }
 }
 
@@ -141,7 +102,10 @@ export function tuningFor(defaults: Defaults, options: AnyOptions): Tuning | und
   return defaults.tuning ? { ...defaults.tuning, ...options.tuning } : options.tuning;
 }
 
-function checkCounts({ count, offset, suffix }: Sum, length: number): void {
+function checkCounts(
+  { count, offset, suffix }: Pick<Sum, "count" | "offset" | "suffix">,
+  length: number,
+): void {
   if (offset === undefined ? count === length : offset + count <= length) return;
   const problem =
     offset === undefined

@@ -1,9 +1,10 @@
 /** Opens a Groth16 key from anything that it may come in, and starts its curve's engine meanwhile. */
-import type { Session } from "../api/calls.ts";
+
 import { Digest } from "../api/digest.ts";
 import { internalsOf } from "../api/internals.ts";
 import { badOption, hasCode } from "../errors.ts";
 import { checkKind } from "../files/container.ts";
+import type { Runner } from "../jobs/runner.ts";
 import type { SnarkjsCurve } from "../manifest.ts";
 import { bytesOf, join, type Kept, locate, type Section, sliceOf } from "../source/file.ts";
 import { unpackedPieces } from "../source/gzip.ts";
@@ -103,7 +104,7 @@ class Opening<E extends Engine> {
     const layout = await readKeyLayout(join(await this.#unpack(parts, reportUnpack), "The key"), signal);
     reportUnpack(1);
 
-    const { pool } = internalsOf<Session>(await this.engineFor(layout.curve)) as Session;
+    const { pool } = internalsOf<Runner>(await this.engineFor(layout.curve)) as Runner;
     for (const [i, chunk] of this.#chunks.entries()) {
       await chunk.verify(() => new Digest(pool, true, signal), share(reportVerify, i));
     }

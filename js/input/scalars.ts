@@ -1,22 +1,11 @@
 import { MsmError } from "../errors.ts";
-import type { Layout } from "../pool/layout.ts";
 import type { ScalarFormat } from "../types.ts";
-import { asBytes, classOf, viewOf, wipe } from "../util/bytes.ts";
+import { asBytes, classOf, viewOf } from "../util/bytes.ts";
 import { inPieces } from "../util/pace.ts";
-import type { ScalarInput } from "../wasm/surface.ts";
 import { CONVERSION_PIECE, writeInteger } from "./bigint.ts";
 import { COUNT_BYTES, countAgrees } from "./count.ts";
 
 export const SCALAR_BYTES = 32;
-
-export interface ScalarSettings {
-  format: ScalarFormat | undefined;
-  reduce: boolean;
-  /** The base that the first scalar meets. */
-  offset: number;
-  /** Names the job in messages, where there are several. */
-  suffix: string;
-}
 
 /** The caller's scalars, checked for their shape alone. */
 export function viewScalars(scalars: unknown, suffix = ""): Uint8Array | readonly unknown[] {
@@ -43,62 +32,62 @@ export function countScalars(scalars: Uint8Array | readonly unknown[]): number {
   return scalars instanceof Uint8Array ? scalars.length / SCALAR_BYTES : scalars.length;
 }
 
-/** Our own copy of a call's scalars, dealt out to the shards. Bytes are copied on construction. */
+/** Our own copy of a call's scalars, as bytes. */
 export class ScalarCopy {
-  readonly settings: ScalarSettings;
-  #layout: Layout;
-  #integers: readonly unknown[] | undefined;
-  #parts: Uint8Array[];
+  bytes = new Uint8Array();
+  readonly format: ScalarFormat;
+  readonly reduce: boolean;
+  /** Names them in messages, where there are several. */
+  readonly suffix: string;
+  readonly isSpare = true;
+  #original: Uint8Array | readonly unknown[];
 
-  constructor(scalars: Uint8Array | readonly unknown[], settings: ScalarSettings, layout: Layout) {
-    this.settings = settings;
-    this.#layout = layout;
-    const isBytes = scalars instanceof Uint8Array;
-    if (isBytes && !settings.format && scalars.length > 0) {
+  /** Only checks. */
+  constructor(
+    original: Uint8Array | readonly unknown[],
+    format: ScalarFormat | undefined,
+    reduce: boolean,
+    suffix = "",
+  ) {
+    const isBytes = original instanceof Uint8Array;
+    if (isBytes && !format && original.length > 0) {
       throw new MsmError(
         "BAD_OPTION",
         'Scalars given as bytes need scalarFormat ("le", "be" or "montgomery") here, because these points imply none.',
       );
     }
-    this.#integers = isBytes ? undefined : scalars;
-    const range = { start: settings.offset, count: countScalars(scalars) };
-    this.#parts = Array.from({ length: layout.shards }, (_, shard) =>
-      isBytes
-        ? layout.deal(shard, scalars, SCALAR_BYTES, settings.offset)
-        : new Uint8Array(layout.localRange(shard, range).count * SCALAR_BYTES),
-    );
+    this.#original = original;
+    this.format = (isBytes && format) || "le";
+    this.reduce = reduce;
+    this.suffix = suffix;
+  }
+
+  /** Copies scalars that were given as bytes, and makes room for others. Whoever calls this wipes the result. */
+  take(): Uint8Array {
+    this.bytes = new Uint8Array(countScalars(this.#original) * SCALAR_BYTES);
+    if (this.#original instanceof Uint8Array) this.bytes.set(this.#original);
+    return this.bytes;
   }
 
   /** Converts scalars that were given as `bigint[]`. */
-  async prepare(order: bigint, signal: AbortSignal): Promise<void> {
-    const integers = this.#integers;
-    if (!integers) return;
-    const limit = this.settings.reduce ? 1n << 256n : order;
-    const views = this.#parts.map(viewOf);
-    const filled = views.map(() => 0);
+  async convert(order: bigint, signal: AbortSignal): Promise<void> {
+    const integers = this.#original;
+    if (integers instanceof Uint8Array) return;
+    const limit = this.reduce ? 1n << 256n : order;
+    const view = viewOf(this.bytes);
     const convert = (start: number, end: number): void => {
       for (let index = start; index < end; index++) {
         const scalar = integers[index];
         if (typeof scalar !== "bigint" || scalar < 0n || scalar >= limit) throw this.#refuse(scalar, index);
-        const shard = this.#layout.shardOf(this.settings.offset + index);
-        writeInteger(views[shard], SCALAR_BYTES * filled[shard]++, SCALAR_BYTES, scalar);
+        writeInteger(view, SCALAR_BYTES * index, SCALAR_BYTES, scalar);
       }
     };
-    await inPieces(integers.length, CONVERSION_PIECE, convert, signal);
-  }
-
-  inputFor(shard: number): ScalarInput {
-    const { format, reduce } = this.settings;
-    return { bytes: this.#parts[shard], format: (!this.#integers && format) || "le", reduce };
-  }
-
-  wipe(): void {
-    this.#parts.forEach(wipe);
+    await inPieces(this.bytes.length / SCALAR_BYTES, CONVERSION_PIECE, convert, signal);
   }
 
   /** Scalars are secret, so no message shows one. */
   #refuse(scalar: unknown, index: number): MsmError {
-    const subject = `Scalar ${index}${this.settings.suffix}`;
+    const subject = `Scalar ${index}${this.suffix}`;
     if (typeof scalar !== "bigint") {
       return new MsmError("BAD_ENCODING", `${subject} must be a bigint, not ${classOf(scalar)}.`, { index });
     }

@@ -16,8 +16,9 @@ export class Layout {
     this.shards = shards;
   }
 
-  shardOf(index: number): number {
-    return Math.floor(index / BLOCK) % this.shards;
+  /** The most that one shard holds of `count` neighbours. */
+  largestPart(count: number): number {
+    return this.heldBefore(0, count);
   }
 
   wholeIndex(shard: number, local: number): number {
@@ -30,11 +31,16 @@ export class Layout {
     return { start: first, count: this.heldBefore(shard, start + count) - first };
   }
 
-  /** A fresh copy of a shard's part of `records`, the first of which has index `start`. */
-  deal(shard: number, records: Uint8Array, size: number, start: number): Bytes {
-    const range = { start, count: records.length / size };
-    const part = new Uint8Array(this.localRange(shard, range).count * size);
-    this.#forEachRun(shard, range, (whole, local, count) => {
+  /** A fresh copy of a shard's part of `records`, the first of which has index `start`; or only `own` of it. */
+  deal(
+    shard: number,
+    records: Uint8Array,
+    size: number,
+    start: number,
+    own = this.localRange(shard, { start, count: records.length / size }),
+  ): Bytes {
+    const part = new Uint8Array(own.count * size);
+    this.#forEachRun(shard, own, start, (whole, local, count) => {
       part.set(records.subarray(whole * size, (whole + count) * size), local * size);
     });
     return part;
@@ -45,7 +51,7 @@ export class Layout {
     if (this.shards === 1) return parts[0] as Bytes;
     const records = new Uint8Array(range.count * size);
     parts.forEach((part, shard) => {
-      this.#forEachRun(shard, range, (whole, local, count) => {
+      this.#forEachRun(shard, this.localRange(shard, range), range.start, (whole, local, count) => {
         records.set(part.subarray(local * size, (local + count) * size), whole * size);
       });
     });
@@ -59,17 +65,17 @@ export class Layout {
     return Math.floor(index / round) * BLOCK + inLastRound;
   }
 
-  /** Visits a shard's stretches of neighbours, with their positions in the range and in its part. */
+  /** Visits the stretches of neighbours in some of a shard's part, with their distances from `origin` and from its start. */
   #forEachRun(
     shard: number,
-    range: Range,
+    { start, count }: Range,
+    origin: number,
     visit: (whole: number, local: number, count: number) => void,
   ): void {
-    const { start, count } = this.localRange(shard, range);
     for (let done = 0; done < count; ) {
       const room = this.shards === 1 ? count : BLOCK - ((start + done) % BLOCK);
       const run = Math.min(room, count - done);
-      visit(this.wholeIndex(shard, start + done) - range.start, done, run);
+      visit(this.wholeIndex(shard, start + done) - origin, done, run);
       done += run;
     }
   }

@@ -3,7 +3,8 @@ import { openPort } from "../platform/port.ts";
 import type { WorkerLike } from "../types.ts";
 import { ignore } from "../util/abort.ts";
 import { CALLER_SLICE_MS } from "../util/pace.ts";
-import { buffersOf, type Reply, type Request, secretsOf } from "../worker/protocol.ts";
+import { transfersOf } from "../worker/commands.ts";
+import type { Reply, Request } from "../worker/protocol.ts";
 import { Server } from "../worker/server.ts";
 
 /** The way to a server, in a worker or on this thread. */
@@ -38,11 +39,8 @@ export function connectWorker(create: () => WorkerLike): Connect {
     );
     return {
       isLocal: false,
-      send(request) {
-        const moved =
-          request.type === "run" ? [...request.args, ...secretsOf(request.command, request.args)] : [];
-        post(request, buffersOf(moved));
-      },
+      send: (request) =>
+        post(request, request.type === "run" ? transfersOf(request.command, request.args) : []),
       keepAlive,
       close,
     };

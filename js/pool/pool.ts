@@ -1,11 +1,12 @@
-import { MsmError } from "../errors.ts";
+import type { MsmError } from "../errors.ts";
 import type { EngineInfo } from "../types.ts";
-import { describeSize, MIB } from "../util/bytes.ts";
+import { MIB } from "../util/bytes.ts";
 import { split } from "../util/progress.ts";
 import type { Description } from "../wasm/reports.ts";
 import { isRefusal, type Refusal } from "../wasm/surface.ts";
-import type { Arguments, Command, Result } from "../worker/protocol.ts";
+import type { Arguments, Command, Result } from "../worker/commands.ts";
 import type { Crew } from "./crew.ts";
+import { faultAt, toError } from "./errors.ts";
 import { Layout } from "./layout.ts";
 import type { Remote, RunOptions } from "./remote.ts";
 
@@ -25,6 +26,8 @@ export class Pool {
   readonly layout: Layout;
   readonly description: Description;
   readonly info: EngineInfo;
+  /** r, the order of the groups. */
+  readonly order: bigint;
   #nextId = 1;
 
   constructor(crew: Crew, shards: readonly Remote[], description: Description, info: EngineInfo) {
@@ -33,9 +36,10 @@ export class Pool {
     this.layout = new Layout(shards.length);
     this.description = description;
     this.info = info;
+    this.order = BigInt(description.order);
   }
 
-  /** Names bases or a hasher. Never reused, so a stale handle cannot reach newer data. */
+  /** Names a wasm object. Never reused, so a stale handle cannot reach newer data. */
   newId(): number {
     return this.#nextId++;
   }
@@ -92,50 +96,21 @@ export class Pool {
     return { results, refusals };
   }
 
-  /** The error about the earliest point or scalar, with that one's index in the caller's input. */
+  /** The error about the earliest point, with that one's index in the caller's input. */
   firstFault(
     refusals: Map<number, Refusal>,
-    toWhole = (shard: number, index: number, _input: number): number => this.layout.wholeIndex(shard, index),
-    subject = (index: number, _input: number): string => `Point ${index}`,
+    subject = (index: number): string => `Point ${index}`,
   ): MsmError {
-    const faults = [...refusals].flatMap(([shard, { index, input = 0, code, message }]) =>
-      index === undefined ? [] : [{ code, message, input, index: toWhole(shard, index, input) }],
+    const faults = [...refusals].flatMap(([shard, refusal]) =>
+      refusal.index === undefined ? [] : [{ refusal, index: this.layout.wholeIndex(shard, refusal.index) }],
     );
-    const [first] = faults.sort((a, b) => a.input - b.input || a.index - b.index);
-    if (!first) return toError([...refusals.values()][0], this.shards.length);
-    const { code, message, index, input } = first;
-    return new MsmError(code, sentence(`${subject(index, input)} ${message}`), { index });
+    const [first] = faults.sort((a, b) => a.index - b.index);
+    return first
+      ? faultAt(subject(first.index), first.index, first.refusal)
+      : toError([...refusals.values()][0]);
   }
 
   free(id: number): void {
-    for (const shard of this.shards) shard.post("freeBases", [id]);
+    for (const shard of this.shards) shard.post("free", [id]);
   }
-
-  /** Runs `fill`, which creates bases under `id`, and frees them if it fails. */
-  async withNewBases<T>(fill: (id: number) => Promise<T>): Promise<T> {
-    const id = this.newId();
-    try {
-      return await fill(id);
-    } catch (error) {
-      this.free(id);
-      throw error;
-    }
-  }
-}
-
-/** Shards have equal parts of the work and of the memory, so one's figures scale to the whole. */
-export function toError({ code, message, needed, allowed }: Refusal, shards = 1): MsmError {
-  if (needed === undefined || allowed === undefined) return new MsmError(code, sentence(message));
-  return outOfMemory(needed * shards, allowed * shards);
-}
-
-export function outOfMemory(needed: number, allowed: number, fix = DEFAULT_FIX): MsmError {
-  const message = `This needs ${describeSize(needed)} of memory, and ${describeSize(allowed)} are allowed. ${fix}`;
-  return new MsmError("OUT_OF_MEMORY", message, { needed, allowed });
-}
-
-const DEFAULT_FIX = "Raise maxMemory, dispose of other bases, or split the input.";
-
-function sentence(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
 }

@@ -1,7 +1,9 @@
 import { MsmError, messageOf } from "../errors.ts";
 import { ignore, onAbort } from "../util/abort.ts";
+import { wipe } from "../util/bytes.ts";
 import type { Report } from "../util/progress.ts";
-import type { Arguments, Command, Reply, Request, Result } from "../worker/protocol.ts";
+import { type Arguments, type Command, type Result, secretsOf } from "../worker/commands.ts";
+import type { Reply, Request } from "../worker/protocol.ts";
 import type { Connect, Link } from "./link.ts";
 
 /** A busy worker reports several times a second. Browsers give no other sign that one has died. */
@@ -20,6 +22,8 @@ interface Pending {
 
 /** The client's side of one server. Commands reject with the instance's `Refusal`, as it was thrown. */
 export class Remote {
+  /** The time that its commands have taken, by its own clock, which a busy caller does not disturb. */
+  busyMs = 0;
   #link: Link;
   #onFailure: (error: MsmError) => void;
   #pending = new Map<number, Pending>();
@@ -38,11 +42,14 @@ export class Remote {
     return this.#link.isLocal ? bytes : bytes.slice();
   }
 
-  /** Byte arrays in `args` move to the server. An abort rejects at once, and the server stops soon after. */
+  /** `COMMANDS` says which bytes move to the server. An abort rejects at once, and the server stops soon after. */
   run<C extends Command>(command: C, args: Arguments<C>, options: RunOptions = {}): Promise<Result<C>> {
     const { signal, report } = options;
-    if (signal?.aborted) return Promise.reject(signal.reason);
-    if (this.#closed) return Promise.reject(this.#closed.reason);
+    const obstacle = signal?.aborted ? signal : this.#closed;
+    if (obstacle) {
+      secretsOf(command, args).forEach(wipe);
+      return Promise.reject(obstacle.reason);
+    }
     const id = this.#nextId++;
     const answer = new Promise<Result<C>>((resolve, reject) => {
       this.#pending.set(id, { resolve, reject, report });
@@ -96,10 +103,17 @@ export class Remote {
 
   #receive(reply: Reply): void {
     this.#silentSeconds = 0;
-    if (reply?.type === "result") this.#take(reply.id)?.resolve(reply.value);
+    if (reply?.type === "result") this.#deliver(reply);
     else if (reply?.type === "refusal") this.#take(reply.id)?.reject(reply.refusal);
     else if (reply?.type === "progress") this.#pending.get(reply.id)?.report?.(reply.fraction);
     else if (reply?.type === "trap") this.#fail(reply.message);
+  }
+
+  #deliver({ id, value, isSecret, ms }: Extract<Reply, { type: "result" }>): void {
+    this.busyMs += ms;
+    const pending = this.#take(id);
+    if (pending) pending.resolve(value);
+    else if (isSecret) wipe(value as Uint8Array);
   }
 
   #take(id: number): Pending | undefined {

@@ -3,14 +3,15 @@ import type { Build } from "../manifest.ts";
 import { platform } from "../platform/current.browser.ts";
 import { requireGlobals } from "../platform/globals.ts";
 import { Crew } from "../pool/crew.ts";
+import { outOfMemory, toError } from "../pool/errors.ts";
 import { type Connect, connectInline, connectWorker } from "../pool/link.ts";
-import { outOfMemory, Pool, toError } from "../pool/pool.ts";
+import { Pool } from "../pool/pool.ts";
 import type { Remote } from "../pool/remote.ts";
 import type { Backend, EngineOptions, Mode } from "../types.ts";
 import { ignore, onAbort } from "../util/abort.ts";
 import { describeSize, sum } from "../util/bytes.ts";
 import { SELF_TEST_FAILED } from "../wasm/instance.ts";
-import { INITIAL_MEMORY, memoryLimit } from "../wasm/memory.ts";
+import { leastMemory, memoryLimit } from "../wasm/memory.ts";
 import { isRefusal } from "../wasm/surface.ts";
 import { type Assets, badWasm, cannotCompile, isModule, loadModule, type Whereabouts } from "./assets.ts";
 import { checkBuild, WorkerScript } from "./launch.ts";
@@ -78,9 +79,10 @@ export class Attempt {
     const { mode, backend, threads, maxMemory } = this.#choice;
     const shardCount = mode === "sharded" ? threads : 1;
     const limit = memoryLimit(maxMemory / shardCount);
-    if (limit < INITIAL_MEMORY) {
+    const least = leastMemory(threads / shardCount);
+    if (limit < least) {
       this.culprit = "mode";
-      throw outOfMemory(INITIAL_MEMORY * shardCount, maxMemory, "Raise maxMemory, or use fewer threads.");
+      throw outOfMemory(least * shardCount, maxMemory, "Raise maxMemory, or use fewer threads.");
     }
 
     // The workers boot while the module downloads.

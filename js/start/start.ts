@@ -3,7 +3,8 @@ import { BUILDS } from "../manifest.ts";
 import { platform } from "../platform/current.browser.ts";
 import type { Pool } from "../pool/pool.ts";
 import type { Backend, EngineOptions, Features, Mode } from "../types.ts";
-import { GIB, MIB } from "../util/bytes.ts";
+import { GIB } from "../util/bytes.ts";
+import { MEMORY_FOR_A_THREAD } from "../wasm/memory.ts";
 import { type Assets, cannotCompile } from "./assets.ts";
 import { Attempt } from "./attempt.ts";
 import { BACKEND_RANKING, checkHost, detectFeatures } from "./features.ts";
@@ -13,8 +14,6 @@ import { canCompileWasm } from "./probe.ts";
 export const MODE_RANKING: readonly Mode[] = ["shared", "sharded", "inline"];
 
 const DEFAULT_THREAD_CAP = 16;
-/** By default, a small `maxMemory` gets fewer threads rather than starved ones. */
-const MEMORY_FOR_A_THREAD = 16 * MIB;
 
 /** Starts the best mode and backend that the options allow and that work here. */
 export async function startPool(assets: Assets, options: EngineOptions): Promise<Pool> {

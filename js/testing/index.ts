@@ -1,10 +1,12 @@
 /** Unstable. Seeded MSM instances with known answers, and probes of a running engine. */
-import type { Session } from "../api/calls.ts";
+
 import type { GroupContext } from "../api/context.ts";
 import { collectPoints } from "../api/export.ts";
 import { internalsOf } from "../api/internals.ts";
 import { MsmError } from "../errors.ts";
 import { SCALAR_BYTES } from "../input/scalars.ts";
+import type { Runner } from "../jobs/runner.ts";
+import type { TaskRecord } from "../jobs/schedule.ts";
 import type { Range } from "../pool/layout.ts";
 import type { RunOptions } from "../pool/remote.ts";
 import type {
@@ -23,7 +25,8 @@ import { inPieces } from "../util/pace.ts";
 import type { FormatDescription, Run } from "../wasm/reports.ts";
 import { DISTRIBUTIONS, type Distribution, makeScalars } from "./scalars.ts";
 
-export { DISTRIBUTIONS, type Distribution, type Run };
+export { Schedule } from "../jobs/schedule.ts";
+export { DISTRIBUTIONS, type Distribution, type Run, type TaskRecord };
 
 const MAX_COUNT = 2 ** 26;
 
@@ -48,9 +51,9 @@ export interface GroupFacts {
 }
 
 export function describeGroup(handle: Group): GroupFacts {
-  const { session, name, description } = behind<GroupContext>(handle);
+  const { runner, name, description } = behind<GroupContext>(handle);
   const formats = structuredClone(description.formats);
-  return { curve: session.pool.info.curve, group: name, order: session.order, formats };
+  return { curve: runner.pool.info.curve, group: name, order: runner.pool.order, formats };
 }
 
 /** Points with known discrete logarithms. Point i depends only on the seed and on i. */
@@ -62,7 +65,7 @@ export async function generatePoints<P extends Point, F extends Format>(
   const { n, seed } = checkSeeded(options);
   const { format } = options;
   group.layoutOf(format, "format");
-  const { pool } = group.session;
+  const { pool } = group.runner;
   const produce = async ({ start, count }: Range, _size: number, run: RunOptions): Promise<Uint8Array> => {
     const edge = (shard: number): number => start + Math.floor((count * shard) / pool.shards.length);
     const share = (shard: number): [number, number] => [edge(shard), edge(shard + 1) - edge(shard)];
@@ -70,7 +73,7 @@ export async function generatePoints<P extends Point, F extends Format>(
       await pool.all("startGeneratePoints", (shard) => [group.index, seed, ...share(shard), format], run),
     );
   };
-  return group.session.run(options, (call) => collectPoints(group, n, format, call, produce)) as never;
+  return group.runner.run(options, (job) => collectPoints(group, n, format, job, produce)) as never;
 }
 
 /** Little-endian, and below the group's order. */
@@ -102,13 +105,17 @@ export async function expectedSum<P extends Point, F extends Format>(
     `offset must be from 0 to ${MAX_COUNT}.`,
   );
   group.layoutOf(output, "output");
-  const { pool } = group.session;
-  return group.session.run(options, async ({ signal }) => {
+  const { pool } = group.runner;
+  return group.runner.run(options, async ({ signal }) => {
     const parts: Uint8Array[] = [];
     const addPart = async (start: number, end: number): Promise<void> => {
       const piece = new Uint8Array(scalars.subarray(start * SCALAR_BYTES, end * SCALAR_BYTES));
       parts.push(
-        await pool.ask("startExpectedSum", [group.index, seed, piece, offset + start, "bigint"], { signal }),
+        await pool.ask(
+          "startExpectedSum",
+          [group.index, seed, { bytes: piece, format: "le", reduce: false }, offset + start, "bigint"],
+          { signal },
+        ),
       );
     };
     await inPieces(n, pool.chunkLength(SCALAR_BYTES), addPart, signal);
@@ -128,22 +135,40 @@ export async function generateInstance<P extends Point, F extends Format>(
   return { points, scalars, scalarFormat: "le", expected };
 }
 
-/** The last job of each shard. */
+/** The last long command of each shard that took a task of the last call, or of all if it had no tasks. */
 export async function lastRun(engine: Engine): Promise<Run[]> {
-  const texts = await behind<Session>(engine).pool.all("lastRun", () => []);
-  return texts.map((text) => JSON.parse(text));
+  const tasks = lastTasks(engine);
+  const texts = await behind<Runner>(engine).pool.all("lastRun", () => []);
+  const tookPart = (shard: number): boolean =>
+    tasks.length === 0 || tasks.some((task) => task.shard === shard);
+  return texts.filter((_, shard) => tookPart(shard)).map((text) => JSON.parse(text));
+}
+
+/** The tasks of the last call, in the order in which they ended. */
+export function lastTasks(engine: Engine): TaskRecord[] {
+  return [...behind<Runner>(engine).queue.log];
+}
+
+/** The bytes of copies on each shard. */
+export function copiedBytes(engine: Engine): number[] {
+  return behind<Runner>(engine).cache.bytes;
+}
+
+/** Makes the engine believe in these speeds of its shards, until it has measured others. */
+export function assumeSpeeds(engine: Engine, speeds: readonly number[]): void {
+  Object.assign(behind<Runner>(engine).queue.speeds, speeds);
 }
 
 /** Makes that worker trap in the next call. In `"shared"` mode, 0 is the coordinator. */
 export async function injectTrap(engine: Engine, worker: number): Promise<void> {
-  const { shards, info } = behind<Session>(engine).pool;
+  const { shards, info } = behind<Runner>(engine).pool;
   demand(Number.isInteger(worker) && worker >= 0 && worker < info.threads, `There is no worker ${worker}.`);
   await (shards.length > 1 ? shards[worker].run("injectTrap", [0]) : shards[0].run("injectTrap", [worker]));
 }
 
 /** Takes that much of each shard's memory for good, so that later data lies at high addresses. */
 export async function occupyMemory(engine: Engine, bytes: number): Promise<void> {
-  await behind<Session>(engine).pool.all("occupyMemory", () => [bytes]);
+  await behind<Runner>(engine).pool.all("occupyMemory", () => [bytes]);
 }
 
 function behind<T>(handle: unknown): T {

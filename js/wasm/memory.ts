@@ -3,7 +3,9 @@ import type { Refusal } from "./surface.ts";
 
 export const PAGE = 64 * KIB;
 /** Holds every build's stack and data. */
-export const INITIAL_MEMORY = 2 * MIB;
+export const INITIAL_MEMORY = MIB;
+/** By default, a small `maxMemory` gets fewer threads rather than starved ones. */
+export const MEMORY_FOR_A_THREAD = 16 * MIB;
 /** A page short of the address space, so that every size fits 32 bits. */
 export const LARGEST_MEMORY = 4 * GIB - PAGE;
 /** Below this, another mode is more use than a smaller limit. */
@@ -12,6 +14,11 @@ const SMALLEST_STEP = { shared: 128 * MIB, unshared: 16 * MIB };
 export interface Reservation {
   memory: WebAssembly.Memory;
   limit: number;
+}
+
+/** Enough for an instance to start and to do small MSMs: each thread has a stack, and room for small objects. */
+export function leastMemory(threads: number): number {
+  return INITIAL_MEMORY + MIB - PAGE + (threads * MIB) / 2;
 }
 
 /** The most that one instance can be given of `bytes`. */

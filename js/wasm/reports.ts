@@ -10,6 +10,8 @@ export interface FormatDescription {
 export interface GroupDescription {
   degree: 1 | 2;
   fieldBytes: number;
+  /** Of a loaded point. */
+  pointMemory: number;
   tablePointBytes: number;
   formats: Partial<Record<Format, FormatDescription>>;
 }
@@ -21,7 +23,7 @@ export interface Description {
   groups: GroupDescription[];
 }
 
-/** The tasks of an instance's last job, as measured. */
+/** The tasks of an instance's last long command, as measured. */
 export interface Run {
   plans: Plan[];
   phases: { name: string; tasks: { thread: number; ms: number }[] }[];

@@ -1,4 +1,4 @@
-/** What crates/msm-wasm exports. An instance runs one job at a time, and its indices are local. */
+/** What crates/msm-wasm exports, as `boundary.ts` checks. An instance's indices are its own. */
 import type { ErrorCode } from "../errors.ts";
 import type { Accumulator, Format, ScalarFormat, TableMethod, Tuning, Validation } from "../types.ts";
 
@@ -34,29 +34,51 @@ export interface Refusal {
   index?: number;
   /** Which scalar input `index` counts in. */
   input?: number;
-  needed?: number;
-  allowed?: number;
 }
+
+/** `held` is the size of the instance's memory. */
+export type Shortage = Refusal & Record<"needed" | "allowed" | "held", number>;
 
 export function isRefusal(thrown: unknown): thrown is Refusal {
   return typeof (thrown as Refusal | undefined)?.code === "string" && !(thrown instanceof Error);
 }
 
-/** Each begins a job, which `step` then runs to its result. */
-export interface Jobs {
+export function isShortage(thrown: unknown): thrown is Shortage {
+  return isRefusal(thrown) && "needed" in thrown;
+}
+
+/** Each begins work, which `step` then runs to its result. */
+export interface LongCommands {
   startAppend(id: number, bytes: Uint8Array, format: RecordFormat, validate: Validation): void;
   startFinish(id: number, validate: Validation, accumulator?: Accumulator): void;
   startExport(id: number, start: number, count: number, format: RecordFormat): void;
   startMsm(scalars: ScalarInput[], sums: SumInput[]): void;
+  startPrepareScalars(id: number, scalars: ScalarInput, offset: number, tuning?: Tuning): void;
+  startMsmTask(id: number, msmId: number, task: number): void;
   startPrecompute(sourceId: number, newId: number, shape: TableShape): void;
   startGeneratePoints(group: number, seed: number, start: number, count: number, format: Format): void;
-  startExpectedSum(group: number, seed: number, scalars: Uint8Array, offset: number, output: Format): void;
+  startExpectedSum(group: number, seed: number, scalars: ScalarInput, offset: number, output: Format): void;
 }
 
 /** Each returns at once. */
 export interface Queries {
   createBases(id: number, group: number, shape?: TableShape, expected?: number): void;
-  freeBases(id: number): void;
+  free(id: number): void;
+  memoryFree(): number;
+  /** The bytes of a copy, and of one stored record. */
+  measureCopy(id: number, length: number, withImages: boolean): Float64Array;
+  createCopy(id: number, copyId: number, length: number, withImages: boolean): void;
+  readStored(id: number, start: number, count: number): Uint8Array;
+  appendStored(copyId: number, records: Uint8Array): void;
+  /** The cost of each task. */
+  openMsm(
+    id: number,
+    msmId: number,
+    prepared: Uint8Array,
+    offset: number,
+    census: Uint32Array,
+    tuning?: Tuning,
+  ): Float64Array;
   sumPoints(group: number, bigintRecords: Uint8Array, output: Format): Uint8Array;
   plan(id: number, tuning?: Tuning): string;
   chooseTable(
@@ -83,7 +105,7 @@ export interface Hasher {
   free(): void;
 }
 
-export interface Surface extends Jobs, Queries {
+export interface Surface extends LongCommands, Queries {
   initSync(options: {
     module: WebAssembly.Module;
     memory: WebAssembly.Memory;

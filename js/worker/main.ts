@@ -2,10 +2,10 @@
 import { createGlue as shared } from "glue:shared";
 import { createGlue as unshared } from "glue:unshared";
 import { type CircuitRequest, serveCircuit } from "../circom/server.ts";
-import { buffersOf, type Request } from "./protocol.ts";
+import type { Request } from "./protocol.ts";
 import { Server } from "./server.ts";
 
-/** Long enough that pauses cost little, and short enough that a cancelled job ends promptly. */
+/** Long enough that pauses cost little, and short enough that a cancelled command ends promptly. */
 const SLICE_MS = 40;
 
 interface Parent {
@@ -18,7 +18,8 @@ const nodeParent = globalThis.process?.getBuiltinModule?.("node:worker_threads")
 const parent = (nodeParent ?? globalThis) as unknown as Parent;
 
 const server = new Server({ shared, unshared }, SLICE_MS, (reply) => {
-  parent.postMessage(reply, reply.type === "result" ? buffersOf([reply.value]) : []);
+  const bytes = reply.type === "result" && ArrayBuffer.isView(reply.value) && reply.value.buffer;
+  parent.postMessage(reply, bytes ? [bytes as ArrayBuffer] : []);
 });
 const circuit = serveCircuit((reply, transfer) => parent.postMessage(reply, transfer));
 parent.addEventListener("message", ({ data }) =>

@@ -2,21 +2,23 @@ import { wipe } from "../util/bytes.ts";
 import { breathe } from "../util/pace.ts";
 import { type Glues, Instance } from "../wasm/instance.ts";
 import { isRefusal } from "../wasm/surface.ts";
-import { type Reply, type Request, secretsOf } from "./protocol.ts";
+import { COMMANDS, secretsOf } from "./commands.ts";
+import type { Reply, Request } from "./protocol.ts";
 
-interface Task extends Extract<Request, { type: "run" }> {
+/** A command that has been received. */
+interface Order extends Extract<Request, { type: "run" }> {
   cancelled?: true;
 }
 
 type Methods = Record<string, (...args: unknown[]) => unknown>;
 
-/** Runs a client's commands on one instance: in order, and jobs in slices, so that they can be cancelled. */
+/** Runs a client's commands on one instance: in order, and long ones in slices, so that they can be cancelled. */
 export class Server {
   #instance: Instance;
   #sliceMs: number;
   #reply: (reply: Reply) => void;
   /** The first is running. */
-  #tasks: Task[] = [];
+  #orders: Order[] = [];
 
   constructor(glues: Glues, sliceMs: number, reply: (reply: Reply) => void) {
     this.#instance = new Instance(glues);
@@ -26,55 +28,60 @@ export class Server {
 
   receive(request: Request): void {
     if (request.type === "run") {
-      if (this.#tasks.push(request) === 1) void this.#drain();
+      if (this.#orders.push(request) === 1) void this.#drain();
       return;
     }
-    const task = this.#tasks.find(({ id }) => id === request.id);
-    if (task) task.cancelled = true;
+    const order = this.#orders.find(({ id }) => id === request.id);
+    if (order) order.cancelled = true;
   }
 
   cancelAll(): void {
-    for (const task of this.#tasks) task.cancelled = true;
+    for (const order of this.#orders) order.cancelled = true;
   }
 
   async #drain(): Promise<void> {
-    for (let task = this.#tasks[0]; task; task = this.#tasks[0]) {
+    for (let order = this.#orders[0]; order; order = this.#orders[0]) {
       await breathe();
-      const outcome = await this.#attempt(task);
+      const outcome = await this.#attempt(order);
       if (outcome.type === "trap") this.cancelAll();
-      if (outcome.type === "trap" || !task.cancelled) this.#reply(outcome);
-      this.#tasks.shift();
+      if (outcome.type === "trap" || !order.cancelled) this.#reply(outcome);
+      else if (outcome.type === "result" && outcome.isSecret && outcome.value)
+        wipe(outcome.value as Uint8Array);
+      this.#orders.shift();
     }
   }
 
-  async #attempt(task: Task): Promise<Reply> {
+  async #attempt(order: Order): Promise<Reply> {
     try {
-      return { type: "result", id: task.id, value: await this.#run(task) };
+      const start = performance.now();
+      const value = await this.#run(order);
+      const isSecret = COMMANDS[order.command].hasSecretResult === true;
+      return { type: "result", id: order.id, value, isSecret, ms: performance.now() - start };
     } catch (thrown) {
-      if (isRefusal(thrown)) return { type: "refusal", id: task.id, refusal: thrown };
+      if (isRefusal(thrown)) return { type: "refusal", id: order.id, refusal: thrown };
       return { type: "trap", message: this.#instance.explain(thrown) };
     }
   }
 
-  #run(task: Task): unknown {
-    const { command, args } = task;
-    const isOwn = command in this.#instance;
+  #run(order: Order): unknown {
+    const { command, args } = order;
+    const { kind } = COMMANDS[command];
     try {
-      if (task.cancelled) return undefined;
-      const target = (isOwn ? this.#instance : this.#instance.wasm) as unknown as Methods;
+      if (order.cancelled) return undefined;
+      const target = (kind === "instance" ? this.#instance : this.#instance.wasm) as unknown as Methods;
       const value = target[command](...args);
-      return !isOwn && command.startsWith("start") ? this.#runJob(task) : value;
+      return kind === "long" ? this.#runInSlices(order) : value;
     } finally {
       secretsOf(command, args).forEach(wipe);
     }
   }
 
-  async #runJob(task: Task): Promise<Uint8Array | undefined> {
+  async #runInSlices(order: Order): Promise<Uint8Array | undefined> {
     const { wasm } = this.#instance;
-    while (!task.cancelled) {
+    while (!order.cancelled) {
       const result = wasm.step(this.#sliceMs);
       if (result) return result;
-      this.#reply({ type: "progress", id: task.id, fraction: wasm.progress() });
+      this.#reply({ type: "progress", id: order.id, fraction: wasm.progress() });
       await breathe();
     }
     wasm.cancel();

@@ -83,6 +83,14 @@ for (const group of groups) {
     });
 
     if (hasEdwards(group)) {
+      test("bases are kept off the Edwards curve unless it is asked for", async () => {
+        await using plain = await subject.load(logs);
+        await using edwards = await subject.load(logs, { accumulator: "edwards" });
+        expect((await plain.plan()).accumulator).not.toBe("edwards");
+        expect((await edwards.plan()).accumulator).toBe("edwards");
+        await subject.expectSum(plain, logs, scalars, { tuning: { glv: true } });
+      });
+
       test("Edwards bases allow no other accumulator, and no GLV", async () => {
         await using bases = await subject.load(logs, { accumulator: "edwards" });
         for (const tuning of [{ accumulator: "xyzz" }, { accumulator: "affine" }, { glv: true }]) {
@@ -90,12 +98,6 @@ for (const group of groups) {
         }
         const oneCall = { format: "arkworks", tuning: { accumulator: "edwards", glv: true } };
         await expectBadOption(subject.api.msm(pointsOf(group, logs), scalars, oneCall));
-      });
-
-      test("asking for GLV where the points come in keeps them off the Edwards curve", async () => {
-        const tuning = { glv: true };
-        await using bases = await subject.load(logs, tuning);
-        await subject.expectSum(bases, logs, scalars, { tuning });
       });
     } else {
       test("there is no Edwards form", async () => {

@@ -26,7 +26,7 @@ use crate::bases::{Bases, Loader, Validation};
 use crate::curve::{Affine, Group, ScalarOf};
 use crate::curves::{bls12_377, bls12_381, bn254, pallas, vesta};
 use crate::field::{Element, Field, PrimeField, known_answers_hold, lane_groups};
-use crate::msm::{Job, run_all};
+use crate::msm::Msm;
 use crate::plan::{TableShape, Tuning};
 use crate::runtime::{Memory, Runtime};
 use crate::scalars::{RawScalars, ScalarFormat};
@@ -129,9 +129,8 @@ impl<P: Supported> PreparedBases<P> {
         runtime.block_on(async {
             let scalars =
                 raw.decode::<ScalarOf<P::Group>>(&runtime, ScalarFormat::LittleEndian, false).await?;
-            let mut job = Job::new(&self.0, &scalars, offset, Tuning::default())?;
-            run_all(&runtime, &mut [&mut job]).await?;
-            Ok(point_to_arkworks(&job.into_outcome().0).into())
+            let (sum, _) = Msm::new(&self.0, &scalars, offset, Tuning::default())?.run(&runtime).await?;
+            Ok(point_to_arkworks(&sum).into())
         })
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::Error;
 use crate::curve::{Affine, Group, LanesOf, StoredOf};
-use crate::field::{LANES, Lanes, each_lane, lane_groups};
+use crate::field::{Factor, LANES, Lanes, each_lane, lane_groups};
 use crate::runtime::{Buffer, Memory};
 
 pub const SEGMENT_POINTS: usize = 1024;
@@ -56,6 +56,39 @@ impl<G: Group> Segment<G> {
     pub fn point<const N: usize>(&self, place: usize) -> &[StoredOf<G>; N] {
         debug_assert_eq!(N, self.coordinates);
         &self.elements.as_chunks().0[place]
+    }
+
+    /// The coordinates of the points from `place` on.
+    pub fn elements_from(&self, place: usize) -> &[StoredOf<G>] {
+        &self.elements[place * self.coordinates..]
+    }
+
+    /// A point as it lies in memory.
+    pub fn bytes(&self, place: usize) -> &[u8] {
+        let point = &self.elements_from(place)[..self.coordinates];
+        // SAFETY: a stored element is an array of numbers, so it has no padding.
+        unsafe { std::slice::from_raw_parts(point.as_ptr().cast(), size_of_val(point)) }
+    }
+
+    /// The inverse of `bytes`, at a place that continues the segment.
+    pub fn write_bytes(&mut self, place: usize, bytes: &[u8], is_infinite: bool) {
+        self.grow_to(place + 1);
+        let point = &mut self.elements[place * self.coordinates..][..self.coordinates];
+        // SAFETY: a stored element is an array of numbers, so any bytes are valid.
+        unsafe { std::slice::from_raw_parts_mut(point.as_mut_ptr().cast(), size_of_val(point)) }
+            .copy_from_slice(bytes);
+        self.infinite[place / 64] |= u64::from(is_infinite) << (place % 64);
+    }
+
+    /// Stores phi of some of `points`, from `start` on.
+    pub fn write_images(&mut self, start: usize, points: &Self, places: Range<usize>) {
+        let Some(endomorphism) = &G::ENDOMORPHISM else { return };
+        let beta = &LanesOf::<G>::splat(&endomorphism.beta);
+        self.grow_to(start + places.len());
+        for sources in lane_groups(places.clone()) {
+            let [x, y] = &points.read(sources);
+            self.write(sources.map(|source| start + source - places.start), [&x.times(beta), y]);
+        }
     }
 
     pub fn read<const N: usize>(&self, places: [usize; LANES]) -> [LanesOf<G>; N] {

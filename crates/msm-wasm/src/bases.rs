@@ -1,16 +1,19 @@
 //! Loading, exporting and precomputing bases.
 
 use js_sys::Uint8Array;
-use msm_core::bases::{Loader, costs};
+use msm_core::bases::{Bases, Loader, costs};
 use msm_core::codec::{self, Format};
 use msm_core::curve::Group;
 use msm_core::plan::{self, Accumulator, Form, Method, TableRequest};
 use wasm_bindgen::prelude::*;
 
 use crate::ORDER_BITS;
+use crate::failure::Failure;
 use crate::groups::{self, group_of, with_group};
 use crate::job::{no_bytes, runtime, start};
-use crate::values::{self, Failure, TableShape, Tuning, copy_in, name_of, object};
+use crate::js::object;
+use crate::objects;
+use crate::values::{self, TableShape, Tuning, copy_in, name_of};
 
 /// Set aside for a table file's header and trailer.
 const TABLE_FILE_OVERHEAD: u64 = 4096;
@@ -25,28 +28,22 @@ pub fn create_bases(
 ) -> Result<(), Failure> {
     let shape = shape.map_or(Ok(plan::TableShape::NONE), |shape| values::shape(&shape, ORDER_BITS))?;
     let expected = expected.unwrap_or(0.0) as usize;
-    with_group!(group, G => groups::insert_loader(id, group, Loader::<G>::new(&runtime().memory, shape, expected)?));
+    with_group!(group, G => objects::insert(id, Loader::<G>::new(&runtime().memory, shape, expected)?));
     Ok(())
-}
-
-/// Frees bases, finished or not.
-#[wasm_bindgen(js_name = freeBases)]
-pub fn free_bases(id: u32) {
-    groups::remove(id);
 }
 
 /// Decodes and appends whole records.
 #[wasm_bindgen(js_name = startAppend)]
 pub fn start_append(id: u32, bytes: &Uint8Array, format: &str, validate: &str) -> Result<(), Failure> {
-    let group = group_of(id)?;
+    let group = group_of(id);
     // A table was checked when it was built.
     let validation = values::validation(if format == Format::TABLE.name { "none" } else { validate })?;
     let records = copy_in(&runtime().memory, bytes)?;
     with_group!(group, G => {
-        let (format, mut loader) = (groups::format::<G>(format)?, groups::take_loader::<G>(id)?);
+        let (format, mut loader) = (groups::format::<G>(format)?, objects::take::<Loader<G>>(id)?);
         start(async move {
             let outcome = loader.append(runtime(), &records, format, validation).await;
-            groups::insert_loader(id, group, loader);
+            objects::insert(id, loader);
             outcome?;
             no_bytes()
         });
@@ -58,11 +55,11 @@ pub fn start_append(id: u32, bytes: &Uint8Array, format: &str, validate: &str) -
 #[wasm_bindgen(js_name = startFinish)]
 pub fn start_finish(id: u32, validate: &str, accumulator: Option<String>) -> Result<(), Failure> {
     let (group, validation, accumulator) =
-        (group_of(id)?, values::validation(validate)?, values::accumulator(accumulator)?);
+        (group_of(id), values::validation(validate)?, values::accumulator(accumulator)?);
     with_group!(group, G => {
-        let loader = groups::take_loader::<G>(id)?;
+        let loader = objects::take::<Loader<G>>(id)?;
         start(async move {
-            groups::insert_bases(id, group, loader.finish(runtime(), validation, accumulator).await?);
+            objects::insert(id, loader.finish(runtime(), validation, accumulator).await?);
             no_bytes()
         });
     });
@@ -72,8 +69,8 @@ pub fn start_finish(id: u32, validate: &str, accumulator: Option<String>) -> Res
 /// Encodes `count` bases from `first` on. The format "table" gives each with its multiples.
 #[wasm_bindgen(js_name = startExport)]
 pub fn start_export(id: u32, first: usize, count: usize, format: &str) -> Result<(), Failure> {
-    with_group!(group_of(id)?, G => {
-        let (format, bases) = (groups::format::<G>(format)?, groups::bases::<G>(id)?);
+    with_group!(group_of(id), G => {
+        let (format, bases) = (groups::format::<G>(format)?, objects::get::<Bases<G>>(id)?);
         let with_table = format.name == Format::TABLE.name;
         start(async move { Ok(bases.export(runtime(), first..first + count, format, with_table).await?[..].into()) });
     });
@@ -111,11 +108,11 @@ pub fn choose_table(
 /// Builds the bases `new_id`, with a table, from the bases `source_id`.
 #[wasm_bindgen(js_name = startPrecompute)]
 pub fn start_precompute(source_id: u32, new_id: u32, shape: &TableShape) -> Result<(), Failure> {
-    let (group, shape) = (group_of(source_id)?, values::shape(shape, ORDER_BITS)?);
+    let (group, shape) = (group_of(source_id), values::shape(shape, ORDER_BITS)?);
     with_group!(group, G => {
-        let source = groups::bases::<G>(source_id)?;
+        let source = objects::get::<Bases<G>>(source_id)?;
         start(async move {
-            groups::insert_bases(new_id, group, source.precompute(runtime(), shape).await?);
+            objects::insert(new_id, source.precompute(runtime(), shape).await?);
             no_bytes()
         });
     });
@@ -125,5 +122,5 @@ pub fn start_precompute(source_id: u32, new_id: u32, shape: &TableShape) -> Resu
 /// The formats, other than the one `given`, in which a source that starts with `head` would decode.
 #[wasm_bindgen(js_name = suggestFormats)]
 pub fn suggest_formats(group: u8, head: &[u8], given: &str) -> Vec<String> {
-    with_group!(group, G => codec::suggest_formats::<G>(head, given)).into_iter().map(String::from).collect()
+    with_group!(group, G => codec::suggest_formats::<G>(head, given))
 }

@@ -6,13 +6,15 @@ use std::sync::OnceLock;
 use std::task::Poll;
 
 use js_sys::Uint8Array;
-use msm_core::runtime::{Memory, Runtime, Trace};
+use msm_core::runtime::{Memory, Runtime, Trace, heap_size};
 use wasm_bindgen::prelude::*;
 
+use crate::failure::Failure;
 use crate::host;
-use crate::values::{Failure, array, json, object};
+use crate::js::{array, json, object};
 
-const PAGE: u64 = 1 << 16;
+/// Enough to load and sum a few hundred points of any group. An instance that lacks it would be of no use.
+const LEAST_ROOM: u64 = 1 << 20;
 /// A pool thread's stack, with its thread-local storage and rayon's bookkeeping.
 const THREAD_BYTES: u64 = 320 << 10;
 
@@ -30,7 +32,7 @@ struct Current {
 thread_local! {
     static CURRENT: RefCell<Current> = RefCell::default();
     /// The plans of the last job's MSMs.
-    pub static PLANS: RefCell<Vec<JsValue>> = RefCell::default();
+    static PLANS: RefCell<Vec<JsValue>> = RefCell::default();
 }
 
 pub fn runtime() -> &'static Runtime {
@@ -41,17 +43,20 @@ pub fn runtime() -> &'static Runtime {
 #[wasm_bindgen]
 pub fn configure(threads: usize, max_memory: f64) -> Result<(), Failure> {
     host::report_panics();
-    #[cfg(target_arch = "wasm32")]
-    let initial = std::arch::wasm32::memory_size::<0>() as u64 * PAGE;
-    #[cfg(not(target_arch = "wasm32"))]
-    let initial = PAGE;
+    let initial = heap_size();
     // Pool threads take their stacks as they start, all at once. Memory must not grow under them.
     let stacks = (threads as u64 - 1) * THREAD_BYTES;
-    Memory::new(max_memory as u64, initial, threads).expect(stacks)?;
+    Memory::new(max_memory as u64, initial, threads).expect(stacks + LEAST_ROOM)?;
     RUNTIME.get_or_init(|| {
         Runtime::new(threads, Memory::new(max_memory as u64, initial + stacks, threads), host::now)
     });
     Ok(())
+}
+
+/// The bytes that are left of the limit.
+#[wasm_bindgen(js_name = memoryFree)]
+pub fn memory_free() -> f64 {
+    runtime().memory.available() as f64
 }
 
 /// Makes `job` the current one.
@@ -61,6 +66,10 @@ pub fn start(job: impl Future<Output = Outcome> + 'static) {
     CURRENT.set(Current { job: Some(Box::pin(job)), ..Current::default() });
 }
 
+pub fn note_plan(plan: JsValue) {
+    PLANS.with_borrow_mut(|plans| plans.push(plan));
+}
+
 pub fn no_bytes() -> Outcome {
     Ok(Uint8Array::new_with_length(0))
 }
@@ -68,7 +77,7 @@ pub fn no_bytes() -> Outcome {
 /// Runs the current job for about `milliseconds`. Gives its bytes once it is done.
 #[wasm_bindgen]
 pub fn step(milliseconds: f64) -> Result<Option<Uint8Array>, Failure> {
-    crate::testing::trap_if_asked();
+    crate::trap::if_asked();
     CURRENT.with_borrow_mut(|current| {
         let started = host::now();
         let poll =

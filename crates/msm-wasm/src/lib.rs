@@ -1,17 +1,22 @@
 //! The wasm-bindgen surface of `msm-core`, for one curve and one backend. Only `js/` calls it.
 //!
-//! An instance runs one job at a time: a `start` function sets it up, and `step` runs it in slices. Bases
+//! An instance runs one command at a time. A long one has a `start` function, and `step` runs it in slices. Objects
 //! are named by ids that the caller picks, and a group is 0 or 1.
 
 mod bases;
+mod dealt;
+mod failure;
 mod groups;
 mod hasher;
 mod host;
 mod job;
+mod js;
 mod msm;
+mod objects;
 #[cfg(all(feature = "threads", target_feature = "atomics"))]
 pub mod pool;
 mod testing;
+mod trap;
 mod values;
 
 use msm_core::codec::{CountPrefix, Format, formats_of};
@@ -21,7 +26,8 @@ use msm_core::scalars::ScalarFormat;
 use wasm_bindgen::prelude::*;
 
 use groups::{G1, G2};
-use values::{array, json, name_of, object, object_of};
+use js::{array, json, object, object_of};
+use values::name_of;
 
 include!(concat!(env!("OUT_DIR"), "/curve.rs"));
 

@@ -1,105 +1,73 @@
 //! Running and planning MSMs.
 
-use std::rc::Rc;
-
-use js_sys::Uint8Array;
-use msm_core::Error;
 use msm_core::bases::Bases;
 use msm_core::codec::{Decoder, Format};
 use msm_core::curve::{Curve, Group, Projective, Xyzz};
 use msm_core::field::Field;
-use msm_core::msm::{AnyJob, Job, run_all};
-use msm_core::plan::{self, Census};
-use msm_core::scalars::{RawScalars, ScalarFormat, Scalars};
+use msm_core::msm::{Msm, run_all};
+use msm_core::plan::Census;
+use msm_core::scalars::Scalars;
 use wasm_bindgen::prelude::*;
 
-use crate::groups::{self, group_of, with_group};
-use crate::job::{PLANS, runtime, start};
-use crate::values::{self, Failure, JobInput, ScalarInput, Tuning, describe_plan, json};
-use crate::{ORDER_BITS, Spec};
+use crate::failure::Failure;
+use crate::groups::{self, G1, G2, group_of, with_group};
+use crate::job::{note_plan, runtime, start};
+use crate::js::{self, json};
+use crate::values::{self, PendingScalars, ScalarInput, SumInput, Tuning, describe_plan};
+use crate::{ORDER_BITS, Spec, objects};
 
-pub fn copy_scalars_in(bytes: &Uint8Array) -> Result<RawScalars, Error> {
-    let mut scalars = RawScalars::zeroed(&runtime().memory, bytes.length() as usize / 32)?;
-    bytes.copy_to(scalars.bytes_mut());
-    Ok(scalars)
-}
-
-/// An MSM that has been asked for, of either group.
-trait AnyRequest {
-    fn job<'a>(&'a self, scalars: &'a [Scalars]) -> Result<Box<dyn EncodingJob + 'a>, Error>;
-}
-
-trait EncodingJob {
-    fn job(&mut self) -> &mut dyn AnyJob;
-    /// The result's bytes, once the job has run.
-    fn encode(self: Box<Self>) -> Vec<u8>;
-}
-
-struct Request<G: Group> {
-    bases: Rc<Bases<G>>,
-    scalars: usize,
-    offset: usize,
-    tuning: plan::Tuning,
-    output: &'static Format,
-}
-
-impl<G: Group> AnyRequest for Request<G> {
-    fn job<'a>(&'a self, scalars: &'a [Scalars]) -> Result<Box<dyn EncodingJob + 'a>, Error> {
-        Ok(Box::new((Job::new(&self.bases, &scalars[self.scalars], self.offset, self.tuning)?, self.output)))
-    }
-}
-
-impl<G: Group> EncodingJob for (Job<'_, G>, &Format) {
-    fn job(&mut self) -> &mut dyn AnyJob {
-        &mut self.0
-    }
-
-    fn encode(self: Box<Self>) -> Vec<u8> {
-        let (sum, plan) = self.0.into_outcome();
-        PLANS.with_borrow_mut(|plans| plans.push(describe_plan(&plan)));
-        self.1.encode_one::<G>(&sum)
-    }
-}
-
-fn request(job: &JobInput) -> Result<Box<dyn AnyRequest>, Failure> {
-    with_group!(group_of(job.bases())?, G => Ok(Box::new(Request::<G> {
-        bases: groups::bases(job.bases())?,
-        scalars: job.scalars(),
-        offset: job.offset(),
-        tuning: values::tuning(job.tuning())?,
-        output: groups::format::<G>(&job.output())?,
-    })))
-}
-
-/// Runs `jobs`, which name their scalars by index. The result is their sums, one after another.
+/// Runs MSMs that name their scalars by index. The result is their sums, one after another.
 #[wasm_bindgen(js_name = startMsm)]
-pub fn start_msm(scalars: Vec<ScalarInput>, jobs: Vec<JobInput>) -> Result<(), Failure> {
-    let requests = jobs.iter().map(request).collect::<Result<Vec<_>, _>>()?;
-    let copy = |input: &ScalarInput| {
-        Ok((
-            copy_scalars_in(&input.bytes())?,
-            values::parse(&ScalarFormat::NAMES, &input.format())?,
-            input.reduce(),
-        ))
-    };
-    let inputs = scalars.iter().map(copy).collect::<Result<Vec<_>, Failure>>()?;
+pub fn start_msm(scalars: Vec<ScalarInput>, sums: Vec<SumInput>) -> Result<(), Failure> {
+    let inputs = scalars.iter().map(PendingScalars::copy).collect::<Result<Vec<_>, _>>()?;
     start(async move {
+        runtime().begin_phase("decode scalars", 0.01, inputs.iter().map(PendingScalars::count).sum());
         let mut scalars = Vec::new();
-        for (raw, format, reduce) in inputs {
-            let decoded =
-                raw.decode::<<Spec as Curve>::Scalar>(runtime(), format, reduce).await.map_err(Failure::from);
+        for input in inputs {
             scalars.push(
-                decoded.inspect_err(|failure| values::set(&failure.0, "input", &scalars.len().into()))?,
+                input
+                    .decode()
+                    .await
+                    .inspect_err(|failure| js::set(&failure.0, "input", &scalars.len().into()))?,
             );
         }
-        let mut jobs = requests.iter().map(|request| request.job(&scalars)).collect::<Result<Vec<_>, _>>()?;
-        run_all(runtime(), &mut jobs.iter_mut().map(|job| job.job()).collect::<Vec<_>>()).await?;
-        Ok(jobs.into_iter().flat_map(EncodingJob::encode).collect::<Vec<_>>()[..].into())
+        let in_g2 = |sum: &SumInput| Spec::HAS_G2 && group_of(sum.bases()) == 1;
+        let (g2, g1): (Vec<_>, Vec<_>) = sums.iter().enumerate().partition(|(_, sum)| in_g2(sum));
+        // An addition in G2 takes about three in G1.
+        let share_of_g1 = g1.len() as f64 / (g1.len() + 3 * g2.len()).max(1) as f64;
+        let mut records = vec![Vec::new(); sums.len()];
+        run_group::<G1>(&g1, &scalars, share_of_g1, &mut records).await?;
+        run_group::<G2>(&g2, &scalars, 1.0, &mut records).await?;
+        Ok(records.concat()[..].into())
     });
     Ok(())
 }
 
-/// The sum of a few points in the format "bigint": the shards' results.
+/// Runs the `sums` of one group, each of which comes with its place among the `records`.
+async fn run_group<G: Group<Curve = Spec>>(
+    sums: &[(usize, &SumInput)],
+    scalars: &[Scalars],
+    share: f64,
+    records: &mut [Vec<u8>],
+) -> Result<(), Failure> {
+    let (mut bases, mut msms, mut outputs) = (Vec::new(), Vec::new(), Vec::new());
+    for &(place, sum) in sums {
+        bases.push(objects::get::<Bases<G>>(sum.bases())?);
+        outputs.push((place, groups::format::<G>(&sum.output())?));
+    }
+    for ((_, sum), bases) in sums.iter().zip(&bases) {
+        msms.push(Msm::new(bases, &scalars[sum.scalars()], sum.offset(), values::tuning(sum.tuning())?)?);
+    }
+    let mut outputs = outputs.into_iter();
+    let mut deliver = |sum, plan| {
+        let (place, format) = outputs.next().expect("each MSM has an output");
+        records[place] = format.encode_one::<G>(&sum);
+        note_plan(describe_plan(&plan));
+    };
+    Ok(run_all(runtime(), &msms, share, &mut deliver).await?)
+}
+
+/// The sum of a few points in the format "bigint": the results of an MSM's tasks.
 #[wasm_bindgen(js_name = sumPoints)]
 pub fn sum_points(group: u8, records: &[u8], output: &str) -> Result<Vec<u8>, Failure> {
     with_group!(group, G => Ok(groups::format::<G>(output)?.encode_one::<G>(&sum::<G>(records).to_affine())))
@@ -118,8 +86,8 @@ fn sum<G: Group>(records: &[u8]) -> Xyzz<G::Field> {
 #[wasm_bindgen]
 pub fn plan(id: u32, tuning: Option<Tuning>) -> Result<String, Failure> {
     let (runtime, tuning) = (runtime(), values::tuning(tuning)?);
-    with_group!(group_of(id)?, G => {
-        let bases = groups::bases::<G>(id)?;
+    with_group!(group_of(id), G => {
+        let bases = objects::get::<Bases<G>>(id)?;
         let scalar_bytes = 32 * bases.len() as u64;
         let memory = runtime.memory.available().saturating_sub(scalar_bytes);
         let mut plan = bases.plan(&Census::uniform(bases.len(), ORDER_BITS), runtime.threads, tuning, memory)?;

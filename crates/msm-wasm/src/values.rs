@@ -1,136 +1,85 @@
-//! Arguments from JavaScript, and results and failures for it.
+//! Arguments from JavaScript, and results for it.
 
-use js_sys::{Object, Reflect, Uint8Array};
+use js_sys::Uint8Array;
+use msm_core::Error;
 use msm_core::bases::Validation;
+use msm_core::curve::Curve;
 use msm_core::plan::{self, Accumulator, Method, Plan};
 use msm_core::runtime::{Buffer, Memory};
-use msm_core::{Error, Fault};
+use msm_core::scalars::{RawScalars, ScalarFormat, Scalars};
 use wasm_bindgen::prelude::*;
 
-use crate::host;
+use crate::failure::{Failure, unknown};
+use crate::job::runtime;
+use crate::js::object;
+use crate::{Spec, host};
 
-#[wasm_bindgen(typescript_custom_section)]
-const TYPES: &str = r#"
-export type TableShape = { method: "none" | "bgmw" | "lfg"; rows: number; stride: number };
-export type Tuning = { accumulator?: string; window?: number; glv?: boolean; method?: string; threads?: number };
-export type ScalarInput = { bytes: Uint8Array; format: string; reduce: boolean };
-export type JobInput = { bases: number; scalars: number; offset: number; output: string; tuning?: Tuning };
-"#;
+/// Declares an object that JavaScript passes: its getters here, and its type in wasm-bindgen's declarations,
+/// which `js/wasm/surface.ts` is checked against.
+macro_rules! argument {
+    ($name:ident as $typescript_name:literal { $($field:ident: $type:ty = $typescript:literal,)* }) => {
+        const _: () = {
+            #[wasm_bindgen(typescript_custom_section)]
+            const TYPE: &str = concat!("export type ", $typescript_name, " = { ", $(stringify!($field), $typescript, "; ",)* "};");
+        };
 
-#[wasm_bindgen]
-extern "C" {
-    #[wasm_bindgen(typescript_type = "TableShape")]
-    pub type TableShape;
-    #[wasm_bindgen(method, getter)]
-    fn method(this: &TableShape) -> String;
-    #[wasm_bindgen(method, getter)]
-    fn rows(this: &TableShape) -> u32;
-    #[wasm_bindgen(method, getter)]
-    fn stride(this: &TableShape) -> u32;
-
-    #[wasm_bindgen(typescript_type = "Tuning")]
-    pub type Tuning;
-    #[wasm_bindgen(method, getter)]
-    fn accumulator(this: &Tuning) -> Option<String>;
-    #[wasm_bindgen(method, getter)]
-    fn window(this: &Tuning) -> Option<u32>;
-    #[wasm_bindgen(method, getter)]
-    fn glv(this: &Tuning) -> Option<bool>;
-    #[wasm_bindgen(method, getter)]
-    fn method(this: &Tuning) -> Option<String>;
-    #[wasm_bindgen(method, getter)]
-    fn threads(this: &Tuning) -> Option<usize>;
-
-    #[wasm_bindgen(typescript_type = "ScalarInput")]
-    pub type ScalarInput;
-    #[wasm_bindgen(method, getter)]
-    pub fn bytes(this: &ScalarInput) -> Uint8Array;
-    #[wasm_bindgen(method, getter)]
-    pub fn format(this: &ScalarInput) -> String;
-    #[wasm_bindgen(method, getter)]
-    pub fn reduce(this: &ScalarInput) -> bool;
-
-    #[wasm_bindgen(typescript_type = "JobInput")]
-    pub type JobInput;
-    #[wasm_bindgen(method, getter)]
-    pub fn bases(this: &JobInput) -> u32;
-    #[wasm_bindgen(method, getter)]
-    pub fn scalars(this: &JobInput) -> usize;
-    #[wasm_bindgen(method, getter)]
-    pub fn offset(this: &JobInput) -> usize;
-    #[wasm_bindgen(method, getter)]
-    pub fn output(this: &JobInput) -> String;
-    #[wasm_bindgen(method, getter)]
-    pub fn tuning(this: &JobInput) -> Option<Tuning>;
-}
-
-pub fn set(object: &JsValue, key: &str, value: &JsValue) {
-    Reflect::set(object, &key.into(), value).unwrap_throw();
-}
-
-pub fn object_of(fields: &[(&str, JsValue)]) -> JsValue {
-    let object = Object::new().into();
-    fields.iter().for_each(|(key, value)| set(&object, key, value));
-    object
-}
-
-/// A plain JavaScript object.
-macro_rules! object {
-    ($($key:ident: $value:expr),* $(,)?) => {
-        $crate::values::object_of(&[$((stringify!($key), wasm_bindgen::JsValue::from($value))),*])
+        #[wasm_bindgen]
+        extern "C" {
+            #[wasm_bindgen(typescript_type = $typescript_name)]
+            pub type $name;
+            $(#[wasm_bindgen(method, getter)]
+            pub fn $field(this: &$name) -> $type;)*
+        }
     };
 }
-pub(crate) use object;
 
-pub fn array(items: impl IntoIterator<Item = JsValue>) -> JsValue {
-    items.into_iter().collect::<js_sys::Array>().into()
+argument!(TableShape as "TableShape" {
+    method: String = ": string",
+    rows: u32 = ": number",
+    stride: u32 = ": number",
+});
+argument!(Tuning as "Tuning" {
+    accumulator: Option<String> = "?: string",
+    window: Option<u32> = "?: number",
+    glv: Option<bool> = "?: boolean",
+    method: Option<String> = "?: string",
+    threads: Option<usize> = "?: number",
+});
+argument!(ScalarInput as "ScalarInput" {
+    bytes: Uint8Array = ": Uint8Array",
+    format: String = ": string",
+    reduce: bool = ": boolean",
+});
+argument!(SumInput as "SumInput" {
+    bases: u32 = ": number",
+    scalars: usize = ": number",
+    offset: usize = ": number",
+    output: String = ": string",
+    tuning: Option<Tuning> = "?: Tuning",
+});
+
+/// Scalars that have been copied in, so that JavaScript can wipe its own, and are still to be decoded.
+pub struct PendingScalars {
+    raw: RawScalars,
+    format: ScalarFormat,
+    reduce: bool,
 }
 
-pub fn json(value: &JsValue) -> String {
-    js_sys::JSON::stringify(value).unwrap_throw().into()
-}
-
-/// What is thrown when a call is refused: `{ code, message, .. }`. The wrapper makes an `MsmError` of it.
-pub struct Failure(pub JsValue);
-
-impl Failure {
-    pub fn new(code: &str, message: &str) -> Self {
-        Self(object! { code: code, message: message })
+impl PendingScalars {
+    pub fn copy(input: &ScalarInput) -> Result<Self, Failure> {
+        let bytes = input.bytes();
+        let mut raw = RawScalars::zeroed(&runtime().memory, bytes.length() as usize / 32)?;
+        bytes.copy_to(raw.bytes_mut());
+        Ok(Self { raw, format: parse(&ScalarFormat::NAMES, &input.format())?, reduce: input.reduce() })
     }
-}
 
-impl From<Error> for Failure {
-    /// With an index, the message is only a predicate: a shard does not know the index in the whole.
-    fn from(error: Error) -> Self {
-        Self(match error {
-            Error::BadPoint { index, fault } => {
-                let code = match fault {
-                    Fault::NotOnCurve => "NOT_ON_CURVE",
-                    Fault::NotInSubgroup => "NOT_IN_SUBGROUP",
-                    _ => "BAD_ENCODING",
-                };
-                object! { code: code, message: fault.to_string(), index: index }
-            }
-            Error::ScalarOutOfRange { index } => {
-                object! { code: "SCALAR_OUT_OF_RANGE", message: "is not below the group's order", index: index }
-            }
-            Error::OutOfMemory { needed, allowed } => {
-                object! { code: "OUT_OF_MEMORY", message: error.to_string(), needed: needed as f64, allowed: allowed as f64 }
-            }
-            Error::BadLength { .. } => object! { code: "BAD_LENGTH", message: error.to_string() },
-            _ => object! { code: "BAD_OPTION", message: error.to_string() },
-        })
+    pub fn count(&self) -> usize {
+        self.raw.count()
     }
-}
 
-impl From<Failure> for JsValue {
-    fn from(failure: Failure) -> Self {
-        failure.0
+    pub async fn decode(self) -> Result<Scalars, Failure> {
+        Ok(self.raw.decode::<<Spec as Curve>::Scalar>(runtime(), self.format, self.reduce).await?)
     }
-}
-
-pub fn unknown(name: &str) -> Failure {
-    Failure::new("BAD_OPTION", &["unknown name: ", name].concat())
 }
 
 pub fn parse<T: Copy>(names: &[(&str, T)], name: &str) -> Result<T, Failure> {

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use super::{Bases, POINTS_PER_STEP, Seed, costs, subgroup};
+use super::{Bases, POINTS_PER_STEP, Seed, subgroup};
 use crate::Error;
 use crate::buckets::Operand;
 use crate::codec::{Decoded, Decoder, Format};
 use crate::curve::{Affine, EdwardsModel, Group, LanesOf, StoredOf};
 use crate::field::lane_groups;
 use crate::plan::bucket_set::{Decomposition, fill_decompositions};
-use crate::plan::{Accumulator, Form, TableShape, choose_form};
+use crate::plan::{Accumulator, Form, TableShape};
 use crate::runtime::{Memory, Runtime};
 use crate::storage::{SEGMENT_POINTS, Segment, blocks};
 
@@ -39,7 +39,15 @@ impl<G: Group> Loader<G> {
         }
         let (form, segments) = (Form::Weierstrass, Vec::new());
         Ok(Self {
-            bases: Bases { len: 0, shape, form, accumulator: None, segments, decompositions },
+            bases: Bases {
+                len: 0,
+                shape,
+                form,
+                accumulator: None,
+                segments,
+                images: Vec::new(),
+                decompositions,
+            },
             expected,
         })
     }
@@ -58,8 +66,7 @@ impl<G: Group> Loader<G> {
         if indices.end > self.expected {
             memory.expect(Self::bytes(*shape, count))?;
         }
-        let shortage = memory.shortage(Self::bytes(*shape, count));
-        segments.try_reserve(blocks(indices.clone()).len() * multiples).map_err(|_| shortage)?;
+        memory.make_room(segments, blocks(indices.clone()).len() * multiples)?;
         for block in blocks(indices.clone()).map(|indices| indices.start / SEGMENT_POINTS) {
             let points = SEGMENT_POINTS.min(indices.end.max(self.expected) - block * SEGMENT_POINTS);
             for index in block * multiples..(block + 1) * multiples {
@@ -139,10 +146,7 @@ impl<G: Group> Loader<G> {
                 return Err(Error::BadOption("only BLS12-377 G1 has the edwards accumulator"));
             }
             (Some(accumulator), _) => accumulator.form(),
-            // A table was sized for the smaller form.
-            (None, Some(_)) if bases.shape == TableShape::NONE => {
-                choose_form(costs::<G>(), bases.len, runtime.threads)
-            }
+            // Batch-affine buckets measured faster than Edwards ones at every size.
             (None, _) => Form::Weierstrass,
         };
         if let Validation::Subgroup(seed) = validation {

@@ -1,5 +1,6 @@
 //! Bases, with their precomputed multiples, stored as the accumulators read them.
 
+mod copy;
 mod load;
 mod precompute;
 pub(crate) mod subgroup;
@@ -31,6 +32,8 @@ pub struct Bases<G: Group> {
     accumulator: Option<Accumulator>,
     /// For each block of bases, one segment for each multiple that the table has.
     segments: Vec<Segment<G>>,
+    /// For each block, phi of its bases. Only copies keep them: elsewhere the memory is worth more.
+    images: Vec<Segment<G>>,
     decompositions: Buffer<Decomposition>,
 }
 
@@ -64,11 +67,32 @@ impl<G: Group> Bases<G> {
         &self.decompositions
     }
 
-    pub fn segments(&self) -> &[Segment<G>] {
-        &self.segments
+    /// Bases of one kind have the same plans.
+    pub fn kind(&self) -> impl PartialEq + use<G> {
+        (self.shape, self.form, self.accumulator)
     }
 
-    pub fn segment_index(&self, block: usize, multiple: usize) -> usize {
+    pub fn check_range(&self, offset: usize, scalars: usize) -> Result<(), Error> {
+        match self.len.checked_sub(offset) {
+            Some(rest) if rest >= scalars => Ok(()),
+            rest => Err(Error::BadLength { bases: rest.unwrap_or(0), scalars }),
+        }
+    }
+
+    pub fn has_images(&self) -> bool {
+        !self.images.is_empty()
+    }
+
+    pub fn images(&self, block: usize) -> &Segment<G> {
+        &self.images[block]
+    }
+
+    /// The bases themselves, a slice for each block.
+    pub fn blocks(&self) -> impl ExactSizeIterator<Item = &[StoredOf<G>]> {
+        self.segments.iter().step_by(self.shape.points_per_base()).map(|segment| segment.elements_from(0))
+    }
+
+    fn segment_index(&self, block: usize, multiple: usize) -> usize {
         block * self.shape.points_per_base() + multiple
     }
 

@@ -25,15 +25,14 @@ impl<G: Group> Bases<G> {
         let (buckets, batch) = (2 * SEGMENT_POINTS, costs::<G>().batch(Accumulator::Affine));
         let capacity = Capacity { buckets, occupied: buckets + POINTS_PER_STEP, batch };
         let workers = runtime.threads.min(blocks(0..self.len).len());
-        let workspaces = &Workspaces::reserve(&runtime.memory, Accumulator::Affine, capacity, workers)?;
+        let mut workspaces = Workspaces::reserve(&runtime.memory, Accumulator::Affine, capacity, workers)?;
         let queue =
             &Mutex::new(loader.bases.segments.chunks_mut(shape.points_per_base()).zip(blocks(0..self.len)));
         runtime.begin_phase("precompute", 0.95, self.len * shape.rows as usize);
-        runtime
-            .parallel(workers, |mut worker| async move {
+        workspaces
+            .parallel(runtime, |mut worker, workspace| async move {
                 worker.start();
-                let mut workspace = workspaces.claim().expect("there is one for each worker");
-                let mut buckets = workspace.buckets(&[], &[]);
+                let mut buckets = workspace.buckets(&[]);
                 while let Some((segments, indices)) = take_next(queue) {
                     self.fill_block(indices, shape, segments, &mut buckets, &mut worker).await;
                     worker.end_task();

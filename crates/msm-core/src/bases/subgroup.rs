@@ -89,17 +89,19 @@ async fn subsets_pass<G: Group>(
     let bits = (4..=16).filter(|&bits| 1 << bits < range.len()).filter(fits).min_by_key(time).unwrap_or(4);
 
     let rounds = rounds(bits);
-    let workspaces =
-        &Workspaces::reserve(&runtime.memory, Accumulator::Affine, capacity(bits), workers(bits))?;
+    let mut workspaces =
+        Workspaces::reserve(&runtime.memory, Accumulator::Affine, capacity(bits), workers(bits))?;
     let generators: Vec<_> = (0..rounds).map(|_| ChaCha12Rng::from_rng(random)).collect();
-    let (range, passed) = (&range, &AtomicBool::new(true));
+    let mut segments = Vec::new();
+    runtime.memory.make_room(&mut segments, bases.blocks().len())?;
+    segments.extend(bases.blocks());
+    let (range, segments, passed) = (&range, &segments[..], &AtomicBool::new(true));
     let queue = &Mutex::new(generators.into_iter().take_while(|_| passed.load(Relaxed)));
     runtime.begin_phase("check subgroup", 0.9, rounds * range.len());
-    runtime
-        .parallel(workers(bits), |mut worker| async move {
+    workspaces
+        .parallel(runtime, |mut worker, workspace| async move {
             worker.start();
-            let mut workspace = workspaces.claim().expect("there is one for each worker");
-            let mut buckets = workspace.buckets(bases.segments(), &[]);
+            let mut buckets = workspace.buckets(segments);
             while let Some(random) = take_next(queue) {
                 passed.fetch_and(
                     round_passes(bases, range.clone(), bits, random, &mut buckets, &mut worker).await,
@@ -122,11 +124,10 @@ pub(crate) async fn round_passes<G: Group>(
     worker: &mut Worker<'_>,
 ) -> bool {
     for block in blocks(range) {
-        let segment = bases.segment_index(block.start / SEGMENT_POINTS, 0);
         for index in block.clone().filter(|&index| !bases.is_infinite(index)) {
             let weight = random.next_u32() >> (32 - bits);
             if weight != 0 {
-                buckets.push(weight, Operand::base(segment, index % SEGMENT_POINTS));
+                buckets.push(weight, Operand::base(index / SEGMENT_POINTS, index % SEGMENT_POINTS));
             }
         }
         worker.report(block.len());

@@ -53,6 +53,8 @@ pub struct Buckets<'a, G: Group> {
     points: Points<'a, G>,
     free_slots: &'a mut [u32],
     free_len: usize,
+    /// Slots that have been in use. The others are not in the free list.
+    slots_made: usize,
     scratch: &'a mut affine::Scratch<LanesOf<G>>,
 }
 
@@ -154,11 +156,10 @@ impl<G: Group> Buckets<'_, G> {
     /// Touches memory only as it is needed, since crowded buckets use little of it.
     #[cold]
     fn add_slots(&mut self) {
-        let slots = &mut *self.points.slots;
-        let new =
-            slots.len() / self.coordinates..self.free_slots.len().min(slots.len() / self.coordinates + 256);
+        let new = self.slots_made..self.free_slots.len().min(self.slots_made + 256);
         assert!(!new.is_empty(), "the plan bounds the slots in use");
-        slots.grow_to(new.end * self.coordinates, LanesOf::<G>::STORED_ZERO);
+        self.slots_made = new.end;
+        self.points.slots.grow_to(new.end * self.coordinates, LanesOf::<G>::STORED_ZERO);
         new.rev().for_each(|slot| self.release(Operand::slot(slot as u32)));
     }
 

@@ -3,7 +3,7 @@
 use crate::curve::{Group, LanesOf, StoredOf};
 use crate::field::{LANES, Lanes, Mask, each_lane, mask_of};
 use crate::runtime::{Buffer, CACHE_LINE};
-use crate::storage::{SEGMENT_POINTS, Segment};
+use crate::storage::SEGMENT_POINTS;
 
 /// A base or its GLV image, perhaps negated, or a slot that holds a sum. Only names move between
 /// buckets, so a bucket's first point costs nothing.
@@ -14,18 +14,12 @@ impl Operand {
     pub const NONE: Self = Self(u32::MAX);
     const NEGATED: u32 = 1 << 31;
     const SLOT: u32 = 1 << 30;
-    const IMAGE: u32 = 1 << 29;
-    /// More points than this do not fit in wasm's memory.
-    pub const MOST_POINTS: usize = Self::IMAGE as usize;
+    /// More bases than this do not fit in wasm's memory. As many names again are left for their images.
+    pub const MOST_POINTS: usize = Self::SLOT as usize / 2;
 
     #[inline(always)]
     pub fn base(segment: usize, offset: usize) -> Self {
         Self((segment * SEGMENT_POINTS + offset) as u32)
-    }
-
-    #[inline(always)]
-    pub fn image(segment: usize, offset: usize) -> Self {
-        Self(Self::base(segment, offset).0 | Self::IMAGE)
     }
 
     #[inline(always)]
@@ -46,7 +40,7 @@ impl Operand {
 
     #[inline(always)]
     pub(super) fn index(self) -> u32 {
-        self.0 & (Self::IMAGE - 1)
+        self.0 & (Self::SLOT - 1)
     }
 }
 
@@ -70,8 +64,8 @@ pub(super) fn cancel(batch: &mut [Addition], indices: [usize; LANES], lanes: Mas
 
 /// The points that operands name.
 pub(super) struct Points<'a, G: Group> {
-    /// Bases, then images.
-    pub segments: [&'a [Segment<G>]; 2],
+    /// The coordinates of up to `SEGMENT_POINTS` bases or images each.
+    pub segments: &'a [&'a [StoredOf<G>]],
     pub slots: &'a mut Buffer<StoredOf<G>>,
 }
 
@@ -116,8 +110,7 @@ impl<G: Group> Points<'_, G> {
         if operand.is_slot() {
             return &self.slots.as_chunks().0[index];
         }
-        let segments = self.segments[usize::from(operand.0 & Operand::IMAGE != 0)];
-        segments[index / SEGMENT_POINTS].point(index % SEGMENT_POINTS)
+        &self.segments[index / SEGMENT_POINTS].as_chunks().0[index % SEGMENT_POINTS]
     }
 
     #[inline(always)]

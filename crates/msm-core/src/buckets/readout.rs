@@ -19,18 +19,19 @@ impl<G: Group> Buckets<'_, G> {
         self.read_affine(buckets.map(|bucket| self.waiting[bucket as usize]))
     }
 
-    /// Empties `buckets`, and sums 2^i times the i-th. Each lane takes a quarter by Horner's rule, which
-    /// leaves little more than the doublings to be done one by one.
-    pub fn take_horner(&mut self, buckets: impl Iterator<Item = u32>) -> Xyzz<G::Field> {
-        let operands: Vec<_> = buckets.map(|bucket| self.take_as_sum(bucket)).collect();
-        let quarter = operands.len().div_ceil(LANES);
-        let terms = (0..quarter).rev().map(|bit| {
-            (
-                each_lane(|lane| operands.get(lane * quarter + bit).copied().unwrap_or(Operand::NONE)),
-                bit as u32,
-            )
-        });
-        let quarters = match &*self.adder {
+    /// Empties up to four lists of buckets, and sums 2^i times the i-th of each by Horner's rule. Where lanes
+    /// are to spare, a list is cut among them, which leaves little more than doublings to be done one by one.
+    pub fn take_horner(&mut self, lists: &[Vec<u32>]) -> Vec<Xyzz<G::Field>> {
+        let take = |list: &Vec<u32>| list.iter().map(|&bucket| self.take_as_sum(bucket)).collect();
+        let lists: Vec<Vec<_>> = lists.iter().map(take).collect();
+        let cuts = LANES / lists.len();
+        let length = lists.iter().map(Vec::len).max().unwrap_or(0).div_ceil(cuts);
+        let operand =
+            |lane: usize, bit: usize| lists.get(lane / cuts)?.get(lane % cuts * length + bit).copied();
+        let terms = (0..length)
+            .rev()
+            .map(|bit| (each_lane(|lane| operand(lane, bit).unwrap_or(Operand::NONE)), bit as u32));
+        let sums = match &*self.adder {
             Adder::Edwards(model) if const { G::EDWARDS.is_some() } => {
                 let terms = terms.map(|(operands, bit)| ((self.read_extended(model, operands), model), bit));
                 Projective::horner(terms).map(|(sums, _)| model.preimage(&sums))
@@ -40,13 +41,15 @@ impl<G: Group> Buckets<'_, G> {
                 Xyzz::horner(terms.map(|(operands, bit)| (self.read_xyzz(&one, operands), bit)))
             }
         };
-        operands
-            .into_iter()
-            .filter(|&operand| operand != Operand::NONE)
-            .for_each(|operand| self.release(operand));
+        for &operand in lists.iter().flatten().filter(|&&operand| operand != Operand::NONE) {
+            self.release(operand);
+        }
 
-        let quarters = quarters.iter().flat_map(|sums| sums.to_points().into_iter().enumerate().rev());
-        Xyzz::horner(quarters.map(|(lane, sum)| (sum, (lane * quarter) as u32))).unwrap_or(Xyzz::INFINITY)
+        let sums = sums.map_or([Xyzz::INFINITY; LANES], |sums| sums.to_points());
+        let join = |sums: &[Xyzz<G::Field>]| {
+            Xyzz::horner(sums.iter().enumerate().rev().map(|(cut, &sum)| (sum, (cut * length) as u32)))
+        };
+        sums.chunks(cuts).take(lists.len()).filter_map(join).collect()
     }
 
     /// Empties a bucket. A base is moved to a slot if sums have other coordinates than bases.

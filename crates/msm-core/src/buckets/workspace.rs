@@ -1,32 +1,38 @@
 //! The memory behind one thread's buckets.
 
-use std::sync::Mutex;
-
 use super::operand::{Addition, Operand, Points};
 use super::{Adder, Buckets, affine};
 use crate::Error;
 use crate::curve::{Group, LanesOf, StoredOf};
 use crate::plan::{Accumulator, Capacity};
-use crate::runtime::{Buffer, Memory, lock};
-use crate::storage::Segment;
+use crate::runtime::{Buffer, Memory, Runtime, Worker};
 
-/// The workspaces of one parallel phase, for its threads to claim.
-pub struct Workspaces<G: Group>(Mutex<Vec<Workspace<G>>>);
+/// A workspace for each thread of a parallel phase.
+pub struct Workspaces<G: Group>(Vec<Workspace<G>>);
 
 impl<G: Group> Workspaces<G> {
     pub fn reserve(
         memory: &Memory,
         accumulator: Accumulator,
         capacity: Capacity,
-        count: usize,
+        threads: usize,
     ) -> Result<Self, Error> {
-        let workspaces = (0..count).map(|_| Workspace::reserve(memory, accumulator, capacity));
-        Ok(Self(Mutex::new(workspaces.collect::<Result<_, _>>()?)))
+        (0..threads)
+            .map(|_| Workspace::reserve(memory, accumulator, capacity))
+            .collect::<Result<_, _>>()
+            .map(Self)
     }
 
-    /// A thread that finds none left has no part in the work.
-    pub fn claim(&self) -> Option<Workspace<G>> {
-        lock(&self.0).pop()
+    /// Runs `work` on a thread for each workspace.
+    pub async fn parallel<'a, F: Future<Output = ()> + Send + 'a>(
+        &'a mut self,
+        runtime: &'a Runtime,
+        work: impl Fn(Worker<'a>, &'a mut Workspace<G>) -> F,
+    ) {
+        let (threads, mut workspaces) = (self.0.len(), self.0.iter_mut());
+        runtime
+            .parallel(threads, |worker| work(worker, workspaces.next().expect("each thread has one")))
+            .await;
     }
 }
 
@@ -55,8 +61,8 @@ impl<G: Group> Workspace<G> {
         })
     }
 
-    /// Empty buckets whose operands name points of `bases` and `images`.
-    pub fn buckets<'a>(&'a mut self, bases: &'a [Segment<G>], images: &'a [Segment<G>]) -> Buckets<'a, G> {
+    /// Empty buckets whose operands name points of `segments`.
+    pub fn buckets<'a>(&'a mut self, segments: &'a [&'a [StoredOf<G>]]) -> Buckets<'a, G> {
         self.waiting.grow_to(self.capacity.buckets, Operand::NONE);
         self.batch.grow_to(
             self.capacity.batch,
@@ -69,9 +75,10 @@ impl<G: Group> Workspace<G> {
             waiting: &mut self.waiting,
             batch: &mut self.batch,
             batch_len: 0,
-            points: Points { segments: [bases, images], slots: &mut self.slots },
+            points: Points { segments, slots: &mut self.slots },
             free_slots: &mut self.free_slots,
             free_len: 0,
+            slots_made: 0,
             scratch: &mut self.scratch,
         }
     }

@@ -1,175 +1,136 @@
 //! The one MSM driver. Group, backend, accumulator, table and threads are all its parameters.
 
+mod dealt;
 mod task;
 mod terms;
+mod wave;
 
-use std::pin::Pin;
-use std::sync::Mutex;
+pub use dealt::DealtMsm;
 
-use terms::Terms;
+use wave::Wave;
 
 use crate::Error;
 use crate::bases::Bases;
-use crate::buckets::Workspaces;
-use crate::curve::{Affine, Group, Projective, Xyzz};
+use crate::curve::{Affine, Group};
 use crate::plan::{Census, Plan, Tuning};
-use crate::runtime::{Runtime, Work, Worker, lock, take_next};
+use crate::runtime::Runtime;
 use crate::scalars::Scalar;
 
+/// What a wave holds for each thread, unless one MSM alone is larger. This bounds the memory of any
+/// number of MSMs, and still gives a thread enough tasks to even out their ends.
+const WAVE_SCALARS: usize = 8192;
+const WAVE_MSMS: usize = 16;
+
 /// One MSM: `scalars` meet the bases from `offset` on.
-pub struct Job<'a, G: Group> {
+pub struct Msm<'a, G: Group> {
     bases: &'a Bases<G>,
     scalars: &'a [Scalar],
     offset: usize,
     tuning: Tuning,
-    census: Census,
-    running: Option<Running<G>>,
-    outcome: Option<(Affine<G::Field>, Plan)>,
 }
 
-struct Running<G: Group> {
-    plan: Plan,
-    terms: Terms<G>,
-    workspaces: Workspaces<G>,
-    /// Indices of the tasks that no thread has taken.
-    queue: Mutex<std::ops::Range<usize>>,
-    /// Each finished task's point, and the power of two to multiply it by.
-    partial_sums: Mutex<Vec<(Xyzz<G::Field>, u32)>>,
-}
-
-impl<'a, G: Group> Job<'a, G> {
+impl<'a, G: Group> Msm<'a, G> {
     pub fn new(
         bases: &'a Bases<G>,
         scalars: &'a [Scalar],
         offset: usize,
         tuning: Tuning,
     ) -> Result<Self, Error> {
-        if bases.len().checked_sub(offset).is_none_or(|rest| rest < scalars.len()) {
-            return Err(Error::BadLength {
-                bases: bases.len().saturating_sub(offset),
-                scalars: scalars.len(),
-            });
-        }
+        bases.check_range(offset, scalars.len())?;
+        Ok(Self { bases, scalars, offset, tuning })
+    }
+
+    /// The sum, and the plan that gave it.
+    pub async fn run(&self, runtime: &Runtime) -> Result<(Affine<G::Field>, Plan), Error> {
+        let mut outcome = None;
+        run_all(runtime, std::slice::from_ref(self), 1.0, &mut |sum, plan| outcome = Some((sum, plan)))
+            .await?;
+        Ok(outcome.expect("each MSM has an outcome"))
+    }
+
+    fn census(&self) -> Census {
         let length = |(index, scalar): (usize, &Scalar)| {
-            if bases.is_infinite(offset + index) { 0 } else { scalar.bit_length() }
+            if self.bases.is_infinite(self.offset + index) { 0 } else { scalar.bit_length() }
         };
-        let census = Census::new(scalars.iter().enumerate().map(length));
-        Ok(Self { bases, scalars, offset, tuning, census, running: None, outcome: None })
-    }
-
-    /// The sum and the plan that gave it, once [`run_all`] has succeeded.
-    pub fn into_outcome(self) -> (Affine<G::Field>, Plan) {
-        self.outcome.expect("the job has run")
+        Census::new(self.scalars.iter().enumerate().map(length))
     }
 }
 
-/// A job of any group, in the steps that [`run_all`] takes it through.
-pub trait AnyJob: Sync {
-    fn plan(&self, threads: usize, memory: u64) -> Result<Plan, Error>;
-    /// Takes all the memory that the plan needs, and lays out the terms.
-    fn prepare<'a>(
-        &'a mut self,
-        runtime: &'a Runtime,
-        plan: Plan,
-    ) -> Pin<Box<dyn Future<Output = Result<(), Error>> + 'a>>;
-    /// Runs tasks until none is left.
-    fn work<'a>(&'a self, worker: &'a mut Worker<'_>) -> Work<'a>;
-    /// Combines the tasks' sums, and frees the memory.
-    fn finish(&mut self);
-}
-
-impl<G: Group> AnyJob for Job<'_, G> {
-    fn plan(&self, threads: usize, memory: u64) -> Result<Plan, Error> {
-        self.bases.plan(&self.census, threads, self.tuning, memory)
-    }
-
-    fn prepare<'a>(
-        &'a mut self,
-        runtime: &'a Runtime,
-        plan: Plan,
-    ) -> Pin<Box<dyn Future<Output = Result<(), Error>> + 'a>> {
-        Box::pin(async move {
-            runtime.memory.expect(plan.bytes)?;
-            let workspaces =
-                Workspaces::reserve(&runtime.memory, plan.accumulator, plan.capacity, plan.workers)?;
-            self.running = Some(Running {
-                terms: Terms::new(runtime, self.bases, self.scalars, self.offset, plan.recoding.glv).await?,
-                workspaces,
-                queue: Mutex::new(0..plan.tasks.len()),
-                partial_sums: Mutex::new(Vec::with_capacity(plan.tasks.len())),
-                plan,
-            });
-            Ok(())
-        })
-    }
-
-    fn work<'a>(&'a self, worker: &'a mut Worker<'_>) -> Work<'a> {
-        Box::pin(async move {
-            let Running { plan, terms, workspaces, queue, partial_sums } =
-                self.running.as_ref().expect("it is prepared");
-            let Some(mut workspace) = workspaces.claim() else { return };
-            let mut buckets = workspace.buckets(self.bases.segments(), &terms.images);
-            let inputs =
-                task::Inputs { bases: self.bases, terms, offset: self.offset, recoding: &plan.recoding };
-            while let Some(index) = take_next(queue) {
-                let partial_sum = task::run(&inputs, &plan.tasks[index], &mut buckets, worker).await;
-                lock(partial_sums).push(partial_sum);
-                worker.end_task();
-            }
-        })
-    }
-
-    fn finish(&mut self) {
-        let Running { plan, partial_sums, .. } = self.running.take().expect("it is prepared");
-        let mut partial_sums = std::mem::take(&mut *lock(&partial_sums));
-        let highest_first = std::iter::from_fn(|| {
-            let highest = (0..partial_sums.len()).max_by_key(|&index| partial_sums[index].1)?;
-            Some(partial_sums.swap_remove(highest))
-        });
-        let sum = Xyzz::horner(highest_first).unwrap_or(Xyzz::INFINITY);
-        self.outcome = Some((sum.to_affine(), plan));
-    }
-}
-
-/// Runs the jobs, as many at a time as memory allows. A thread that finds no task left in one job goes
-/// on to the next, so threads idle only at the very end.
-pub async fn run_all(runtime: &Runtime, jobs: &mut [&mut dyn AnyJob]) -> Result<(), Error> {
-    let mut plans = jobs
-        .iter()
-        .map(|job| job.plan(runtime.threads, runtime.memory.available()))
-        .collect::<Result<Vec<_>, _>>()?;
-    plans.iter().try_for_each(|plan| runtime.memory.check(plan.bytes))?;
-    let mut nanos_left: f32 = plans.iter().map(|plan| plan.nanos).sum();
-    let mut done = 0;
-    while done < jobs.len() {
-        let (mut end, mut work, mut workers, mut nanos) = (done, 0, 0, 0.0);
-        while end < jobs.len() {
-            match jobs[end].prepare(runtime, plans[end].clone()).await {
-                Ok(()) => {}
-                Err(_) if end > done => break,
-                // The heap is fragmented, or the engine will not grow it. A smaller plan may still fit.
-                Err(error) => {
-                    let smaller = jobs[end].plan(runtime.threads, plans[end].bytes / 4 * 3)?;
-                    plans[end] = if smaller.bytes < plans[end].bytes { smaller } else { return Err(error) };
-                    continue;
-                }
-            }
-            work += plans[end].tasks.iter().map(task::work).sum::<usize>();
-            (workers, nanos, end) = (workers + plans[end].workers, nanos + plans[end].nanos, end + 1);
-        }
-
-        runtime.begin_phase("buckets", f64::from(nanos / nanos_left.max(nanos)), work);
-        let together = &jobs[done..end];
-        runtime
-            .parallel(workers, |mut worker| async move {
-                worker.start();
-                for job in together {
-                    job.work(&mut worker).await;
-                }
-            })
-            .await;
-        jobs[done..end].iter_mut().for_each(|job| job.finish());
-        (done, nanos_left) = (end, nanos_left - nanos);
+/// Gives `deliver` the sum and the plan of each MSM, in order. They take `share` of the progress that is left.
+pub async fn run_all<G: Group>(
+    runtime: &Runtime,
+    mut msms: &[Msm<'_, G>],
+    mut share: f64,
+    deliver: &mut dyn FnMut(Affine<G::Field>, Plan),
+) -> Result<(), Error> {
+    let size = |msms: &[Msm<G>]| msms.iter().map(|msm| msm.scalars.len() as f64 + 1.0).sum::<f64>();
+    let mut size_left = size(msms);
+    while !msms.is_empty() {
+        let mut wave = reserve_next_wave(runtime, msms)?;
+        let members;
+        (members, msms) = msms.split_at(wave.len());
+        let own_share = share * size(members) / size_left;
+        wave.fill(runtime, members, 0.02 * own_share).await?;
+        let bases: Vec<_> = members.iter().map(|msm| msm.bases).collect();
+        let sums = wave.run(runtime, &bases, 0..wave.bundles(), own_share).await?;
+        sums.iter().zip(wave.into_plans()).for_each(|(sum, plan)| deliver(sum.to_affine(), plan));
+        size_left -= size(members);
+        share = (share - own_share) / (1.0 - own_share).max(f64::EPSILON);
     }
     Ok(())
+}
+
+/// A wave of the first few MSMs. Where the heap is fragmented or will not grow, it takes fewer of them,
+/// and then smaller plans.
+fn reserve_next_wave<G: Group>(runtime: &Runtime, msms: &[Msm<G>]) -> Result<Wave<G>, Error> {
+    let mut scalars = 0;
+    let fits = |msm: &&Msm<G>| {
+        scalars += msm.scalars.len();
+        scalars <= WAVE_SCALARS * runtime.threads
+    };
+    let mut count = msms.iter().take(WAVE_MSMS * runtime.threads).take_while(fits).count().max(1);
+    let mut memory = runtime.memory.available();
+    loop {
+        let plans = plan_wave(&msms[..count], runtime.threads, memory)?;
+        let bytes = plans[0].bytes;
+        let members = msms
+            .iter()
+            .zip(plans)
+            .map(|(msm, plan)| (msm.bases, msm.offset..msm.offset + msm.scalars.len(), plan));
+        match Wave::reserve(runtime, members.collect()) {
+            Err(_) if count > 1 => count /= 2,
+            Err(_) if bytes <= memory && bytes > 0 => memory = bytes / 4 * 3,
+            outcome => return outcome,
+        }
+    }
+}
+
+/// Plans for the first of `msms`, as far as they can share one kind of buckets. An MSM is cut up only as
+/// finely as its place calls for: while many follow it, each thread can have one to itself.
+fn plan_wave<G: Group>(msms: &[Msm<G>], threads: usize, memory: u64) -> Result<Vec<Plan>, Error> {
+    /// Below this, planning takes a noticeable part of an MSM's time.
+    const WORTH_A_PLAN: usize = 2048;
+    let mut scalars_left: usize = msms.iter().map(|msm| msm.scalars.len()).sum();
+    let with_threads = |msm| {
+        let Msm { scalars, .. } = msm as &Msm<G>;
+        let part = scalars.len() as f32 / scalars_left.max(1) as f32;
+        scalars_left -= scalars.len();
+        (msm, ((1.5 * part * threads as f32).round() as usize).clamp(1, threads))
+    };
+    let kind =
+        |&(msm, threads): &(&Msm<G>, usize)| (msm.scalars.len(), msm.bases.kind(), msm.tuning, threads);
+
+    let mut plans: Vec<Plan> = Vec::new();
+    let msms: Vec<_> = msms.iter().map(with_threads).collect();
+    for alike in msms.chunk_by(|a, b| kind(a) == kind(b) && a.0.scalars.len() < WORTH_A_PLAN) {
+        let (first, threads) = alike[0];
+        let census =
+            alike[1..].iter().fold(first.census(), |census, (msm, _)| census.covering(&msm.census()));
+        let plan = first.bases.plan(&census, threads, first.tuning, memory)?;
+        if plans.first().is_some_and(|earlier| earlier.accumulator != plan.accumulator) {
+            break;
+        }
+        plans.extend(std::iter::repeat_n(plan, alike.len()));
+    }
+    Ok(plans)
 }

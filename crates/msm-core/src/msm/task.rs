@@ -9,53 +9,64 @@ use crate::curve::{Group, Xyzz};
 use crate::plan::{Method, Recoding, Task, bucket_set, gap_limit};
 use crate::runtime::{Worker, pieces};
 use crate::scalars::{DigitReader, Scalar};
-use crate::storage::SEGMENT_POINTS;
 
 /// Digits that are read in one go.
 const RUN: usize = 256;
 /// Digits between two checkpoints.
 const DIGITS_PER_CHECKPOINT: usize = 1024;
 
-/// What every task of a job reads.
-pub struct Inputs<'a, G: Group> {
+/// A task, with what it reads.
+pub struct Assignment<'a, G: Group> {
     pub bases: &'a Bases<G>,
     pub terms: &'a Terms<G>,
-    pub offset: usize,
+    /// Where the terms' segments start among those that the buckets can name.
+    pub first_segment: usize,
     pub recoding: &'a Recoding,
+    pub task: &'a Task,
 }
+
+/// A task's point, and the power of two to multiply it by.
+pub type Part<G> = (Xyzz<<G as Group>::Field>, u32);
 
 /// The work that a task reports at its checkpoints.
 pub fn work(task: &Task) -> usize {
     task.scalars.len() * task.windows.len() / task.modulus as usize
 }
 
-/// The task's share of the sum, as a point and the power of two to multiply it by.
+/// Runs up to four tasks in the same buckets. A task with Luo, Fu and Gong's digits must come alone.
 pub async fn run<G: Group>(
-    inputs: &Inputs<'_, G>,
-    task: &Task,
+    assignments: &[Assignment<'_, G>],
     buckets: &mut Buckets<'_, G>,
     worker: &mut Worker<'_>,
-) -> (Xyzz<G::Field>, u32) {
-    let recoding = inputs.recoding;
-    let sets = BucketSets {
-        count: task.windows.len() as u32,
-        top_weight: task.windows.clone().map(|window| recoding.top_weight(window)).max().unwrap_or(1),
+) -> Vec<Part<G>> {
+    let top_weight = |Assignment { recoding, task, .. }: &Assignment<G>| {
+        task.windows.clone().map(|window| recoding.top_weight(window)).max()
     };
-    accumulate(inputs, task, sets, buckets, worker).await;
-    if recoding.method == Method::Lfg {
-        buckets.close_gaps(sets.top_weight, gap_limit(recoding.method, sets.top_weight), worker).await;
+    let mut sets =
+        BucketSets { count: 0, top_weight: assignments.iter().filter_map(top_weight).max().unwrap_or(1) };
+    let mut bit_buckets = Vec::new();
+    for assignment @ Assignment { recoding, task, .. } in assignments {
+        accumulate(assignment, sets, buckets, worker).await;
+        let bits = (sets.count..).zip(task.windows.clone()).flat_map(|(set, window)| {
+            (0..recoding.window_bits(window).len()).map(move |bit| sets.bucket(set, 1 << bit))
+        });
+        bit_buckets.push(bits.collect());
+        sets.count += task.windows.len() as u32;
+    }
+    if assignments[0].recoding.method == Method::Lfg {
+        buckets.close_gaps(sets.top_weight, gap_limit(Method::Lfg, sets.top_weight), worker).await;
     }
     buckets.fold_to_bits(sets, worker).await;
-    let bit_buckets = (0..).zip(task.windows.clone()).flat_map(|(set, window)| {
-        (0..recoding.window_bits(window).len()).map(move |bit| sets.bucket(set, 1 << bit))
-    });
-    (buckets.take_horner(bit_buckets), recoding.window_bits(task.windows.start).start)
+    let first_bits = assignments
+        .iter()
+        .map(|Assignment { recoding, task, .. }| recoding.window_bits(task.windows.start).start);
+    buckets.take_horner(&bit_buckets).into_iter().zip(first_bits).collect()
 }
 
+/// Fills one set of buckets for each of the task's windows, after the `earlier` sets.
 async fn accumulate<G: Group>(
-    &Inputs { bases, terms, offset, recoding }: &Inputs<'_, G>,
-    task: &Task,
-    sets: BucketSets,
+    &Assignment { bases, terms, first_segment, recoding, task }: &Assignment<'_, G>,
+    earlier: BucketSets,
     buckets: &mut Buckets<'_, G>,
     worker: &mut Worker<'_>,
 ) {
@@ -64,22 +75,23 @@ async fn accumulate<G: Group>(
     let readers: Vec<_> = (0..recoding.rows)
         .flat_map(|row| task.windows.clone().map(move |window| (row, window)))
         .filter_map(|(row, window)| {
-            Some((row, sets.bucket(window - task.windows.start, 0), recoding.reader(row, window)?))
+            Some((
+                row,
+                earlier.bucket(earlier.count + window - task.windows.start, 0),
+                recoding.reader(row, window)?,
+            ))
         })
         .collect();
     let (mut entries, mut digits_read) = ([(0, Operand::NONE); RUN], 0);
 
     for (position, block) in terms.blocks.iter().enumerate() {
-        let own: Range<usize> = block.bases.start.max(offset + task.scalars.start)
-            ..block.bases.end.min(offset + task.scalars.end);
+        let own: Range<usize> = block.bases.start.max(terms.offset + task.scalars.start)
+            ..block.bases.end.min(terms.offset + task.scalars.end);
         for run in pieces(own, if recoding.method == Method::Lfg { RUN / 8 } else { RUN }) {
             let place = run.start - block.bases.start;
             let scalars = &block.scalars[place..place + run.len()];
             let stored_row = |row: u32| {
-                Operand::base(
-                    bases.segment_index(run.start / SEGMENT_POINTS, row as usize),
-                    run.start % SEGMENT_POINTS,
-                )
+                Operand::base(first_segment + position * terms.segments_per_block + row as usize, place)
             };
             if recoding.method == Method::Lfg {
                 for (index, scalar) in scalars.iter().enumerate() {
@@ -99,7 +111,7 @@ async fn accumulate<G: Group>(
             } else {
                 for &(row, origin, reader) in &readers {
                     let first = match row {
-                        1 if recoding.glv => Operand::image(position, place),
+                        1 if recoding.glv => stored_row(terms.segments_per_block as u32 - 1),
                         _ => stored_row(row * recoding.row_step * multiples),
                     };
                     let count = read_digits(scalars, reader, first, is_own, &mut entries);

@@ -1,4 +1,4 @@
-//! What the planner knows of a job's scalars.
+//! What the planner knows of an MSM's scalars.
 
 use crate::scalars::Scalar;
 
@@ -25,6 +25,24 @@ impl Census {
     pub fn uniform(scalars: usize, order_bits: u32) -> Self {
         let count = |bit| if bit + 1 < order_bits as usize { scalars as u32 } else { 0 };
         Self { scalars, longer_than: std::array::from_fn(count) }
+    }
+
+    /// A census whose plans serve both MSMs, which are equally long.
+    pub fn covering(mut self, other: &Self) -> Self {
+        self.longer_than
+            .iter_mut()
+            .zip(other.longer_than)
+            .for_each(|(count, other)| *count = other.max(*count));
+        self
+    }
+
+    /// The number of scalars, and then the counts. The words of the parts of an MSM add up to its own.
+    pub fn to_words(&self) -> impl Iterator<Item = u32> {
+        std::iter::once(self.scalars as u32).chain(self.longer_than)
+    }
+
+    pub fn from_words(words: &[u32]) -> Self {
+        Self { scalars: words[0] as usize, longer_than: std::array::from_fn(|bit| words[1 + bit]) }
     }
 
     /// The bits that hold any of the scalars with its sign.

@@ -14,7 +14,7 @@ pub use cost::Costs;
 pub use options::{Accumulator, Form, Method, TableShape, Tuning, WINDOWS};
 pub use planner::{Capacity, Plan, Planner};
 pub use recoding::Recoding;
-pub use table::{TableRequest, choose_form, choose_table};
+pub use table::{TableRequest, choose_table};
 pub use tasks::Task;
 
 /// The reduction of a sparse bucket set works on runs of this many weights; zero for a dense set.

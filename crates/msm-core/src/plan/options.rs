@@ -102,7 +102,7 @@ impl TableShape {
 }
 
 /// Forces parts of a plan. It never changes a result.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Tuning {
     pub accumulator: Option<Accumulator>,
     pub window: Option<u32>,

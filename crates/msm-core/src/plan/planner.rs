@@ -1,4 +1,4 @@
-//! Tries every way to run a job in the cost model, and keeps the fastest that fits in memory.
+//! Tries every way to run an MSM in the cost model, and keeps the fastest that fits in memory.
 
 use std::ops::RangeInclusive;
 
@@ -22,8 +22,9 @@ pub struct Plan {
     pub workers: usize,
     pub capacity: Capacity,
     pub additions: f32,
-    /// Working memory.
+    /// Working memory: the terms, and the buckets of all workers.
     pub bytes: u64,
+    pub term_bytes: u64,
     pub nanos: f32,
 }
 
@@ -38,6 +39,15 @@ pub struct Capacity {
 }
 
 impl Capacity {
+    /// Enough for whatever either is.
+    pub fn covering(self, other: Self) -> Self {
+        Self {
+            buckets: self.buckets.max(other.buckets),
+            occupied: self.occupied.max(other.occupied),
+            batch: self.batch.max(other.batch),
+        }
+    }
+
     /// Places for sums: those in buckets, two for each addition in a batch, and two in hand.
     pub fn slots(&self) -> usize {
         self.occupied + 2 * self.batch + 2
@@ -190,7 +200,7 @@ impl Planner<'_> {
         let mut capacity = Capacity::default();
         if census.reaching(0) > 0 {
             Division { costs, census, recoding, accumulator, threads }.for_each_task(|estimate| {
-                (tasks, work, last_task) = (tasks + 1, work + estimate.nanos, estimate.nanos);
+                (tasks, work, last_task) = (tasks + 1, work + estimate.task.nanos, estimate.task.nanos);
                 additions += estimate.additions;
                 let buckets = estimate.task.windows.len() * (recoding.top_weight(0) as usize + 1);
                 capacity.buckets = capacity.buckets.max(buckets);
@@ -210,8 +220,18 @@ impl Planner<'_> {
         // The threads wait for half of the last task, on average.
         nanos += if workers > 1 { work / workers as f32 + last_task / 2.0 } else { work };
         let workers = workers.min(self.threads);
-        let bytes = census.scalars as u64 * bytes_per_scalar as u64
-            + workers as u64 * capacity.bytes(accumulator, costs.element_bytes);
-        Plan { accumulator, recoding, tasks: Vec::new(), workers, capacity, additions, bytes, nanos }
+        let term_bytes = census.scalars as u64 * bytes_per_scalar as u64;
+        let bytes = term_bytes + workers as u64 * capacity.bytes(accumulator, costs.element_bytes);
+        Plan {
+            accumulator,
+            recoding,
+            tasks: Vec::new(),
+            workers,
+            capacity,
+            additions,
+            bytes,
+            term_bytes,
+            nanos,
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! The choices made once for a set of bases: their stored form, and their table.
+//! The choice of a table for a set of bases.
 
 use super::{Census, Costs, Form, Method, Planner, TableShape, Tuning};
 use crate::Error;
@@ -12,12 +12,6 @@ fn uniform_nanos(costs: Costs, length: usize, form: Form, table: TableShape, thr
     let tuning = Tuning { method: Some(table.method), ..Tuning::default() };
     let planner = Planner { costs, census, form, table, threads, tuning };
     planner.plan(u64::MAX).expect("a table's own method always has a plan").nanos
-}
-
-/// The faster form for bases of a group that has both.
-pub fn choose_form(costs: Costs, length: usize, threads: usize) -> Form {
-    let nanos = |form| uniform_nanos(costs, length, form, TableShape::NONE, threads);
-    if nanos(Form::Edwards) < nanos(Form::Weierstrass) { Form::Edwards } else { Form::Weierstrass }
 }
 
 pub struct TableRequest {

@@ -1,6 +1,6 @@
-//! Cuts a job into tasks that keep threads of unequal speed busy.
+//! Cuts an MSM into tasks that keep threads of unequal speed busy.
 //!
-//! Tasks shrink as the job goes on (guided self-scheduling): the first ones are large and efficient, and
+//! Tasks shrink as it goes on (guided self-scheduling): the first ones are large and efficient, and
 //! the last are small enough to even out the threads.
 
 use std::ops::Range;
@@ -21,12 +21,13 @@ pub struct Task {
     /// such parts stay even in a top window whose digits are all small.
     pub modulus: u32,
     pub residue: u32,
+    /// Its time in the cost model.
+    pub nanos: f32,
 }
 
 /// A task with the planner's estimates.
 pub struct Estimate {
     pub task: Task,
-    pub nanos: f32,
     pub additions: f32,
     /// The most buckets that it can occupy at once.
     pub occupied: usize,
@@ -56,11 +57,11 @@ impl Division<'_> {
             let reduction = recoding.window + super::gap_limit(recoding.method, top_weight);
             occupied += (entries.min((top_weight / task.modulus + 1).into()) as u32 + reduction) as usize;
         }
-        Estimate { task, nanos, additions, occupied }
+        Estimate { task: Task { nanos, ..task }, additions, occupied }
     }
 
     fn whole(&self, windows: Range<u32>) -> Estimate {
-        self.estimate(Task { windows, scalars: 0..self.census.scalars, modulus: 1, residue: 0 })
+        self.estimate(Task { windows, scalars: 0..self.census.scalars, modulus: 1, residue: 0, nanos: 0.0 })
     }
 
     /// What one more part of a window costs, and whether the cheaper cut is by weight. Parts by weight
@@ -84,7 +85,7 @@ impl Division<'_> {
     pub fn for_each_task(&self, mut visit: impl FnMut(Estimate)) {
         let (windows, threads) = (self.recoding.windows(), self.threads as f32);
         let fixed = self.costs.task(self.accumulator, self.recoding.window);
-        let total = self.whole(0..windows).nanos;
+        let total = self.whole(0..windows).task.nanos;
         let group_limit = (BUCKETS_PER_TASK >> (self.recoding.window - 1)).max(1);
         let (mut remaining, mut window) = (total, 0);
         while window < windows {
@@ -94,10 +95,10 @@ impl Division<'_> {
                 1 => f32::INFINITY,
                 _ => (remaining / (1.5 * threads)).max((total * overhead / threads).sqrt()),
             };
-            let size = (self.whole(window..window + 1).nanos - fixed) / target;
+            let size = (self.whole(window..window + 1).task.nanos - fixed) / target;
             let group = (size.recip().round() as u32).clamp(1, group_limit).min(windows - window);
             let whole = self.whole(window..window + group);
-            remaining -= whole.nanos - fixed;
+            remaining -= whole.task.nanos - fixed;
             window += group;
 
             let parts = size.clamp(1.0, MOST_PARTS);

@@ -41,9 +41,13 @@ impl Memory {
         self.limit.saturating_sub(self.used())
     }
 
-    /// The error for being unable to find `bytes` more.
+    /// The error for being unable to find `bytes` more. The gaps in the heap may all be too small to use, so
+    /// only that much beyond its end is sure to be enough.
     pub fn shortage(&self, bytes: u64) -> Error {
-        Error::OutOfMemory { needed: self.used().saturating_add(bytes), allowed: self.limit }
+        let held = heap_size();
+        let needed = self.used().max(held + self.headroom as u64).saturating_add(bytes);
+        // Within the limit, it is the platform that has refused.
+        Error::OutOfMemory { needed, allowed: if needed > self.limit { self.limit } else { held } }
     }
 
     pub fn check(&self, bytes: u64) -> Result<(), Error> {
@@ -60,6 +64,22 @@ impl Memory {
         Ok(())
     }
 
+    /// Runs `reserve`, which takes `bytes` in pieces. If one fails, the error asks for all of them.
+    pub fn all_or_none<T>(&self, bytes: u64, reserve: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+        self.expect(bytes)?;
+        reserve().map_err(|_| self.shortage(bytes))
+    }
+
+    /// Makes room for `more` items in a list whose length follows the input's, so that pushing them cannot trap.
+    pub fn make_room<T>(&self, list: &mut Vec<T>, more: usize) -> Result<(), Error> {
+        let has_room = list.try_reserve(more).is_ok() && can_allocate(self.headroom);
+        if has_room {
+            Ok(())
+        } else {
+            Err(self.shortage(2 * (list.len() + more) as u64 * size_of::<T>() as u64))
+        }
+    }
+
     /// An empty buffer with room for `capacity` items.
     pub fn reserve<T: Copy>(&self, capacity: usize) -> Result<Buffer<T>, Error> {
         let bytes = capacity as u64 * size_of::<T>() as u64;
@@ -70,7 +90,7 @@ impl Memory {
             .ok_or(self.shortage(bytes))?;
         IN_USE.fetch_add(bytes as usize, Relaxed);
         let buffer = Buffer { start: start.cast(), len: 0, capacity, secret: false };
-        if can_allocate(self.headroom) { Ok(buffer) } else { Err(self.shortage(0)) }
+        if can_allocate(self.headroom) { Ok(buffer) } else { Err(self.shortage(bytes)) }
     }
 
     /// The same, for items that depend on scalars: they are overwritten when the buffer is dropped.
@@ -79,6 +99,14 @@ impl Memory {
         buffer.secret = true;
         Ok(buffer)
     }
+}
+
+/// Bytes of wasm memory, and zero elsewhere.
+pub fn heap_size() -> u64 {
+    #[cfg(target_arch = "wasm32")]
+    return (std::arch::wasm32::memory_size::<0>() as u64) << 16;
+    #[cfg(not(target_arch = "wasm32"))]
+    0
 }
 
 fn can_allocate(bytes: usize) -> bool {

@@ -8,7 +8,7 @@
 mod memory;
 mod trace;
 
-pub use memory::{Buffer, CACHE_LINE, Memory};
+pub use memory::{Buffer, CACHE_LINE, Memory, heap_size};
 pub use trace::{Phase, Trace};
 
 use std::ops::Range;
@@ -111,7 +111,7 @@ impl Runtime {
     pub fn parallel<'a, F: Future<Output = ()> + Send + 'a>(
         &'a self,
         workers: usize,
-        work: impl Fn(Worker<'a>) -> F,
+        mut work: impl FnMut(Worker<'a>) -> F,
     ) -> impl Future<Output = ()> + 'a {
         let worker = |thread| Worker { runtime: self, thread, deadline: 0.0, task_start: 0.0 };
         self.join(
@@ -147,12 +147,12 @@ impl Runtime {
         if let [own, others @ ..] = workers
             && !others.is_empty()
         {
-            let pages = memory_pages();
+            let size = heap_size();
             rayon::in_place_scope(|scope| {
                 others.iter_mut().for_each(|worker| scope.spawn(|_| resume(worker)));
                 resume(own);
             });
-            lock(&self.state).trace.grew_in_parallel |= memory_pages() != pages;
+            lock(&self.state).trace.grew_in_parallel |= heap_size() != size;
             return;
         }
         workers.iter_mut().for_each(resume);
@@ -193,14 +193,6 @@ impl Runtime {
 /// `range` in consecutive pieces of `length`, the last perhaps shorter.
 pub fn pieces(range: Range<usize>, length: usize) -> impl ExactSizeIterator<Item = Range<usize>> + Send {
     range.clone().step_by(length).map(move |start| start..range.end.min(start + length))
-}
-
-#[cfg(feature = "parallel")]
-fn memory_pages() -> usize {
-    #[cfg(target_arch = "wasm32")]
-    return std::arch::wasm32::memory_size::<0>();
-    #[cfg(not(target_arch = "wasm32"))]
-    0
 }
 
 /// One thread's link to the runtime during a parallel phase.

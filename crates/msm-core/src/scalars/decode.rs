@@ -31,9 +31,12 @@ impl RawScalars {
         Ok(Self(memory.reserve_secret(count)?.filled(Scalar::ZERO)))
     }
 
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn bytes_mut(&mut self) -> &mut [u8] {
-        // SAFETY: a `Scalar` is an array of integers, so it has no padding and any bytes are valid.
-        unsafe { std::slice::from_raw_parts_mut(self.0.as_mut_ptr().cast(), size_of_val(&self.0[..])) }
+        Scalar::as_bytes_mut(&mut self.0)
     }
 
     /// Decodes in place. Scalars of r and above are refused, unless `reduce`.
@@ -44,7 +47,6 @@ impl RawScalars {
         reduce: bool,
     ) -> Result<Scalars, Error> {
         let count = self.0.len();
-        runtime.begin_phase("decode scalars", 0.01, count);
         let tasks = self.0.chunks_mut(SCALARS_PER_TASK).zip(pieces(0..count, SCALARS_PER_TASK));
         let decode_all = |scalars: &mut &mut [Scalar], indices: std::ops::Range<usize>| {
             for (scalar, index) in scalars.iter_mut().zip(indices) {
@@ -87,5 +89,11 @@ impl std::ops::Deref for Scalars {
 
     fn deref(&self) -> &[Scalar] {
         &self.0
+    }
+}
+
+impl std::ops::DerefMut for Scalars {
+    fn deref_mut(&mut self) -> &mut [Scalar] {
+        &mut self.0
     }
 }

@@ -18,6 +18,11 @@ impl Scalar {
     pub const ZERO: Self = Self([0; 8]);
     pub const BITS: u32 = 256;
 
+    pub fn as_bytes_mut(scalars: &mut [Self]) -> &mut [u8] {
+        // SAFETY: a `Scalar` is an array of integers, so it has no padding and any bytes are valid.
+        unsafe { std::slice::from_raw_parts_mut(scalars.as_mut_ptr().cast(), size_of_val(scalars)) }
+    }
+
     /// `value` or `value - order`, whichever is smaller, for a value below the order.
     #[inline]
     pub fn centered(value: [u32; 8], order: &[u32; 8]) -> Self {

@@ -43,10 +43,9 @@ fn a_round_of_the_subgroup_check_sees_a_bad_point_in_any_of_its_subsets() {
             .map(ChaCha12Rng::seed_from_u64)
             .find(|generator| weight_drawn(generator) == weight)
             .unwrap();
-        let (workspaces, passed) = (&workspaces(), &Mutex::new(None));
-        runtime.block_on(runtime.parallel(1, |mut worker| async move {
-            let mut workspace = workspaces.claim().unwrap();
-            let buckets = &mut workspace.buckets(bases.segments(), &[]);
+        let (segments, passed) = (&Vec::from_iter(bases.blocks()), &Mutex::new(None));
+        runtime.block_on(workspaces().parallel(&runtime, |mut worker, workspace| async move {
+            let buckets = &mut workspace.buckets(segments);
             let outcome =
                 subgroup::round_passes(bases, 0..9, BITS, generator.clone(), buckets, &mut worker).await;
             assert!((0..=1 << BITS).all(|bucket| buckets.is_empty(bucket)));
@@ -59,10 +58,9 @@ fn a_round_of_the_subgroup_check_sees_a_bad_point_in_any_of_its_subsets() {
 #[test]
 fn closing_gaps_leaves_only_the_gaps_and_the_starts_of_runs() {
     let (runtime, bases) = (runtime(1), &bases_of(&distinct_points(5, &mut random())));
-    let (workspaces, occupied) = (&workspaces(), &Mutex::new(Vec::new()));
-    runtime.block_on(runtime.parallel(1, |mut worker| async move {
-        let mut workspace = workspaces.claim().unwrap();
-        let mut buckets = workspace.buckets(bases.segments(), &[]);
+    let (segments, occupied) = (&Vec::from_iter(bases.blocks()), &Mutex::new(Vec::new()));
+    runtime.block_on(workspaces().parallel(&runtime, |mut worker, workspace| async move {
+        let mut buckets = workspace.buckets(segments);
         for (place, weight) in [21, 23, 27, 49, 63].into_iter().enumerate() {
             buckets.push(weight, Operand::base(0, place));
         }

@@ -43,7 +43,7 @@ use crate::Error;
 use crate::bases::{Bases, Loader, Validation};
 use crate::curve::{Affine, Group, ScalarOf};
 use crate::field::lane_groups;
-use crate::msm::{Job, run_all};
+use crate::msm::Msm;
 use crate::plan::{Accumulator, Plan, TableShape, Tuning};
 use crate::runtime::{Memory, Runtime};
 use crate::scalars::{RawScalars, ScalarFormat};
@@ -97,8 +97,6 @@ fn msm<G: Group>(
     raw.bytes_mut().copy_from_slice(scalars);
     runtime.block_on(async {
         let scalars = raw.decode::<ScalarOf<G>>(runtime, ScalarFormat::LittleEndian, false).await?;
-        let mut job = Job::new(bases, &scalars, offset, tuning)?;
-        run_all(runtime, &mut [&mut job]).await?;
-        Ok(job.into_outcome())
+        Msm::new(bases, &scalars, offset, tuning)?.run(runtime).await
     })
 }

@@ -228,12 +228,6 @@ fn the_model_is_the_one_that_was_measured() {
 }
 
 #[test]
-fn the_stored_form_follows_the_price_of_an_inversion() {
-    assert_eq!(choose_form(COSTS, 1 << 12, 1), Form::Weierstrass);
-    assert_eq!(choose_form(Costs { inversion: 1e7, ..COSTS }, 1 << 12, 1), Form::Edwards);
-}
-
-#[test]
 fn a_forced_table_is_built_to_the_byte_or_refused() {
     let forced = |method, glv| Tuning { method: Some(method), window: Some(12), glv, ..Tuning::default() };
     // 22 rows. Luo, Fu and Gong's has three multiples in each, and 2^12 + 1 decompositions in each shard.

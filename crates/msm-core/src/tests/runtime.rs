@@ -1,14 +1,16 @@
-use std::pin::{Pin, pin};
+use std::pin::pin;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::task::Poll;
 
 use super::test;
 use crate::Error;
+use crate::curve::{Projective, Xyzz};
 use crate::curves::pallas::{G1, Scalar};
+use crate::field::Field;
 use crate::instances;
-use crate::msm::{AnyJob, Job, run_all};
-use crate::plan::{Plan, Tuning};
-use crate::runtime::{Memory, Runtime, Work, Worker};
+use crate::msm::{DealtMsm, Msm, run_all};
+use crate::plan::{Census, Tuning};
+use crate::runtime::{Memory, Runtime, pieces};
 use crate::scalars::{RawScalars, ScalarFormat, Scalars};
 
 /// Each reading is a millisecond after the last.
@@ -29,14 +31,13 @@ fn a_job_in_many_slices_gives_the_same_sums_and_steady_progress() {
         let runtime = &Runtime::new(threads, Memory::UNLIMITED, ticking_clock);
         let bases = runtime.block_on(instances::points::<G1>(runtime, 1, 0..3000)).unwrap();
         let scalars = random_scalars(runtime, 2000);
-        let [mut first, mut second] =
-            [0, 1000].map(|offset| Job::new(&bases, &scalars, offset, Tuning::default()).unwrap());
+        let msms = [0, 1000].map(|offset| Msm::new(&bases, &scalars, offset, Tuning::default()).unwrap());
 
         runtime.take_trace();
-        let mut progress = vec![0.0];
+        let (mut progress, mut sums) = (vec![0.0], Vec::new());
         {
-            let mut jobs = [&mut first as _, &mut second as _];
-            let mut all = pin!(run_all(runtime, &mut jobs));
+            let mut deliver = |sum, _| sums.push(sum);
+            let mut all = pin!(run_all(runtime, &msms, 1.0, &mut deliver));
             while runtime.run_slice(all.as_mut(), 5.0) == Poll::Pending {
                 progress.push(runtime.progress());
             }
@@ -45,69 +46,83 @@ fn a_job_in_many_slices_gives_the_same_sums_and_steady_progress() {
         assert!((0.3..0.7).contains(&progress[progress.len() / 2]), "{progress:?}");
         assert!(progress.windows(2).all(|pair| pair[1] - pair[0] < 0.06 * threads as f64), "{progress:?}");
         assert!((0.9..=1.0).contains(progress.last().unwrap()));
-        for (job, offset) in [(first, 0), (second, 1000)] {
+        assert_eq!(sums.len(), 2);
+        for (sum, offset) in sums.into_iter().zip([0, 1000]) {
             assert_eq!(
-                Ok(job.into_outcome().0),
+                Ok(sum),
                 runtime.block_on(instances::expected_sum::<G1>(runtime, 1, &scalars, offset))
             );
         }
     }
 }
 
-/// A job whose first attempts to get memory fail, as in a fragmented heap.
-struct Starved<'a> {
-    job: Job<'a, G1>,
-    refusals: usize,
-    bytes_asked: Vec<u64>,
-}
+/// Small MSMs share bundles and plans, the large one has a wave to itself, and there are several waves.
+#[test]
+fn many_msms_of_mixed_sizes_and_scalars_give_their_own_sums() {
+    for threads in [1, 3] {
+        let runtime = &super::runtime(threads);
+        let bases = runtime.block_on(instances::points::<G1>(runtime, 1, 0..9000)).unwrap();
+        let mut scalars = random_scalars(runtime, 9000);
+        scalars[100..164].iter_mut().for_each(|scalar| scalar.0[1..].fill(0));
+        scalars[300..364].fill(crate::scalars::Scalar::ZERO);
+        let lengths = [[64; 30].as_slice(), &[0, 1, 9000, 63, 65, 64], &[5; 23]].concat();
+        let terms = |(index, length): (usize, usize)| {
+            let start = (100 * index).min(9000 - length);
+            (&scalars[start..start + length], 9000 - length - start)
+        };
+        let terms: Vec<_> = lengths.into_iter().enumerate().map(terms).collect();
+        let msm = |&(scalars, offset)| Msm::new(&bases, scalars, offset, Tuning::default()).unwrap();
+        let mut sums = Vec::new();
+        runtime.take_trace();
+        runtime
+            .block_on(run_all(runtime, &Vec::from_iter(terms.iter().map(msm)), 1.0, &mut |sum, _| {
+                sums.push(sum)
+            }))
+            .unwrap();
 
-impl AnyJob for Starved<'_> {
-    fn plan(&self, threads: usize, memory: u64) -> Result<Plan, Error> {
-        self.job.plan(threads, memory)
-    }
-
-    fn prepare<'a>(
-        &'a mut self,
-        runtime: &'a Runtime,
-        plan: Plan,
-    ) -> Pin<Box<dyn Future<Output = Result<(), Error>> + 'a>> {
-        self.bytes_asked.push(plan.bytes);
-        assert!(self.bytes_asked.len() < 100, "it never gives up");
-        if self.bytes_asked.len() > self.refusals {
-            return self.job.prepare(runtime, plan);
-        }
-        Box::pin(std::future::ready(Err(runtime.memory.shortage(plan.bytes))))
-    }
-
-    fn work<'a>(&'a self, worker: &'a mut Worker<'_>) -> Work<'a> {
-        self.job.work(worker)
-    }
-
-    fn finish(&mut self) {
-        self.job.finish()
+        let waves: Vec<_> =
+            runtime.take_trace().phases.into_iter().filter(|phase| phase.name == "buckets").collect();
+        assert!(waves.len() > 1);
+        assert!(threads > 1 || waves[0].tasks.len() == 4, "the first sixteen run four at a time");
+        let expected = |&(scalars, offset)| {
+            runtime.block_on(instances::expected_sum::<G1>(runtime, 1, scalars, offset)).unwrap()
+        };
+        assert_eq!(sums, Vec::from_iter(terms.iter().map(expected)));
     }
 }
 
 #[test]
-fn a_job_that_finds_no_memory_waits_its_turn_then_shrinks_then_fails() {
-    let runtime = &super::runtime(2);
-    let bases = runtime.block_on(instances::points::<G1>(runtime, 1, 0..500)).unwrap();
-    let scalars = random_scalars(runtime, 500);
-    let expected = runtime.block_on(instances::expected_sum::<G1>(runtime, 1, &scalars, 0)).unwrap();
-    let run = |refusals: [usize; 2]| {
-        let job = || Job::new(&bases, &scalars, 0, Tuning::default()).unwrap();
-        let [mut first, mut second] =
-            refusals.map(|refusals| Starved { job: job(), refusals, bytes_asked: Vec::new() });
-        runtime.block_on(run_all(runtime, &mut [&mut first, &mut second]))?;
-        assert_eq!([first.job.into_outcome().0, second.job.into_outcome().0], [expected; 2]);
-        Ok([first.bytes_asked, second.bytes_asked])
-    };
+fn the_tasks_of_a_dealt_msm_on_a_copy_add_up_to_the_sum() {
+    let runtime = &super::runtime(1);
+    let bases = runtime.block_on(instances::points::<G1>(runtime, 1, 0..3000)).unwrap();
+    let mut copy = bases.reserve_copy(&runtime.memory, 3000, true).unwrap();
+    for indices in pieces(0..3000, 701) {
+        let mut records = vec![0; indices.len() * bases.stored_record_size()];
+        bases.read_stored(indices, &mut records);
+        copy.append_stored(&records);
+    }
+    for (words, glv, splits) in
+        [(8, None, true), (3, None, false), (8, Some(false), false), (1, Some(true), true)]
+    {
+        let mut scalars = random_scalars(runtime, 2000);
+        scalars.iter_mut().for_each(|scalar| {
+            let sign = (scalar.0[7] as i32 >> 31) as u32;
+            scalar.0[words..].fill(sign);
+        });
+        let expected = runtime.block_on(instances::expected_sum::<G1>(runtime, 1, &scalars, 900)).unwrap();
+        let tuning = Tuning { glv, threads: Some(8), ..Tuning::default() };
+        let census = DealtMsm::prepare(&copy, &mut scalars, 900, tuning).unwrap();
+        let plan =
+            DealtMsm::plan(&copy, &Census::from_words(&Vec::from_iter(census.to_words())), tuning).unwrap();
+        assert!(plan.tasks.len() > 4 && plan.recoding.glv == splits);
 
-    let [first, second] = run([0, 1]).unwrap();
-    assert_eq!(second, [first[0]; 2], "the same plan, once the first job has freed its memory");
-    let [first, _] = run([1, 0]).unwrap();
-    assert!((first[0] / 3..=first[0] / 4 * 3).contains(&first[1]), "{first:?}");
-    assert!(matches!(run([0, usize::MAX]), Err(Error::OutOfMemory { .. })));
+        let tasks = 0..plan.tasks.len();
+        let read = |range, target: &mut [_]| target.copy_from_slice(&scalars[range]);
+        let mut msm = DealtMsm::open(runtime, &copy, 900..2900, plan, &read).unwrap();
+        let points = tasks.rev().map(|task| runtime.block_on(msm.run(runtime, &copy, task)).unwrap());
+        let sum = points.fold(Xyzz::INFINITY, |sum, point| sum.add(&Xyzz::from_affine(&point, &Field::ONE)));
+        assert_eq!(sum.to_affine(), expected);
+    }
 }
 
 #[test]
