@@ -3,7 +3,7 @@ import { headlineChart } from "./report/chart.ts";
 import { cellText, renderSuite } from "./report/markdown.ts";
 import { withSection } from "./report/publish.ts";
 import { checkAnswer, race, timed } from "./scenario/race.ts";
-import { ratio, Unavailable } from "./scenario/results.ts";
+import { medianRatio, medianTime, ratio, Unavailable } from "./scenario/results.ts";
 import { makespan } from "./scenario/schedule.ts";
 import { Bench } from "./scenario/suite.ts";
 
@@ -93,4 +93,15 @@ test("the chart's bars are in proportion, and leave out what failed", () => {
   );
   const widths = Array.from(svg.matchAll(/class="wasm" .* width="(\d+)"/g), ([, width]) => Number(width));
   expect(widths).toEqual([4 * widths[1], widths[1]]);
+});
+
+test("a median ratio pairs each round's times, and is left out if either side failed", () => {
+  const raced = (...samples) => ({ ...ms(Math.min(...samples)), samples });
+  const [slow, fast] = [raced(2, 30, 8, 1), raced(1, 10, 2, 5)];
+  expect(medianRatio(slow, fast).value).toBe(2.5);
+  expect(medianTime(slow).value).toBe(5);
+  expect([medianRatio(slow, { error: "" }), medianRatio({ error: "" }, fast)]).toEqual([
+    undefined,
+    undefined,
+  ]);
 });
