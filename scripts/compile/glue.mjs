@@ -35,7 +35,9 @@ async function wrap(memory) {
     write: false,
     plugins: [virtualModules(/\/snippets\//, () => HOST_MODULE)],
   });
-  return `export function createGlue(host) {\n${outputFiles[0].text}return glue;\n}`;
+  // The glue always gets a module, and would take one of another realm for bytes.
+  const text = outputFiles[0].text.replace(/\w+ instanceof WebAssembly\.Module/, "true");
+  return `export function createGlue(host) {\n${text}return glue;\n}`;
 }
 
 /** @param {Record<string, string>} factories */

@@ -9,6 +9,8 @@ import { shuffled } from "./random.ts";
 
 export const backends = BACKENDS;
 
+const LONG_SWEEP = 50;
+
 export const hasEdwards = (group) => group.formats.includes("edwards");
 
 const exists = ({ group, backend, mode, threads, accumulator, glv }) =>
@@ -50,8 +52,9 @@ function coverPairs(rows) {
 }
 
 /**
- * Declares a suite for each configuration of the groups and `axes`. Its `share(items)` deals a long sweep
- * out among the configurations of one group (under MSM_FULL, of one group, backend and path).
+ * Declares a suite for each configuration of the groups and `axes`. Its `share(items)` deals a sweep out
+ * among the configurations of one group, and a long one among all. Under MSM_FULL, each group, backend and path
+ * gets all of it.
  */
 export function describeMatrix(axes, suite) {
   const all = product({ group: groups, ...axes }).filter(exists);
@@ -59,7 +62,10 @@ export function describeMatrix(axes, suite) {
   const fixed = full ? ["group", "backend", "accumulator", "glv", "method"] : ["group"];
   for (const row of rows) {
     const peers = rows.filter((other) => fixed.every((axis) => other[axis] === row[axis]));
-    const share = (items) => items.filter((_, i) => peers[i % peers.length] === row);
+    function share(items) {
+      const takers = !full && items.length > LONG_SWEEP ? rows : peers;
+      return items.filter((_, i) => takers[i % takers.length] === row);
+    }
     describe(settingsOf(row).join(" "), () => suite({ ...row, share }));
   }
 }
