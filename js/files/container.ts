@@ -77,7 +77,9 @@ export class Container {
   /** Finds the sections, reading none of their bodies. */
   static async open(source: FileSource, kind: ContainerKind, options?: ReadOptions): Promise<Container> {
     const file = await openFile(source, options);
-    const count = readSectionCount(await bytesOf(sliceOf(file, 0, IDENTIFYING_BYTES)), kind);
+    const head = await bytesOf(sliceOf(file, 0, FILE_HEADER_BYTES));
+    if (containerKind(head) !== kind) checkKind(await bytesOf(sliceOf(file, 0, IDENTIFYING_BYTES)), kind);
+    const count = readSectionCount(head, kind);
     const sections = new Map<number, Section[]>();
     let position = FILE_HEADER_BYTES;
     for (let found = 0; found < count; found++) {
@@ -131,7 +133,6 @@ export class Container {
 }
 
 function readSectionCount(head: Uint8Array, kind: ContainerKind): number {
-  checkKind(head, kind);
   const fields = new Fields(head.subarray(4), `The ${kind} file`);
   const version = fields.u32();
   if (version < 1 || version > NEWEST_VERSION[kind]) {

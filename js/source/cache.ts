@@ -1,4 +1,4 @@
-/** Tables in the browser's Cache Storage. Storage that is missing, full or stuck is never an error. */
+/** Tables and keys in the browser's Cache Storage. Storage that is missing, full or stuck is never an error. */
 import { abortable, ignore, withTimeout } from "../util/abort.ts";
 
 const CACHE_NAME = "msm-wasm-tables";
@@ -25,7 +25,7 @@ function bestEffort<T>(work: () => Promise<T>): Promise<T | undefined> {
   return bounded.catch(() => undefined);
 }
 
-/** Removes every table that `loadTable` has stored for this origin. */
+/** Removes every table and proving key that `cache: true` has stored for this origin. */
 export async function clearCache(): Promise<void> {
   await bestEffort(() => caches.delete(CACHE_NAME));
 }

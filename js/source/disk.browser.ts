@@ -5,8 +5,7 @@ import type { Opened } from "./kinds.ts";
 export const streamFile: ((url: URL) => Promise<Opened>) | undefined = undefined;
 
 /**
- * A file on disk as a `Blob`, without reading it, or `undefined` for a pipe or a device. The caller of a
- * public function gets Node's own `Blob`, which works anywhere. Ours reads large ranges faster.
+ * A file on disk as a `Blob`, without reading it. The caller of a public function gets Node's own `Blob`,
+ * which works anywhere. Ours reads large ranges faster.
  */
-export const openOnDisk: ((url: URL, isForCaller: boolean) => Promise<Blob | undefined>) | undefined =
-  undefined;
+export const openOnDisk: ((url: URL, isForCaller: boolean) => Promise<Blob>) | undefined = undefined;

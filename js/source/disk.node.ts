@@ -29,10 +29,10 @@ export async function streamFile(url: URL): Promise<Opened> {
   };
 }
 
-export async function openOnDisk(url: URL, isForCaller: boolean): Promise<Blob | undefined> {
+export async function openOnDisk(url: URL, isForCaller: boolean): Promise<Blob> {
   const path = new URL(url.href);
   const first = await stat(path, { bigint: true });
-  if (!first.isFile()) return undefined;
+  if (!first.isFile()) throw new Error("it is not a regular file");
   await access(path, constants.R_OK);
   if (isForCaller && first.size < NATIVE_BLOB_LIMIT) return openAsBlob(path);
 

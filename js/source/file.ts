@@ -1,5 +1,5 @@
 /** Reading any part of a source, any number of times. */
-import { badFile } from "../errors.ts";
+import { badFile, badOption } from "../errors.ts";
 import { platform } from "../platform/current.browser.ts";
 import { requireGlobals } from "../platform/globals.ts";
 import type { FileSource, Section } from "../types.ts";
@@ -33,9 +33,15 @@ export async function openFile(given: FileSource, { signal }: ReadOptions = {}):
 
 /** Checks a source, and takes a string for its location. */
 export function locate(given: unknown, name: string): unknown {
-  const source = typeof given === "string" ? platform.resolve(given) : given;
-  checkSource(source, name);
-  return source;
+  if (typeof given !== "string") {
+    checkSource(given, name);
+    return given;
+  }
+  try {
+    return platform.resolve(given);
+  } catch {
+    throw badOption(`${name} is at ${JSON.stringify(given.slice(0, 200))}, which is no valid URL here.`);
+  }
 }
 
 /** The content of a source that can be read again where it is. */

@@ -74,10 +74,9 @@ export function recordsWithBadFlags(group, format) {
       ...((zcashLike || isCompressed(format)) && { "an infinity with coordinates": set(infinity, -1, 1) }),
     };
   }
-  if (owner === "arkworks") return { "a signed infinity": set(infinity, -1, 0x80) };
-  if (group.curve !== "bn254") return {};
+  if (owner === "halo2" && group.curve !== "bn254") return {};
   return {
-    "a signed infinity": set(infinity, -1, 0x80),
-    "an infinity with coordinates": set(infinity, 0, 1),
+    "a signed infinity": set(infinity, -1, 0xc0),
+    ...(isCompressed(format) && { "an infinity with coordinates": set(infinity, 0, 1) }),
   };
 }

@@ -6,7 +6,7 @@ import { range } from "../msm/support/random.ts";
 
 export const multiples = range(-8, 9).map(BigInt);
 
-function committed(file) {
+export function committed(file) {
   const lines = readFileSync(new URL(`../fixtures/${file}`, import.meta.url), "utf8")
     .trim()
     .split("\n");
@@ -37,6 +37,7 @@ async function fromFfjavascript(curveName, build) {
 export const samples = [
   ...committed("rust.txt"),
   ...committed("gnark.txt"),
+  ...committed("halo2.txt"),
   ...(await fromFfjavascript("bn254", buildBn128)),
   ...(await fromFfjavascript("bls12-381", buildBls12381)),
 ];

@@ -76,6 +76,15 @@ for (const [index, group] of groups.entries()) {
           if (sameBytes || sameLayout) continue;
           const { message } = await refusal(subject.api.loadBases(bytes, { format }));
           expect.soft(message, `${actual} given as ${format}`).toContain(`"${actual}"`);
+          const advised = /valid as (.*): check/.exec(message)?.[1].match(/[\w-]+/g) ?? [];
+          for (const other of advised) {
+            const read = await subject.api.convert(bytes, {
+              format: other,
+              output: actual,
+              validate: "none",
+            });
+            expect.soft(hex(read), `${actual} advised as ${other}`).toBe(hex(bytes));
+          }
         }
       }
     });

@@ -4,7 +4,15 @@ import { groups } from "../msm/oracle/groups.ts";
 import { distinctLogs, oracleSum, pointsOf, refusal, useEngine } from "../msm/support/engine.ts";
 import { randomScalars } from "../msm/support/random.ts";
 
-const DEFAULT_ORDER = { arkworks: "le", gnark: "be", snarkjs: "le", evm: "be", halo2: "le", edwards: "le" };
+const DEFAULT_ORDER = {
+  arkworks: "le",
+  gnark: "be",
+  snarkjs: "le",
+  evm: "be",
+  halo2: "le",
+  "halo2-legacy": "le",
+  edwards: "le",
+};
 
 const mentioning = (...numbers) => expect.stringMatching(numbers.map((n) => `(?=.*\\b${n}\\b)`).join(""));
 

@@ -1,0 +1,28 @@
+// The first release wrote these files, and every later one must open them, so never rewrite them.
+import { readFileSync } from "node:fs";
+import { readTableInfo } from "msm-wasm/files";
+import { describe, expect, test } from "vitest";
+import { groups } from "../msm/oracle/groups.ts";
+import { oracleSum, useEngine } from "../msm/support/engine.ts";
+import { randomScalars } from "../msm/support/random.ts";
+import { bytesOf } from "./support.ts";
+
+const RELEASED_CURVES = ["bls12-377", "bls12-381", "bn254", "pallas", "vesta"];
+const LOGS = [3n, 0n, -5n];
+
+describe.each(groups.filter(({ curve }) => RELEASED_CURVES.includes(curve)))("$name", (group) => {
+  const subject = useEngine({ group, threads: 2 });
+
+  test.each(["none", "bgmw", "lfg"])(
+    "the %s table gives the right sum, and is written again unchanged",
+    async (method) => {
+      const name = `${group.curve}-${group.group}-${method}.table`;
+      const file = readFileSync(new URL(`../fixtures/tables/${name}`, import.meta.url));
+      expect(await readTableInfo(file)).toMatchObject({ version: 1, method, length: LOGS.length });
+      await using table = await subject.api.loadTable(file);
+      const scalars = randomScalars(group, LOGS.length);
+      expect(await table.msm(scalars)).toEqual(oracleSum(group, LOGS, scalars));
+      expect(file.equals(await bytesOf(table.exportTable()))).toBe(true);
+    },
+  );
+});
