@@ -2,42 +2,16 @@ import { badOption } from "../errors.ts";
 import { isUrl } from "../source/kinds.ts";
 import { BACKEND_RANKING } from "../start/features.ts";
 import { MODE_RANKING } from "../start/start.ts";
-import type {
-  EngineOptions,
-  LoadOptions,
-  MsmOptions,
-  PrecomputeOptions,
-  TableOptions,
-  Tuning,
-} from "../types.ts";
+import type { EngineOptions, Tuning } from "../types.ts";
 import { classOf } from "../util/bytes.ts";
+import { type AnyOptions, CALLS, type CallName, type Rule, UNIVERSAL, type Usage } from "./usage.ts";
 
+export * from "./usage.ts";
 export { badOption };
 
 const MAX_THREADS = 128;
 /** `setTimeout` takes anything longer for 1 ms. */
 const MAX_TIMEOUT_MS = 2 ** 31 - 1;
-
-/** Calls share one vocabulary, so that one object can serve several. */
-export type AnyOptions = Partial<LoadOptions & MsmOptions & Pick<TableOptions, "cache"> & PrecomputeOptions>;
-type OptionName = keyof AnyOptions;
-
-/** What one call does with each option. It takes `UNIVERSAL` too, and refuses any other. */
-export interface Usage {
-  name: string;
-  honoured: readonly OptionName[];
-  /** Ignoring these changes neither the result nor a check. */
-  harmless: readonly OptionName[];
-  /** Harmless where they agree with the points, as the call then checks. Otherwise refused. */
-  agreeing?: readonly OptionName[];
-  /** Options that this call alone has. */
-  rules?: Record<string, Rule>;
-}
-
-export interface Rule {
-  wanted: string;
-  accepts(value: unknown): boolean;
-}
 
 type Rules<T> = Record<keyof T, Rule>;
 
@@ -105,44 +79,6 @@ const CALL_RULES: Rules<AnyOptions> = {
   maxBytes: positive(),
   shards: integer(1, MAX_THREADS),
 };
-
-const UNIVERSAL = ["signal", "onProgress", "tuning"] as const;
-/** How points come in. */
-export const OF_POINTS = ["format", "validate", "countPrefix", "integrity"] as const;
-export const OF_SCALARS = ["scalarFormat", "reduce"] as const;
-/** How a table is made and kept. */
-export const OF_TABLES = ["maxBytes", "shards", "cache"] as const;
-/** Where bases are made, these become the defaults of their calls. */
-const OF_SUMS = [...OF_SCALARS, "output", "offset"] as const;
-
-/** The calls of an engine. docs/api.md shows this table, and a test holds the two together. */
-export const CALLS = {
-  msm: { honoured: [...OF_POINTS, ...OF_SUMS], harmless: OF_TABLES },
-  loadBases: { honoured: [...OF_POINTS, ...OF_SUMS], harmless: OF_TABLES },
-  loadTable: {
-    honoured: [...OF_SUMS, "integrity", "cache", "maxBytes"],
-    agreeing: ["format", "validate"],
-    harmless: ["countPrefix", "shards"],
-  },
-  convert: { honoured: [...OF_POINTS, "output"], harmless: [...OF_SCALARS, ...OF_TABLES] },
-  toEdwards: { honoured: OF_POINTS, agreeing: ["output"], harmless: [...OF_SCALARS, ...OF_TABLES] },
-  fromEdwards: {
-    honoured: ["validate", "countPrefix", "integrity", "output"],
-    agreeing: ["format"],
-    harmless: [...OF_SCALARS, ...OF_TABLES],
-  },
-  "bases.msm": { honoured: OF_SUMS, agreeing: OF_POINTS, harmless: OF_TABLES },
-  msmAll: { honoured: [...OF_SCALARS, "output"], agreeing: OF_POINTS, harmless: OF_TABLES },
-  plan: { honoured: [], agreeing: OF_POINTS, harmless: [...OF_SUMS, ...OF_TABLES] },
-  precompute: { honoured: [...OF_SUMS, "maxBytes", "shards"], agreeing: OF_POINTS, harmless: ["cache"] },
-  exportTable: {
-    honoured: ["output", "maxBytes"],
-    agreeing: OF_POINTS,
-    harmless: [...OF_SCALARS, "shards", "cache"],
-  },
-} satisfies Record<string, Omit<Usage, "name">>;
-
-export type CallName = keyof typeof CALLS;
 
 export function quoteAll(names: readonly string[]): string {
   return names.map((name) => `"${name}"`).join(", ");

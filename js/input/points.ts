@@ -24,7 +24,7 @@ export interface PointInput {
   readonly expected: number;
   /** The number of points, where that is certain before reading. */
   readonly length: number | undefined;
-  /** The first bytes, as given. */
+  /** The first bytes as given, once they have been read. Objects have none. */
   readonly head: Uint8Array | undefined;
   /** Once all is read: the hashes that were checked, and the values of `countPrefix` that fit. */
   readonly origin: { integrity: readonly string[]; countPrefix: readonly boolean[] };
@@ -43,7 +43,7 @@ export function objectInput(points: unknown, group: GroupDescription): PointInpu
   return {
     expected: points.length,
     length: points.length,
-    head: undefined,
+    head: new Uint8Array(),
     origin: { integrity: [], countPrefix: [false] },
     async *pieces(): AsyncGenerator<Uint8Array, undefined> {
       for (let start = 0; start < points.length; start += CONVERSION_PIECE) {

@@ -45,7 +45,8 @@ export class Reader {
   /** As `read`, but a longer piece comes out whole. */
   async readAtLeast(count: number): Promise<Uint8Array> {
     const first = (await this.next()) ?? NOTHING;
-    return first.length >= count ? first : concat([first, await this.read(count - first.length)]);
+    if (first.length >= count) return first;
+    return concat([first, await this.read(count - first.length).catch(() => NOTHING)]);
   }
 
   /** What is at hand, up to `most` bytes, or `undefined` at the end. */

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { readTableInfo } from "msm-wasm/files";
 import { beforeAll, describe, expect, test } from "vitest";
-import { CALLS } from "../../js/api/options.ts";
+import { CALLS } from "../../js/api/usage.ts";
 import { le } from "../files/samples.ts";
 import { groupNamed } from "../msm/oracle/groups.ts";
 import { bytesOf, expectRefusal, format, inEveryMode, instanceOf, outcomeOf } from "./support.ts";

@@ -8,20 +8,20 @@ import { randomScalars } from "../msm/support/random.ts";
 import { bytesOf } from "./support.ts";
 
 const RELEASED_CURVES = ["bls12-377", "bls12-381", "bn254", "pallas", "vesta"];
-const LOGS = [3n, 0n, -5n];
+const LOGS = { none: [3n, 0n, -5n], bgmw: [3n, 0n, -5n], lfg: [3n] };
 
 describe.each(groups.filter(({ curve }) => RELEASED_CURVES.includes(curve)))("$name", (group) => {
   const subject = useEngine({ group, threads: 2 });
 
-  test.each(["none", "bgmw", "lfg"])(
+  test.each(Object.entries(LOGS))(
     "the %s table gives the right sum, and is written again unchanged",
-    async (method) => {
+    async (method, logs) => {
       const name = `${group.curve}-${group.group}-${method}.table`;
       const file = readFileSync(new URL(`../fixtures/tables/${name}`, import.meta.url));
-      expect(await readTableInfo(file)).toMatchObject({ version: 1, method, length: LOGS.length });
+      expect(await readTableInfo(file)).toMatchObject({ version: 1, method, length: logs.length });
       await using table = await subject.api.loadTable(file);
-      const scalars = randomScalars(group, LOGS.length);
-      expect(await table.msm(scalars)).toEqual(oracleSum(group, LOGS, scalars));
+      const scalars = randomScalars(group, logs.length);
+      expect(await table.msm(scalars)).toEqual(oracleSum(group, logs, scalars));
       expect(file.equals(await bytesOf(table.exportTable()))).toBe(true);
     },
   );

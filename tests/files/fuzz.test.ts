@@ -23,7 +23,7 @@ beforeAll(() =>
   }),
 );
 
-test.each(["zkey", "ptau", "wtns", "kzg", "scalars", "points", "coordinates"])(
+test.each(["zkey", "key", "halo2", "ptau", "wtns", "kzg", "scalars", "points", "coordinates"])(
   "damaged %s input is read soundly or refused, in little memory",
   async (target) => {
     const args = [`--max-old-space-size=${HEAP_MIB}`, script, target, String(RUNS), SEED];

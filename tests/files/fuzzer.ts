@@ -5,11 +5,13 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { parseCoordinates, parseEncodedPoints } from "../../js/cli/text/points.ts";
 import { parseScalars } from "../../js/cli/text/scalars.ts";
+import { readHalo2Params } from "../../js/files/halo2.ts";
 import { readKzgSetup } from "../../js/files/kzg.ts";
 import { readPtau } from "../../js/files/ptau.ts";
 import { decodeText } from "../../js/files/text.ts";
 import { readWtns } from "../../js/files/wtns.ts";
 import { readZkey } from "../../js/files/zkey.ts";
+import { readKeyLayout } from "../../js/groth16/key-layout.ts";
 import { hex } from "../msm/oracle/encode.ts";
 import {
   container,
@@ -17,7 +19,9 @@ import {
   kzgJson,
   kzgText,
   le,
+  noiseKey,
   orderOf,
+  points,
   ptau,
   u32,
   wtns,
@@ -51,6 +55,31 @@ const TARGETS = {
       const [section, count] = points.a ? [points.a, nVars] : [points.powers, domainSize + 6];
       assert.equal(section.length, count * G1_BYTES[curve]);
       for (const each of Object.values(points)) assert.equal(each.length % G1_BYTES[curve], 0);
+    },
+  },
+  key: {
+    samples: [noiseKey("bn254", 4).bytes, noiseKey("bls12-381", 2).bytes],
+    async read(bytes) {
+      const { nVars, nPublic, domainSize, sections } = await readKeyLayout(bytes);
+      const { ic, a, b1, b2, c, h } = sections;
+      const counts = [ic.count + c.count, a.count, b1.count, b2.count, ic.count, h.count];
+      assert.deepEqual(counts, [nVars, nVars, nVars, nVars, nPublic + 1, domainSize]);
+      for (const { read, count, recordBytes } of Object.values(sections)) {
+        assert.equal((await read(0, count)).length, count * recordBytes);
+      }
+    },
+  },
+  halo2: {
+    samples: [
+      Buffer.concat([u32(1), points("vesta/g1", "halo2", [2, 3, 4, 5, 6, 7])]),
+      ...["snarkjs", "halo2-legacy"].map((format) =>
+        Buffer.concat([u32(1), points("bn254/g1", format, [1, 2, 3, 4]), points("bn254/g2", format, [1, 2])]),
+      ),
+    ],
+    async read(bytes) {
+      const { k, format, points } = await readHalo2Params(bytes);
+      assert.equal(points.gLagrange.length, 2 ** k * (format === "snarkjs" ? 64 : 32));
+      assert.ok(bytes.equals(Buffer.concat([u32(k), ...Object.values(points)])));
     },
   },
   ptau: {

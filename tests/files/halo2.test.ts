@@ -50,7 +50,7 @@ describe("on BN254", () => {
 
   test.each([
     ["kzg-raw", "snarkjs"],
-    ["kzg", "halo2"],
+    ["kzg", "halo2-legacy"],
   ])("%s params are in the format %s", async (kind, format) => {
     const source = new Blob([written("bn254", kind)]);
     const params = await readHalo2Params(source);
@@ -64,14 +64,14 @@ describe("on BN254", () => {
     expect(points).toEqual(await decoded(written("bn254", "kzg-raw")));
   });
 
-  test("params with the older flags are told apart, even by one odd y", async () => {
+  test.each(["halo2", "halo2-legacy"])("params in %s are told by one odd y", async (format) => {
     const g2 = groupNamed("bn254/g2");
     const isOdd = (log) => (group.pointOf(log).y[0] & 1n) === 1n;
     const logs = range(40, 1).map(BigInt);
     const g = [...logs.filter((log) => !isOdd(log)).slice(0, 3), logs.find(isOdd)];
-    const parts = (format) => [pointsOf(group, g, format), pointsOf(g2, [1n, 2n], format)];
-    const bytes = concat([u32(1), ...parts("halo2-legacy")]);
-    expect(await readHalo2Params(bytes)).toMatchObject({ format: "halo2-legacy", k: 1 });
+    const parts = (as) => [pointsOf(group, g, as), pointsOf(g2, [1n, 2n], as)];
+    const bytes = concat([u32(1), ...parts(format)]);
+    expect(await readHalo2Params(bytes)).toMatchObject({ format, k: 1 });
     expect(Object.values(await decoded(bytes)).flat()).toEqual(parts("bigint").flat());
   });
 

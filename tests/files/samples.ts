@@ -1,5 +1,6 @@
 // Small files of each kind, written from the formats' descriptions, with points whose logarithms are known.
 
+import { createHash } from "node:crypto";
 import { numberToBytesLE } from "@noble/curves/utils.js";
 import { encodePoint, encodePoints, hex } from "../msm/oracle/encode.ts";
 import { groupNamed } from "../msm/oracle/groups.ts";
@@ -57,6 +58,31 @@ export function zkeySections(curve) {
     [2, ...baseField(curve), ...scalarField(orderOf(curve)), u32(4), u32(1), u32(2)],
     ...bodies,
   ];
+}
+
+/** A whole Groth16 key whose points and coefficients are noise, by section name, for what only moves bytes. */
+export function noiseKey(curve = "bn254", nVars = 40) {
+  const g1 = 2 * groupNamed(`${curve}/g1`).fieldBytes;
+  const noise = (name, outputLength) => createHash("shake128", { outputLength }).update(name).digest();
+  const sizes = {
+    points: 9 * g1,
+    ic: 2 * g1,
+    coefficients: 3 * 44,
+    a: nVars * g1,
+    b1: nVars * g1,
+    b2: 2 * nVars * g1,
+    c: (nVars - 2) * g1,
+    h: 8 * g1,
+  };
+  const parts = Object.fromEntries(Object.entries(sizes).map(([name, size]) => [name, noise(name, size)]));
+  const sections = [
+    [1, u32(1)],
+    [2, ...baseField(curve), ...scalarField(orderOf(curve)), u32(nVars), u32(1), u32(8), parts.points],
+    [3, parts.ic],
+    [4, u32(3), parts.coefficients],
+    ...["a", "b1", "b2", "c", "h"].map((name, i) => [5 + i, parts[name]]),
+  ];
+  return { parts, sections, bytes: container("zkey", sections) };
 }
 
 export const zkey = (curve = "bn254") => container("zkey", zkeySections(curve));

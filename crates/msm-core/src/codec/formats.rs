@@ -99,7 +99,7 @@ impl Format {
         scalar_format: Some(ScalarFormat::LittleEndian),
         ..Self::BIGINT
     };
-    /// halo2curves 0.3.2 to 0.6.1, and halo2curves-axiom up to 0.7.2, have the two flags swapped.
+    /// halo2curves 0.3.2 to 0.6.1, and halo2curves-axiom, have the two flags swapped.
     pub const HALO2_LEGACY: Self = Self {
         name: "halo2-legacy",
         flags: Flags { signs: [0, 0x40], infinity: Some(0x80), ..Self::HALO2.flags },
