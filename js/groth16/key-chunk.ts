@@ -1,14 +1,14 @@
 /** One source of a key, which is fetched at most once and can then be read again and again. */
 import { badFile } from "../errors.ts";
 import { type CacheEntry, openCacheEntry } from "../source/cache.ts";
-import { inPlace, type Kept, type Section, sizeOf } from "../source/file.ts";
+import { bytesOf, inPlace, join, type Kept, type Section, sizeOf, sliceOf } from "../source/file.ts";
 import { mismatch, type Sha256 } from "../source/integrity.ts";
 import { discard } from "../source/kinds.ts";
-import { openSource, piecesOf, reading } from "../source/open.ts";
+import { openSource, piecesOf } from "../source/open.ts";
 import { Reader } from "../source/reader.ts";
-import { abortable, ignore } from "../util/abort.ts";
+import { abortable } from "../util/abort.ts";
 import { MIB } from "../util/bytes.ts";
-import { breathe } from "../util/pace.ts";
+import { inPieces } from "../util/pace.ts";
 import { between, type Report } from "../util/progress.ts";
 
 const HASHED_AT_ONCE = 2 * MIB;
@@ -26,8 +26,8 @@ export class KeyChunk {
   #settings: ChunkSettings;
   #content: Section | undefined;
   #entry: CacheEntry | undefined;
-  /** Whether the content came from the cache, and has yet to pass its check. */
-  #isSuspect = false;
+  #isFromCache = false;
+  #isVerified = false;
 
   constructor(source: unknown, settings: ChunkSettings) {
     this.#source = source;
@@ -52,21 +52,21 @@ export class KeyChunk {
   /** Checks the content against its integrity. Only if it passes does it appear in the cache. */
   async verify(newHash: () => Sha256, report: Report): Promise<void> {
     const { name, integrity, signal } = this.#settings;
-    if (!integrity) return;
-    const content = this.#content as Section;
-    const reader = new Reader(await openSource(content, signal), (at) => report(at / sizeOf(content)));
-    const copy = this.#isSuspect ? undefined : this.#entry?.write();
+    if (!integrity || this.#isVerified) return;
+    const content = join([this.#content as Section], name);
+    const copy = this.#isFromCache ? undefined : this.#entry?.write();
     const hash = newHash();
     try {
-      let { sha256 } = await hash.add(new Uint8Array());
-      for await (const piece of piecesOf({ next: () => reader.next(HASHED_AT_ONCE), close: ignore })) {
-        [{ sha256 }] = await abortable(Promise.all([hash.add(piece), copy?.add(piece), breathe()]), signal);
-      }
-      const problem = mismatch(integrity, sha256);
+      const add = async (start: number, end: number): Promise<void> => {
+        const piece = await bytesOf(sliceOf(content, start, end), signal);
+        await abortable(Promise.all([hash.add(piece), copy?.add(piece)]), signal);
+        report(end / sizeOf(content));
+      };
+      await inPieces(sizeOf(content), HASHED_AT_ONCE, add, signal);
+      const problem = mismatch(integrity, (await hash.add(new Uint8Array())).sha256);
       if (problem) throw badFile(`${name} ${problem}`);
       await abortable(copy?.commit(), signal);
-      this.#isSuspect = false;
-      this.#settings.integrity = undefined;
+      this.#isVerified = true;
     } finally {
       hash.free();
       copy?.abandon();
@@ -75,8 +75,8 @@ export class KeyChunk {
 
   /** Drops a stored copy that may be damaged, so that `fetch` goes to the source. Says whether it did. */
   async distrustCache(): Promise<boolean> {
-    if (!this.#isSuspect) return false;
-    this.#isSuspect = false;
+    if (!this.#isFromCache || this.#isVerified) return false;
+    this.#isFromCache = false;
     this.#content = undefined;
     await abortable(this.#entry?.drop(), this.#settings.signal);
     return true;
@@ -87,12 +87,16 @@ export class KeyChunk {
     discard(this.#source);
   }
 
+  /** The cache is asked only once. An entry that cannot be read counts as none. */
   async #fromCache(): Promise<Blob | undefined> {
     const { cache, integrity, signal } = this.#settings;
     if (!cache || !integrity || this.#entry) return undefined;
     this.#entry = await abortable(openCacheEntry(integrity), signal);
-    const stored = this.#entry?.stored;
-    this.#isSuspect = stored !== undefined;
-    return stored && reading(stored, stored.blob(), signal);
+    const stored = await abortable(
+      this.#entry?.stored?.blob().catch(() => undefined),
+      signal,
+    );
+    this.#isFromCache = stored !== undefined;
+    return stored;
   }
 }

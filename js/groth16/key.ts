@@ -43,7 +43,7 @@ export async function openKey<E extends Engine>(
   const opening = new Opening(chunks, options, start);
   try {
     const layout = await opening.read().catch(async (error) => {
-      if (!hasCode(error, "BAD_FILE", "LOAD_FAILED")) throw error;
+      if (!hasCode(error, "BAD_FILE")) throw error;
       const dropped = await Promise.all(chunks.map((chunk) => chunk.distrustCache()));
       if (!dropped.includes(true)) throw error;
       return opening.read();

@@ -1,5 +1,5 @@
 /** Reading any part of a source, any number of times. */
-import { badFile, badOption } from "../errors.ts";
+import { badOption, MsmError } from "../errors.ts";
 import { platform } from "../platform/current.browser.ts";
 import { requireGlobals } from "../platform/globals.ts";
 import type { FileSource, Section } from "../types.ts";
@@ -70,15 +70,17 @@ export async function collect(pieces: AsyncIterable<Uint8Array>): Promise<Blob> 
   return new Blob([...blobs, ...batch]);
 }
 
-/** The parts end to end, none of them copied. They were readable once, so a failure means a change. */
+/** The parts end to end, none of them copied. A part that fails has changed: that is how a `File` says so. */
 export function join(parts: readonly Section[], name: string): Section {
   if (parts.length === 1 && !isBlob(parts[0])) return parts[0];
   requireGlobals(["Blob"], "Pass the file's bytes in one piece.");
   const sizes = parts.map(sizeOf);
+  const refuse = (cause?: unknown): never => {
+    throw new MsmError("BAD_FILE", `${name} has changed since it was opened, or cannot be read.`, { cause });
+  };
   const readPart = async (part: Section, start: number, end: number): Promise<Uint8Array> => {
-    const bytes = await bytesOf(sliceOf(part, start, end)).catch(() => undefined);
-    if (bytes?.length === end - start) return bytes;
-    throw badFile(`${name} has changed, or can no longer be read, since it was opened`);
+    const bytes = await bytesOf(sliceOf(part, start, end)).catch(refuse);
+    return bytes.length === end - start ? bytes : refuse();
   };
   return lazyBlob(async (start, end) => {
     if (parts.length === 1) return readPart(parts[0], start, end) as never;

@@ -5,7 +5,7 @@ import { clearCache } from "msm-wasm";
 import { createEngine as createBn254 } from "msm-wasm/bn254";
 import { readTableInfo } from "msm-wasm/files";
 import { expectedSum } from "msm-wasm/testing";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { concat } from "../msm/oracle/encode.ts";
 import {
   bytesOf,
@@ -165,6 +165,20 @@ inEveryMode((subject) => {
     const download = streamOf(file);
     await expectRefusal(small.g1.loadTable(download), "OUT_OF_MEMORY");
     expect(download.state).toMatchObject({ chunks: 1, isCancelled: true });
+  });
+
+  test("an export that is dropped half read holds nothing once its bases are disposed of", async () => {
+    const { bases } = await loadedInstance(subject.g1, 300);
+    const [shard] = subject.engine[Symbol.for("msm-wasm.internals")].pool.shards;
+    const post = vi.spyOn(shard, "post");
+    onTestFinished(() => post.mockRestore());
+    const sent = (command) => post.mock.calls.filter(([name]) => name === command).length;
+    const reader = bases.exportTable().getReader();
+    await reader.read();
+    bases.exportTable();
+    await bases.dispose();
+    await expect.poll(() => ["createHasher", "freeHasher", "freeBases"].map(sent)).toEqual([1, 1, 1]);
+    await expectRefusal(reader.read(), "DISPOSED");
   });
 
   test("cache is harmless where there is no storage", async () => {

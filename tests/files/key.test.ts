@@ -323,6 +323,14 @@ describe("the cache", () => {
     expect(entries.size).toBe(0);
   });
 
+  test("keeps its entry when the engine cannot start", async () => {
+    entries.set(name, KEY.bytes);
+    const start = () => createEngine({ mode: "inline", locateWasm: () => new Uint8Array(1) });
+    const signal = new AbortController().signal;
+    await expectRefusal(openKey(urlOf(KEY.bytes), { ...options, signal }, start), "LOAD_FAILED");
+    expect(entries.size).toBe(1);
+  });
+
   test("may be full", async () => {
     vi.spyOn(store, "put").mockRejectedValueOnce(new Error("Quota exceeded"));
     await expectContent(await open(urlOf(KEY.bytes), options));
