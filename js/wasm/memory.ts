@@ -18,7 +18,7 @@ export interface Reservation {
 
 /** Enough for an instance to start and to do small MSMs: each thread has a stack, and room for small objects. */
 export function leastMemory(threads: number): number {
-  return INITIAL_MEMORY + MIB - PAGE + (threads * MIB) / 2;
+  return INITIAL_MEMORY + MIB + (threads * MIB) / 2;
 }
 
 /** The most that one instance can be given of `bytes`. */

@@ -1,7 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { createEngine } from "msm-wasm/bls12-377";
-import { lastRun, occupyMemory } from "msm-wasm/testing";
+import { generateInstance, lastRun, occupyMemory } from "msm-wasm/testing";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { splitRecords } from "../msm/oracle/encode.ts";
 import { full } from "../support/environment.ts";
@@ -26,7 +26,7 @@ setFlagsFromString("--expose-gc");
 const collectGarbage = runInNewContext("gc");
 
 describe.each(MODES)("%s", (mode) => {
-  test("200 MSMs and 50 loads leave memory flat, with garbage collections between them", async () => {
+  test("MSMs and loads leave memory flat, with garbage collections between them", async () => {
     const engine = await startEngine({ mode });
     const { bases, points, scalars, expected } = await loadedInstance(engine.g1, 256);
     const many = Array(16).fill(points);
@@ -40,33 +40,89 @@ describe.each(MODES)("%s", (mode) => {
     };
     for (let i = 0; i < 3; i++) await cycle();
     const warm = await engine.memoryUsed();
-    for (let i = 0; i < 50; i++) {
+    for (let i = 0; i < (full ? 50 : 20); i++) {
       await cycle();
       if (i % 10 === 0) collectGarbage();
     }
-    // The heap may still settle by a step. One load that was not freed each cycle would add 19 MiB.
+    // The heap may still settle by a step. One load that was not freed each cycle would add 10 MiB.
     expect(await engine.memoryUsed()).toBeLessThan(warm + 4 * MIB);
   });
 
-  test("what cannot fit is refused with both figures, and the loaded bases still work", async () => {
-    const maxMemory = 24 * MIB;
+  /** Points at infinity, which cost memory and no time. */
+  const infinities = (count) => new Uint8Array(128 * count);
+  const evm = { format: "evm", validate: "none" };
+
+  /** Each prepares an engine, and gives a call that needs more than 16 MiB. */
+  const tooLarge = {
+    "a file of points": (engine) => () => engine.g1.loadBases(new Blob([infinities(150_000)]), evm),
+    "a stream of unknown length": (engine) => () =>
+      engine.g1.loadBases(new Blob([infinities(250_000)]).stream(), evm),
+    "points and their MSM": (engine) => () =>
+      engine.g1.msm(infinities(150_000), new Uint8Array(32 * 150_000), evm),
+    "a table": async (engine) => {
+      const bases = await engine.g1.loadBases(infinities(2000), evm);
+      return () => bases.precompute({ maxBytes: GIB, tuning: { method: "bgmw", window: 4 } });
+    },
+    "an MSM in a fragmented heap": async (engine, history) => {
+      const bases = await engine.g1.loadBases(infinities(40_000), evm);
+      const small = [];
+      while (small.length !== history.sets) {
+        const some = await engine.g1.loadBases(infinities(4096), evm).catch(() => undefined);
+        if (some) small.push(some);
+        else history.sets = small.length;
+      }
+      for (const [i, some] of small.entries()) if (i % 2 === 0) await some.dispose();
+      return () => bases.msm(new Uint8Array(32 * 40_000));
+    },
+  };
+
+  test.each(Object.keys(tooLarge))("%s is refused with a figure that is enough", async (name) => {
+    const maxMemory = 16 * MIB;
     const engine = await startEngine({ mode, maxMemory });
-    const { bases, points, scalars, expected } = await loadedInstance(engine.g1, 1000);
-    const tooMany = new Blob(Array(300).fill(points));
-    const options = { format, validate: "none" };
-    for (const call of [
-      () => engine.g1.loadBases(tooMany, options),
-      () => engine.g1.loadBases(tooMany.stream(), options),
-      () => engine.msmAll(Array.from({ length: 900 }, () => ({ bases, scalars: scalars.slice() }))),
-    ]) {
-      const { needed, allowed, message } = await expectRefusal(call(), "OUT_OF_MEMORY", /maxMemory/);
-      expect(allowed).toBe(maxMemory);
-      expect(needed).toBeGreaterThan(0.9 * maxMemory);
-      expect(message).toMatch(new RegExp(`${needed} bytes.* ${allowed} bytes`));
-      expect(await bases.msm(scalars)).toEqual(expected);
-    }
-    expect(engine.info.maxMemory).toBe(maxMemory);
+    const { bases, scalars, expected } = await loadedInstance(engine.g1, 50);
+    const history = {};
+    const call = await tooLarge[name](engine, history);
+    const { needed, allowed, message } = await expectRefusal(call(), "OUT_OF_MEMORY", /maxMemory/);
+    expect(allowed).toBe(maxMemory);
+    expect(needed).toBeGreaterThan(allowed);
+    expect(needed).toBeLessThan(4 * allowed);
+    expect(message).toMatch(new RegExp(`${needed} bytes.* ${allowed} bytes`));
+    expect(await bases.msm(scalars)).toEqual(expected);
     expect(await engine.memoryUsed()).toBeLessThanOrEqual(maxMemory);
+
+    const granted = await startEngine({ mode, maxMemory: needed });
+    await (await tooLarge[name](granted, history))();
+  });
+
+  test("any number of MSMs run in the memory that is left", async () => {
+    const engine = await startEngine({ mode, maxMemory: 16 * MIB });
+    const { bases, scalars, expected } = await loadedInstance(engine.g1, 2);
+    const held = [];
+    for (
+      let more = bases;
+      more;
+      more = await engine.g1.loadBases(infinities(8192), evm).catch(() => undefined)
+    )
+      held.push(more);
+    await held.pop().dispose();
+    const jobs = Array.from({ length: full ? 4000 : 600 }, () => ({ bases, scalars: scalars.slice() }));
+    expect(await engine.msmAll(jobs)).toEqual(jobs.map(() => expected));
+  });
+
+  test("the least memory that is accepted is enough to check and sum points", async () => {
+    const options = { mode, threads: mode === "inline" ? 1 : 3, ...PATIENT };
+    const { needed } = await expectRefusal(
+      createEngine({ ...options, maxMemory: MIB }),
+      "OUT_OF_MEMORY",
+      /maxMemory/,
+    );
+    await expectRefusal(createEngine({ ...options, maxMemory: needed - 1 }), "OUT_OF_MEMORY");
+    const engine = await startEngine({ ...options, maxMemory: needed });
+    expect(engine.info.mode).toBe(mode);
+    for (const group of [engine.g1, engine.g2]) {
+      const { points, scalars, expected } = await generateInstance(group, { n: 128, format });
+      expect(await group.msm(points, scalars, { format })).toEqual(expected);
+    }
   });
 
   test("a count that cannot fit is refused before the points are read", async () => {
@@ -85,10 +141,6 @@ describe.each(MODES)("%s", (mode) => {
     const bases = await engine.g1.loadBases(points, { format });
     const reloaded = await engine.g1.loadTable(bases.exportTable(), { scalarFormat: "le" });
     expect([await bases.msm(scalars), await reloaded.msm(scalars)]).toEqual([expected, expected]);
-  });
-
-  test("too little memory to start is refused", async () => {
-    await expectRefusal(createEngine({ mode, threads: 2, maxMemory: MIB }), "OUT_OF_MEMORY", /maxMemory/);
   });
 });
 
