@@ -39,6 +39,7 @@ export const RECIPES = {
   /** Logs two lines. Fails if `a` is 0, or `square` is not its square. */
   checked: { ...checked, power: 7 },
   echo: { ...echo, curves: BOTH },
+  "echo-2.0.3": { ...echo, source: "echo", compiler: "2.0.3" },
   buses: {
     input: {
       origin: point(1, 2),
