@@ -106,7 +106,8 @@ function modeObstacle(mode: Mode, features: Features, backends: Backend[]): stri
   if (!features.sharedMemory) {
     return (
       "there is no SharedArrayBuffer. Serve the page with Cross-Origin-Opener-Policy: same-origin and " +
-      "Cross-Origin-Embedder-Policy: require-corp; Android WebView lacks it even then"
+      "Cross-Origin-Embedder-Policy: require-corp, or for Chrome with Document-Isolation-Policy; " +
+      "Android WebView lacks it even then"
     );
   }
   return hasSharedBuild(backends[0]) ? undefined : `the "${backends[0]}" backend has no shared build`;
