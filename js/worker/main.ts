@@ -22,6 +22,8 @@ const server = new Server({ shared, unshared }, SLICE_MS, (reply) => {
   parent.postMessage(reply, bytes ? [bytes as ArrayBuffer] : []);
 });
 const circuit = serveCircuit((reply, transfer) => parent.postMessage(reply, transfer));
-parent.addEventListener("message", ({ data }) =>
-  data.type === "circuit" ? circuit(data) : server.receive(data),
-);
+const receive = (request: Request | CircuitRequest): unknown =>
+  request.type === "circuit" ? circuit(request) : server.receive(request);
+// To make its first MessageEvent, Node loads its whole HTTP client, which doubles a worker's start-up.
+if (nodeParent) nodeParent.on("message", receive);
+else parent.addEventListener("message", ({ data }) => receive(data));
