@@ -52,19 +52,19 @@ describe.each(MODES)("%s", (mode) => {
   const infinities = (count) => new Uint8Array(128 * count);
   const evm = { format: "evm", validate: "none" };
 
-  /** Each prepares an engine, and gives a call that needs more than 16 MiB. */
+  /** Each prepares an engine, and gives a call that does not fit. */
   const tooLarge = {
-    "a file of points": (engine) => () => engine.g1.loadBases(new Blob([infinities(150_000)]), evm),
+    "a file of points": (engine) => () => engine.g1.loadBases(new Blob([infinities(70_000)]), evm),
     "a stream of unknown length": (engine) => () =>
-      engine.g1.loadBases(new Blob([infinities(250_000)]).stream(), evm),
+      engine.g1.loadBases(new Blob([infinities(120_000)]).stream(), evm),
     "points and their MSM": (engine) => () =>
-      engine.g1.msm(infinities(150_000), new Uint8Array(32 * 150_000), evm),
+      engine.g1.msm(infinities(70_000), new Uint8Array(32 * 70_000), evm),
     "a table": async (engine) => {
-      const bases = await engine.g1.loadBases(infinities(2000), evm);
+      const bases = await engine.g1.loadBases(infinities(1000), evm);
       return () => bases.precompute({ maxBytes: GIB, tuning: { method: "bgmw", window: 4 } });
     },
     "an MSM in a fragmented heap": async (engine, history) => {
-      const bases = await engine.g1.loadBases(infinities(40_000), evm);
+      const bases = await engine.g1.loadBases(infinities(70_000), evm);
       const small = [];
       while (small.length !== history.sets) {
         const some = await engine.g1.loadBases(infinities(4096), evm).catch(() => undefined);
@@ -72,12 +72,12 @@ describe.each(MODES)("%s", (mode) => {
         else history.sets = small.length;
       }
       for (const [i, some] of small.entries()) if (i % 2 === 0) await some.dispose();
-      return () => bases.msm(new Uint8Array(32 * 40_000));
+      return () => bases.msm(new Uint8Array(32 * 70_000));
     },
   };
 
   test.each(Object.keys(tooLarge))("%s is refused with a figure that is enough", async (name) => {
-    const maxMemory = 16 * MIB;
+    const maxMemory = (name.includes("fragmented") ? 24 : 8) * MIB;
     const engine = await startEngine({ mode, maxMemory });
     const { bases, scalars, expected } = await loadedInstance(engine.g1, 50);
     const history = {};

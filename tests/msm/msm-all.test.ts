@@ -5,9 +5,9 @@ import { distinctLogs, oracleSum, pointsOf, refusal, useEngine } from "./support
 import { randomScalars } from "./support/random.ts";
 
 describe.each([
-  { curve: "bn254", backend: "fma", mode: "shared", threads: 3 },
+  { curve: "bls12-381", backend: "fma", mode: "shared", threads: 3 },
   { curve: "bls12-377", backend: "simd", mode: "sharded", threads: 3 },
-  { curve: "bls12-381", backend: "portable", mode: "inline", threads: 1 },
+  { curve: "bn254", backend: "portable", mode: "inline", threads: 1 },
 ])("msmAll on $curve, $backend, $mode", ({ curve, ...options }) => {
   const [g1, g2] = [groupNamed(`${curve}/g1`), groupNamed(`${curve}/g2`)];
   const subject = useEngine({ group: g1, ...options });

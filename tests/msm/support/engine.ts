@@ -1,16 +1,10 @@
 import { MsmError } from "msm-wasm";
 import { lastRun } from "msm-wasm/testing";
 import { afterAll, beforeAll, expect } from "vitest";
+import { CURVE_ENTRIES } from "../../../tooling/curve-entries.ts";
+import { isBuilt } from "../../support/builds.ts";
 import { encodePoint, encodePoints } from "../oracle/encode.ts";
 import { randomScalars } from "./random.ts";
-
-const entries = {
-  "bls12-377": () => import("msm-wasm/bls12-377"),
-  "bls12-381": () => import("msm-wasm/bls12-381"),
-  bn254: () => import("msm-wasm/bn254"),
-  pallas: () => import("msm-wasm/pallas"),
-  vesta: () => import("msm-wasm/vesta"),
-};
 
 /** Bases are named by their discrete logarithms, so 0n is infinity and a sum is one multiplication. */
 export function distinctLogs(group, n) {
@@ -70,7 +64,8 @@ export function useEngine({ group, backend, mode, threads = 2 }) {
   };
 
   beforeAll(async () => {
-    const { createEngine } = await entries[group.curve]();
+    expect(isBuilt({ curve: group.curve, backend, mode }), "this run builds the module").toBe(true);
+    const { createEngine } = await CURVE_ENTRIES[group.curve]();
     subject.engine = await createEngine({ backend, mode, threads, timeoutMs: 120_000 });
     subject.api = subject.engine[group.group];
     expect(subject.engine.info).toMatchObject({

@@ -11,16 +11,22 @@ use crate::runtime::{Buffer, Memory, Runtime, Worker};
 pub struct Workspaces<G: Group>(Vec<Workspace<G>>);
 
 impl<G: Group> Workspaces<G> {
+    /// Where memory is short, fewer threads get one.
     pub fn reserve(
         memory: &Memory,
         accumulator: Accumulator,
         capacity: Capacity,
         threads: usize,
     ) -> Result<Self, Error> {
-        (0..threads)
-            .map(|_| Workspace::reserve(memory, accumulator, capacity))
-            .collect::<Result<_, _>>()
-            .map(Self)
+        let mut workspaces = Vec::new();
+        while workspaces.len() < threads {
+            match Workspace::reserve(memory, accumulator, capacity) {
+                Ok(workspace) => workspaces.push(workspace),
+                Err(error) if workspaces.is_empty() => return Err(error),
+                Err(_) => break,
+            }
+        }
+        Ok(Self(workspaces))
     }
 
     /// Runs `work` on a thread for each workspace.

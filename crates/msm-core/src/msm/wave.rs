@@ -51,11 +51,13 @@ impl<G: Group> Wave<G> {
         runtime
             .memory
             .all_or_none(bytes, || {
-                let workspaces = Workspaces::reserve(&runtime.memory, accumulator, capacity, workers)?;
                 let terms = ranges.into_iter().zip(&plans).map(|((bases, range), plan)| {
                     Terms::reserve(&runtime.memory, bases, range, plan.recoding.glv)
                 });
-                Ok((terms.collect::<Result<_, _>>()?, workspaces))
+                Ok((
+                    terms.collect::<Result<_, _>>()?,
+                    Workspaces::reserve(&runtime.memory, accumulator, capacity, workers)?,
+                ))
             })
             .map(|(terms, workspaces)| Self { plans, terms, bundles, workspaces })
     }
