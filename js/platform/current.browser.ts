@@ -1,4 +1,5 @@
 import type { Launcher, Platform } from "./platform.ts";
+import { parseUrl } from "./url.ts";
 
 /** Same-origin copies of worker scripts, by the scripts' own URLs. */
 const localCopies = new Map<string, string>();
@@ -39,7 +40,7 @@ export const platform: Platform = {
   isHandheld,
   hasWorkers: () => typeof Worker === "function" && typeof setInterval === "function",
   launchers,
-  resolve: (location) => new URL(location, globalThis.document?.baseURI ?? globalThis.location?.href),
+  resolve: (location) => parseUrl(location, globalThis.document?.baseURI ?? globalThis.location?.href),
   // Up to version 7, Vite's dev server moves an entry into .vite/deps and leaves its files behind.
   ownFile: (bundled, path) =>
     platform.resolve(

@@ -116,8 +116,7 @@ export class Attempt {
     const name = this.#file.where;
     const located = await this.#options.locateWasm?.(name);
     if (!isModule(located) && !canCompileWasm()) throw cannotCompile("locateWasm");
-    if (!located || typeof located === "string")
-      requireGlobals(["URL"], "Pass the wasm's bytes through locateWasm.");
+    if (!located) requireGlobals(["URL"], "Pass the wasm's bytes through locateWasm.");
     return located ?? platform.ownFile(this.#assets.wasm[this.build](), `wasm/${name}`);
   }
 

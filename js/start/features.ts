@@ -27,7 +27,7 @@ function hasFusedMultiplyAdd(): boolean {
 
 /** Refuses a host that lacks what every mode needs. All other globals are optional, or asked for on use. */
 export function checkHost(): void {
-  requireGlobals(["WebAssembly"], "It is off in Safari's Lockdown Mode, and wherever the JIT is.");
+  requireGlobals(["WebAssembly"], "Safari's Lockdown Mode, for one, turns it off.");
   requireGlobals([
     "AbortController",
     "TextDecoder",

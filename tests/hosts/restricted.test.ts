@@ -72,6 +72,7 @@ describe("globals", () => {
   test("URL and fetch are named only where the wasm must be downloaded", async () => {
     const options = { locateWasm: (file) => `https://example.invalid/${file}` };
     await expectRefusal(entryOnHost(bare).createEngine(), "UNSUPPORTED", /lacks URL.*locateWasm/);
+    await expectRefusal(entryOnHost(bare).createEngine(options), "UNSUPPORTED", /lacks URL/);
     await expectRefusal(
       entryOnHost({ ...bare, URL }).createEngine(options),
       "UNSUPPORTED",
