@@ -1,11 +1,11 @@
 // Starts, uses and disposes of engines in one process, in a fixed but irregular order.
-// Usage: node tests/hosts/soak.mjs LIFETIMES
+// Usage: MSM_FULL=1 node tests/hosts/soak.mjs LIFETIMES
 import { generateInstance } from "msm-wasm/testing";
-import { WASM_BUILDS } from "../../scripts/lib/wasm-builds.mjs";
 import { CURVE_ENTRIES } from "../../tooling/curve-entries.ts";
+import { builds } from "../support/builds.ts";
 
 const format = "arkworks";
-const kinds = WASM_BUILDS.flatMap(({ name }) => {
+const kinds = builds.flatMap(({ name }) => {
   const [curve, backend, memory] = name.split(".");
   const modes = memory === "shared" ? ["shared"] : ["sharded", "inline"];
   return modes.map((mode) => ({ curve, backend, mode }));
