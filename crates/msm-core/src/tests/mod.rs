@@ -27,7 +27,6 @@ mod ntt;
 mod pairing;
 mod planner;
 mod recoding;
-mod runtime;
 mod tiny_curve;
 mod validation;
 

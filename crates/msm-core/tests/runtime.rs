@@ -1,17 +1,20 @@
+//! Jobs in slices and on threads. These need no arkworks, so they are quick to compile with `parallel`.
+#![cfg(not(target_arch = "wasm32"))]
+
 use std::pin::pin;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::task::Poll;
 
-use super::test;
-use crate::Error;
-use crate::curve::{Projective, Xyzz};
-use crate::curves::pallas::{G1, Scalar};
-use crate::field::Field;
-use crate::instances;
-use crate::msm::{DealtMsm, Msm, run_all};
-use crate::plan::{Census, Tuning};
-use crate::runtime::{Memory, Runtime, pieces};
-use crate::scalars::{RawScalars, ScalarFormat, Scalars};
+use ark_std::rand::{Rng, SeedableRng, rngs::StdRng};
+use msm_core::Error;
+use msm_core::curve::{Projective, Xyzz};
+use msm_core::curves::pallas::{G1, Scalar};
+use msm_core::field::Field;
+use msm_core::instances;
+use msm_core::msm::{DealtMsm, Msm, run_all};
+use msm_core::plan::{Census, Tuning};
+use msm_core::runtime::{Memory, Runtime, pieces};
+use msm_core::scalars::{RawScalars, ScalarFormat, Scalars};
 
 /// Each reading is a millisecond after the last.
 fn ticking_clock() -> f64 {
@@ -19,9 +22,13 @@ fn ticking_clock() -> f64 {
     TICKS.fetch_add(1, Relaxed).into()
 }
 
+fn runtime(threads: usize) -> Runtime {
+    Runtime::new(threads, Memory::UNLIMITED, || 0.0)
+}
+
 fn random_scalars(runtime: &Runtime, count: usize) -> Scalars {
     let mut raw = RawScalars::zeroed(&runtime.memory, count).unwrap();
-    ark_std::rand::Rng::fill(&mut super::random(), raw.bytes_mut());
+    StdRng::seed_from_u64(0).fill(raw.bytes_mut());
     runtime.block_on(raw.decode::<Scalar>(runtime, ScalarFormat::BigEndian, true)).unwrap()
 }
 
@@ -60,11 +67,11 @@ fn a_job_in_many_slices_gives_the_same_sums_and_steady_progress() {
 #[test]
 fn many_msms_of_mixed_sizes_and_scalars_give_their_own_sums() {
     for threads in [1, 3] {
-        let runtime = &super::runtime(threads);
+        let runtime = &runtime(threads);
         let bases = runtime.block_on(instances::points::<G1>(runtime, 1, 0..9000)).unwrap();
         let mut scalars = random_scalars(runtime, 9000);
         scalars[100..164].iter_mut().for_each(|scalar| scalar.0[1..].fill(0));
-        scalars[300..364].fill(crate::scalars::Scalar::ZERO);
+        scalars[300..364].fill(msm_core::scalars::Scalar::ZERO);
         let lengths = [[64; 30].as_slice(), &[0, 1, 9000, 63, 65, 64], &[5; 23]].concat();
         let terms = |(index, length): (usize, usize)| {
             let start = (100 * index).min(9000 - length);
@@ -93,7 +100,7 @@ fn many_msms_of_mixed_sizes_and_scalars_give_their_own_sums() {
 
 #[test]
 fn the_tasks_of_a_dealt_msm_on_a_copy_add_up_to_the_sum() {
-    let runtime = &super::runtime(1);
+    let runtime = &runtime(1);
     let bases = runtime.block_on(instances::points::<G1>(runtime, 1, 0..3000)).unwrap();
     let mut copy = bases.reserve_copy(&runtime.memory, 3000, true).unwrap();
     for indices in pieces(0..3000, 701) {
@@ -127,7 +134,7 @@ fn the_tasks_of_a_dealt_msm_on_a_copy_add_up_to_the_sum() {
 
 #[test]
 fn the_first_scalar_out_of_range_is_named() {
-    let runtime = super::runtime(3);
+    let runtime = runtime(3);
     let mut raw = RawScalars::zeroed(&runtime.memory, 20_000).unwrap();
     [19_999, 8191, 8192].into_iter().for_each(|index| raw.bytes_mut()[32 * index + 31] = 0x41);
     let outcome = runtime.block_on(raw.decode::<Scalar>(&runtime, ScalarFormat::LittleEndian, false));
