@@ -59,12 +59,13 @@ const CURVE_CONSTANTS: Record<string, bigint> = { bn254: 3n, grumpkin: -17n, pal
 
 /** Finds the points in the KZG or IPA parameters that halo2's `Params::write` makes. */
 export async function readHalo2Params(source: FileSource, options: Halo2Options = {}): Promise<Halo2Params> {
-  const { curve: wanted, signal } = options;
+  const { curve: wanted, ...reading } = options;
+  const { signal } = reading;
   const curves = Object.keys(BASE_MODULI).filter((name) => name in CURVE_CONSTANTS) as Curve[];
   if (wanted !== undefined && !curves.includes(wanted)) {
     throw badOption(`The curve of halo2's params must be one of ${curves.join(", ")}.`);
   }
-  const file = await openFile(source, { signal });
+  const file = await openFile(source, reading);
   const head = await bytesOf(sliceOf(file, 0, IDENTIFYING_BYTES), signal);
   const k = new Fields(head, "The file of halo2's params").u32();
   const { scheme, isRaw, size, lastSize, last } = layoutOf(k, sizeOf(file), head);

@@ -25,7 +25,10 @@ export interface Kept {
 }
 
 /** Opens a file for random access. Only a download or a stream is read here. */
-export async function openFile(given: FileSource, { signal }: ReadOptions = {}): Promise<Section> {
+export async function openFile(given: FileSource, options?: ReadOptions): Promise<Section> {
+  const { signal, ...others } = options ?? {};
+  const stray = Object.entries(others).find(([, value]) => value !== undefined);
+  if (stray) throw badOption(`A file reader cannot honour the option ${stray[0]}. Leave it out.`);
   signal?.throwIfAborted();
   const source = locate(given, "A file");
   return (await inPlace(source, true, signal)) ?? collect(piecesOf(await openSource(source, signal)));

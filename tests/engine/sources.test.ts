@@ -5,8 +5,8 @@ import { pathToFileURL } from "node:url";
 import { runInNewContext } from "node:vm";
 import { gzipSync } from "node:zlib";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { serve } from "../../tooling/server.ts";
 import { concat, countPrefix, splitRecords } from "../msm/oracle/encode.ts";
-import { serve } from "../support/server.ts";
 import {
   bytesOf,
   expectRefusal,

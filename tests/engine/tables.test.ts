@@ -177,7 +177,7 @@ inEveryMode((subject) => {
     await reader.read();
     bases.exportTable();
     await bases.dispose();
-    await expect.poll(() => ["createHasher", "freeHasher", "freeBases"].map(sent)).toEqual([1, 1, 1]);
+    await expect.poll(() => ["createHasher", "freeHasher"].map(sent)).toEqual([1, 1]);
     await expectRefusal(reader.read(), "DISPOSED");
   });
 

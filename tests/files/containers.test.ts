@@ -5,8 +5,8 @@ import { gzipSync } from "node:zlib";
 import { createEngine } from "msm-wasm/bn254";
 import { readPtau, readWtns, readZkey } from "msm-wasm/files";
 import { describe, expect, test } from "vitest";
+import { serve } from "../../tooling/server.ts";
 import { scratchFolder } from "../cli/harness.ts";
-import { serve } from "../support/server.ts";
 import {
   container,
   le,
@@ -184,5 +184,9 @@ test("a source that cannot be read says why", async () => {
     failure("LOAD_FAILED", /no such file/),
   );
   await expect(readZkey(folder)).rejects.toMatchObject(failure("LOAD_FAILED", /not a regular file/));
+  await expect(readZkey(zkey(), { integrity: "sha256-" })).rejects.toMatchObject(
+    failure("BAD_OPTION", /integrity/),
+  );
+  await expect(readZkey(new ReadableStream(), { signal: AbortSignal.timeout(1) })).rejects.toThrow(/timeout/);
   await expect(readZkey(42)).rejects.toMatchObject(failure("BAD_OPTION", /must be a Uint8Array/));
 });

@@ -20,6 +20,7 @@ import {
 import { openKey } from "../../js/groth16/key.ts";
 import { gunzip } from "../../js/source/gzip.ts";
 import { serve } from "../../tooling/server.ts";
+import { circuit } from "../circuits/index.ts";
 import { scratchFolder } from "../cli/harness.ts";
 import { expectRefusal, MIB, streamOf } from "../engine/support.ts";
 import { container, le, noiseKey, ptau, u32 } from "./samples.ts";
@@ -125,6 +126,22 @@ describe.each(Object.entries(PACKINGS))("a key that is %s", (_, pack) => {
     );
     expect(started.map(({ isDisposed }) => isDisposed)).toEqual([false, true]);
   });
+});
+
+test("the points of a real key are those that snarkjs exports", async () => {
+  const { zkey, verificationKey } = circuit("chain");
+  const { points, sections, nPublic } = await open(zkey);
+  const decimals = async (group, bytes) =>
+    JSON.stringify(await engine[group].convert(bytes, { format: "snarkjs", output: "bigint" }), (_, value) =>
+      typeof value === "bigint" ? String(value) : value,
+    ).match(/\b\d+\b/g);
+  const { vk_alpha_1, vk_beta_2, vk_gamma_2, vk_delta_2, IC } = verificationKey;
+  const affine = (list) => list.map((point) => point.slice(0, 2)).flat(2);
+  expect(nPublic).toBe(verificationKey.nPublic);
+  expect(await decimals("g1", [points.alpha1, sections.ic.content])).toEqual(affine([vk_alpha_1, ...IC]));
+  expect(await decimals("g2", [points.beta2, points.gamma2, points.delta2])).toEqual(
+    affine([vk_beta_2, vk_gamma_2, vk_delta_2]),
+  );
 });
 
 test("the engine starts while the rest downloads, and an abort ends both", async () => {

@@ -5,12 +5,14 @@ import { groupNamed, groups } from "../msm/oracle/groups.ts";
 import { distinctLogs, oracleSum, pointsOf, refusal, useEngine } from "../msm/support/engine.ts";
 import { infinityPatterns } from "../msm/support/hard-inputs.ts";
 import { randomScalars } from "../msm/support/random.ts";
+import { isBuilt } from "../support/builds.ts";
 
 const streamOf = (bytes) => new Blob([bytes]).stream();
 
 for (const [index, group] of groups.entries()) {
   describe(group.name, () => {
-    const subject = useEngine({ group, mode: index % 3 ? "shared" : "sharded" });
+    const isSharded = index % 3 === 0 && isBuilt({ curve: group.curve, mode: "sharded" });
+    const subject = useEngine({ group, mode: isSharded ? "sharded" : "shared" });
     const logs = [0n, ...distinctLogs(group, 5), 0n];
     const scalars = randomScalars(group, logs.length);
 

@@ -3,6 +3,7 @@ import { concat, countPrefix, encodeScalars } from "../msm/oracle/encode.ts";
 import { groups } from "../msm/oracle/groups.ts";
 import { distinctLogs, oracleSum, pointsOf, refusal, useEngine } from "../msm/support/engine.ts";
 import { randomScalars } from "../msm/support/random.ts";
+import { isBuilt } from "../support/builds.ts";
 
 const DEFAULT_ORDER = {
   arkworks: "le",
@@ -18,7 +19,8 @@ const mentioning = (...numbers) => expect.stringMatching(numbers.map((n) => `(?=
 
 for (const [index, group] of groups.entries()) {
   describe(group.name, () => {
-    const subject = useEngine({ group, mode: index % 2 ? "shared" : "sharded", threads: 3 });
+    const isSharded = index % 2 === 0 && isBuilt({ curve: group.curve, mode: "sharded" });
+    const subject = useEngine({ group, mode: isSharded ? "sharded" : "shared", threads: 3 });
     const logs = distinctLogs(group, 17);
     const scalars = [0n, 1n, group.order - 1n, ...randomScalars(group, 14)];
     const expected = oracleSum(group, logs, scalars);
