@@ -97,7 +97,7 @@ export interface EngineOptions {
   threads?: number | undefined;
   mode?: Mode | "auto" | undefined;
   backend?: Backend | "auto" | undefined;
-  /** Bytes of wasm memory, all workers together. Default: 1 GiB on phones, otherwise 4 GiB. */
+  /** Bytes of wasm memory, all workers together. Default: 1 GiB on phones and tablets, otherwise 4 GiB. */
   maxMemory?: number | undefined;
   /** In `"sharded"` mode, the most of `maxMemory` that copies of bases may take. Default: a quarter. */
   maxCopyMemory?: number | undefined;
@@ -109,7 +109,7 @@ export interface EngineOptions {
   createWorker?: (() => WorkerLike) | undefined;
   /** Aborts the start-up. */
   signal?: AbortSignal | undefined;
-  /** Bounds the start-up, fallbacks included. Default: 30000. */
+  /** Bounds the start-up, fallbacks included, but not time in which the caller is busy. Default: 30000. */
   timeoutMs?: number | undefined;
 }
 

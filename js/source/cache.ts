@@ -9,7 +9,8 @@ const STORAGE_TIMEOUT_MS = 10_000;
 export interface CacheEntry {
   stored: Response | undefined;
   drop(): Promise<unknown>;
-  write(): CacheWriter;
+  /** `undefined` where nothing can be streamed into the cache. */
+  write(): CacheWriter | undefined;
 }
 
 /** Streams a file into the cache. It appears there only on `commit`. */
@@ -37,7 +38,7 @@ export function openCacheEntry(integrity: string): Promise<CacheEntry | undefine
     return {
       stored: await cache.match(key),
       drop: () => bestEffort(() => cache.delete(key)),
-      write: () => createWriter((response) => cache.put(key, response)),
+      write: () => globalThis.TransformStream && createWriter((response) => cache.put(key, response)),
     };
   });
 }

@@ -76,7 +76,6 @@ export async function collect(pieces: AsyncIterable<Uint8Array>): Promise<Blob> 
 /** The parts end to end, none of them copied. A part that fails has changed: that is how a `File` says so. */
 export function join(parts: readonly Section[], name: string): Section {
   if (parts.length === 1 && !isBlob(parts[0])) return parts[0];
-  requireGlobals(["Blob"], "Pass the file's bytes in one piece.");
   const sizes = parts.map(sizeOf);
   const refuse = (cause?: unknown): never => {
     throw new MsmError("BAD_FILE", `${name} has changed since it was opened, or cannot be read.`, { cause });

@@ -1,4 +1,5 @@
 import { badFile, badOption } from "../errors.ts";
+import { requireGlobals } from "../platform/globals.ts";
 import type { Integrity } from "../types.ts";
 import { MIB } from "../util/bytes.ts";
 import type { Opened } from "./kinds.ts";
@@ -20,6 +21,7 @@ export function hashesFor(count: number, integrity: Integrity | undefined): stri
 
 /** Words to follow a file's name, unless `sha256` is the hash that `integrity` pins. */
 export function mismatch(integrity: string, sha256: Uint8Array | undefined): string | undefined {
+  requireGlobals(["btoa"]);
   const actual = `sha256-${btoa(String.fromCharCode(...(sha256 ?? [])))}`;
   if (actual === integrity) return undefined;
   return `has ${actual}, but integrity is ${integrity}. It is not the file that was pinned`;

@@ -1,3 +1,4 @@
+import { requireGlobals } from "../platform/globals.ts";
 import { type Bytes, MIB } from "../util/bytes.ts";
 
 const PIECE_BYTES = 2 * MIB;
@@ -7,6 +8,7 @@ export type ReadRange = (start: number, end: number) => Promise<Bytes>;
 
 /** A `Blob` whose methods get their bytes from `read`. Built-in code, such as `new Blob`, finds it empty. */
 export function lazyBlob(read: ReadRange, size: number, offset = 0): Blob {
+  requireGlobals(["Blob"], "Pass the file's bytes in one piece.");
   const clamp = (index: number): number => (index < 0 ? Math.max(size + index, 0) : Math.min(index, size));
   const slice = (start = 0, end = size): Blob =>
     lazyBlob(read, Math.max(clamp(end) - clamp(start), 0), offset + clamp(start));

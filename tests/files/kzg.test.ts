@@ -44,7 +44,7 @@ test("an older file has no monomial G1 points", async () => {
 
 test.each([
   ["an empty file", "", /it ends where a count/],
-  ["an error page", "<html>", /line 1 has "<html>"/],
+  ["an error page", "<html>", /it is an HTML page/],
   ["gzip", gzipSync(kzgText), /gzipped/],
   ["a missing end", lines.slice(0, -1).join("\n"), /cut short: 7 of 8 monomial/],
   ["a huge count", lines.with(0, "999999999").join("\n"), /line 11 /],

@@ -82,10 +82,9 @@ fn damaged_records_are_refused_or_mean_what_they_say() {
                 }
                 let Ok(point) = decode_one(&decoder, &record) else { continue };
                 assert!(point_to_arkworks::<P>(&point).is_on_curve());
-                // Only these libraries read bytes that they would not write.
-                let is_lenient = format.name.starts_with("arkworks")
-                    && (point == Affine::INFINITY || format.name == "arkworks")
-                    || format.name == "gnark" && point == Affine::INFINITY;
+                // Only these formats take bytes that their libraries would not write.
+                let is_lenient =
+                    format.name == "arkworks" || format.name == "gnark" && point == Affine::INFINITY;
                 assert!(
                     is_lenient || format.encode_one::<P::Group>(&point) == record,
                     "{}: {record:?}",
