@@ -253,6 +253,36 @@ export interface Group<P extends Point = Point> {
   ): Promise<EncodedList<P, O>>;
 }
 
+export interface NttOptions extends CallOptions {
+  /** Undoes the call with the same options, the division by the length included. */
+  inverse?: boolean | undefined;
+  /** From 1 to r - 1. Default: 1. */
+  shift?: bigint | undefined;
+  /** A root of unity whose order is the length. Default: `fr.root(length)`. */
+  root?: bigint | undefined;
+  /** Of values given as bytes, and of their result. Default: `"le"`. */
+  scalarFormat?: ScalarFormat | undefined;
+  /** Takes any 256-bit value modulo r, instead of refusing one that is r or more. */
+  reduce?: boolean | undefined;
+}
+
+/** A transform's result is of the same kind as its values. */
+export type Transformed<V extends Scalars> = V extends Uint8Array ? Uint8Array<ArrayBuffer> : bigint[];
+
+/** The integers modulo r, the order of the groups. */
+export interface ScalarField {
+  readonly order: bigint;
+  /** The primitive root of unity of this order that arkworks uses. */
+  root(length: number): bigint;
+  /** Output i is the polynomial with these coefficients at `shift * root^i`. The length is a power of two. */
+  ntt<V extends Scalars>(values: V, options?: NttOptions): Promise<Transformed<V>>;
+  /** The same for many vectors, which share the threads. */
+  nttAll<const Vectors extends readonly Scalars[]>(
+    vectors: Vectors,
+    options?: NttOptions,
+  ): Promise<{ -readonly [K in keyof Vectors]: Transformed<Vectors[K]> }>;
+}
+
 export interface MsmJob {
   bases: Bases;
   scalars: Scalars;
@@ -269,6 +299,7 @@ export type MsmResults<Jobs extends readonly MsmJob[], O extends Format> = {
 export interface Engine extends AsyncDisposable {
   readonly info: EngineInfo;
   readonly g1: Group<G1Point>;
+  readonly fr: ScalarField;
   /** Bytes of wasm memory held, all workers together. */
   memoryUsed(): Promise<number>;
   /** Several MSMs that share the threads. A scalar array that several name is decoded once. */

@@ -1,10 +1,23 @@
-//! Picks the curve of this build, from `MSM_CURVE`.
+//! Picks the curve of this build, from `MSM_CURVE`, and gives it a prover if snarkjs has that curve.
 
-use std::{env, fs, io, path::Path};
+use std::error::Error;
+use std::{env, fs, path::Path};
 
-fn main() -> io::Result<()> {
+const MANIFEST: &str = "../msm-core/manifest.json";
+
+fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-env-changed=MSM_CURVE");
-    let module = env::var("MSM_CURVE").unwrap_or_else(|_| "bls12-377".into()).replace('-', "_");
-    let out = env::var("OUT_DIR").map_err(io::Error::other)?;
-    fs::write(Path::new(&out).join("curve.rs"), format!("use msm_core::curves::{module}::Spec;\n"))
+    println!("cargo::rerun-if-changed={MANIFEST}");
+    let curve = env::var("MSM_CURVE").unwrap_or_else(|_| "bls12-377".into());
+    let manifest: serde_json::Value = serde_json::from_str(&fs::read_to_string(MANIFEST)?)?;
+    let has_prover = manifest["curves"][&curve]["snarkjsName"].is_string();
+    let module = curve.replace('-', "_");
+    // All curves share their JavaScript glue, and so their exports. Without a prover its own refuse at once,
+    // and need a curve only to be type-checked.
+    let of_prover = if has_prover { &module } else { "bn254" };
+    let source = format!(
+        "use msm_core::curves::{{{module}::Spec, {of_prover}::Spec as ProverSpec}};\n\
+         const HAS_PROVER: bool = {has_prover};\n"
+    );
+    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("curve.rs"), source)?)
 }

@@ -1,4 +1,5 @@
 import { MsmError } from "../errors.ts";
+import { createScalarField } from "../fr/field.ts";
 import { Runner } from "../jobs/runner.ts";
 import type { Assets } from "../start/assets.ts";
 import { startPool } from "../start/start.ts";
@@ -21,6 +22,7 @@ export async function startEngine<E extends Engine>(assets: Assets, engineOption
   const engine: Omit<Engine, "g1"> = {
     ...Object.fromEntries(groups.map((group) => [group.name, createGroup(group)])),
     info: pool.info,
+    fr: createScalarField(runner),
     memoryUsed: async () => sum(await pool.all("memoryUsed", () => [])),
     msmAll: async (jobs, given) => msmAll(runner, jobs, checkCallOptions(given, "msmAll")) as never,
     dispose,

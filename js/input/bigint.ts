@@ -11,7 +11,7 @@ export function writeInteger(view: DataView, at: number, bytes: number, value: b
   for (let i = 0, rest = value; i < bytes; i += 8, rest >>= 64n) view.setBigUint64(at + i, rest, true);
 }
 
-function readInteger(view: DataView, at: number, bytes: number): bigint {
+export function readInteger(view: DataView, at: number, bytes: number): bigint {
   let value = 0n;
   for (let i = bytes - 8; i >= 0; i -= 8) value = (value << 64n) | view.getBigUint64(at + i, true);
   return value;

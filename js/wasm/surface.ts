@@ -11,6 +11,8 @@ export interface TableShape {
 /** `"table"` is one base with all its stored multiples. */
 export type RecordFormat = Format | "table";
 
+export type QuotientTerms = "ab-c" | "ab" | "-c";
+
 export interface ScalarInput {
   bytes: Uint8Array;
   format: ScalarFormat;
@@ -56,6 +58,17 @@ export interface LongCommands {
   startPrepareScalars(id: number, scalars: ScalarInput, offset: number, tuning?: Tuning): void;
   startMsmTask(id: number, msmId: number, task: number): void;
   startPrecompute(sourceId: number, newId: number, shape: TableShape): void;
+  startNtt(
+    values: ScalarInput,
+    root: Uint8Array,
+    shift: Uint8Array,
+    inverse: boolean,
+    first: number,
+    parts: number,
+  ): void;
+  startAssignment(id: number, witness: Uint8Array, rows: number): void;
+  startProducts(id: number, coefficientsId: number): void;
+  startQuotient(id: number, shift: Uint8Array, terms: QuotientTerms): void;
   startGeneratePoints(group: number, seed: number, start: number, count: number, format: Format): void;
   startExpectedSum(group: number, seed: number, scalars: ScalarInput, offset: number, output: Format): void;
 }
@@ -90,6 +103,9 @@ export interface Queries {
     tuning?: Tuning,
   ): TableShape;
   suggestFormats(group: number, head: Uint8Array, given: Format): Format[];
+  readCoefficients(id: number, records: Uint8Array, rows: number, signals: number): void;
+  blindProof(a: Uint8Array, b: Uint8Array, c: Uint8Array, delta: Uint8Array): Uint8Array;
+  verifyProof(g1: Uint8Array, g2: Uint8Array): boolean;
   /** Shared builds only. Every helper leaves `runPoolThread` with an exception. */
   closePool(): void;
   lastRun(): string;

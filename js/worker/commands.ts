@@ -59,6 +59,14 @@ export const COMMANDS: { [C in Command]: Declaration<C> } = {
   startMsmTask: { ...long, hasSecretResult: true },
   sumPoints: { ...query, secrets: ([, records]) => [records] },
 
+  startNtt: { ...long, secrets: ([values]) => [values.bytes], hasSecretResult: true },
+  readCoefficients: { ...query, moves: ([, records]) => [records] },
+  startAssignment: { ...long, secrets: ([, witness]) => [witness] },
+  startProducts: long,
+  startQuotient: { ...long, hasSecretResult: true },
+  blindProof: { ...query, secrets: ([a, b, c]) => [a, b, c] },
+  verifyProof: query,
+
   startGeneratePoints: long,
   startExpectedSum: { ...long, secrets: ([, , scalars]) => [scalars.bytes] },
   lastRun: query,

@@ -6,12 +6,14 @@
 mod bases;
 mod dealt;
 mod failure;
+mod groth16;
 mod groups;
 mod hasher;
 mod host;
 mod job;
 mod js;
 mod msm;
+mod ntt;
 mod objects;
 #[cfg(all(feature = "threads", target_feature = "atomics"))]
 pub mod pool;

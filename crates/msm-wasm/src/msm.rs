@@ -73,7 +73,7 @@ pub fn sum_points(group: u8, records: &[u8], output: &str) -> Result<Vec<u8>, Fa
     with_group!(group, G => Ok(groups::format::<G>(output)?.encode_one::<G>(&sum::<G>(records).to_affine())))
 }
 
-fn sum<G: Group>(records: &[u8]) -> Xyzz<G::Field> {
+pub fn sum<G: Group>(records: &[u8]) -> Xyzz<G::Field> {
     let size = Format::BIGINT.size::<G::Field>();
     let count = records.len() / size;
     let (points, _) =

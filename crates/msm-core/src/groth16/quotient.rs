@@ -17,6 +17,10 @@ pub enum Terms {
     Negated,
 }
 
+impl Terms {
+    pub const NAMES: [(&str, Self); 3] = [("ab-c", Self::Both), ("ab", Self::Product), ("-c", Self::Negated)];
+}
+
 /// The scalars, in natural order. Wiped when dropped.
 pub struct Quotient(Buffer<Words>);
 
@@ -58,7 +62,7 @@ impl Quotient {
         runtime.begin_phase("store values", 1.0, domain.len);
         fill_runs(runtime, &mut rows[..domain.len], &|first, run| {
             let (mut product, mut c) = (F::Lanes::ZERO, F::Lanes::ZERO);
-            for (values, index) in run.chunks_mut(LANES).zip(first..) {
+            for (values, index) in run.chunks_mut(LANES).zip(first / LANES..) {
                 let (ab, rest) = polynomials.vectors(Form::Values, index).split_at(width & 2);
                 if let [a, b] = ab {
                     product.assign_product(a, b);
@@ -72,7 +76,8 @@ impl Quotient {
         Ok(Self(rows))
     }
 
-    pub fn scalars(&self) -> &[Words] {
-        &self.0[..self.0.len() / 2]
+    pub fn scalars(&mut self) -> &mut [Words] {
+        let len = self.0.len() / 2;
+        &mut self.0[..len]
     }
 }

@@ -12,4 +12,4 @@ mod words;
 pub use coset::{Coset, power};
 pub use polynomials::{Form, Polynomials};
 pub use transform::Transform;
-pub use words::{ScalarField, Words, fill_runs, load, store};
+pub use words::{ScalarField, Words, as_bytes_mut, fill_runs, load, store};

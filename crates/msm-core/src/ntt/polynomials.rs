@@ -11,6 +11,8 @@ const TILE: usize = 256;
 /// The head needs a vector from each quarter. Shorter polynomials are evaluated point by point.
 const SHORTEST_WITH_BUTTERFLIES: usize = LANES * LANES;
 
+type Visit<'a, L> = dyn Fn(usize, &mut [L]) + Sync + 'a;
+
 /// What the vectors hold. Either way a vector is four consecutive items, but the vectors are out of order.
 #[derive(Clone, Copy)]
 pub enum Form {
@@ -50,11 +52,11 @@ impl<F: ScalarField> Polynomials<F> {
         &mut self,
         runtime: &Runtime,
         form: Form,
-        fill: &(dyn Fn(usize, &mut [F::Lanes]) + Sync),
+        fill: &Visit<'_, F::Lanes>,
     ) -> Result<(), Error> {
         let (bits, width) = (self.len.div_ceil(LANES).ilog2(), self.width);
         runtime.begin_phase("load values", 0.05, self.len / LANES);
-        self.each_tile(runtime, &|tile, first| {
+        self.each_tile(runtime, &|first, tile| {
             for (vectors, place) in tile.chunks_exact_mut(width).zip(first..) {
                 let index = match form {
                     Form::Coefficients => rotate_left(place, bits, bits.saturating_sub(2)),
@@ -89,24 +91,20 @@ impl<F: ScalarField> Polynomials<F> {
         runtime.begin_phase("transform", if merging { 0.5 } else { 0.9 }, passes as usize * self.len / LANES);
         for step in 0..passes {
             match if merging { passes - 1 - step } else { step } {
-                0 => self.each_tile(runtime, &|tile, _| butterflies.head(tile)).await?,
+                0 => self.each_tile(runtime, &|_, tile| butterflies.head(tile)).await?,
                 pass if pass < passes - 1 => self.level(runtime, butterflies, levels - pass).await?,
-                _ => self.each_tile(runtime, &|tile, first| butterflies.tile(tile, first / TILE)).await?,
+                _ => self.each_tile(runtime, &|first, tile| butterflies.tile(tile, first / TILE)).await?,
             }
         }
         Ok(())
     }
 
     /// Calls `visit` on each tile, with the place at which it starts.
-    async fn each_tile(
-        &mut self,
-        runtime: &Runtime,
-        visit: &(dyn Fn(&mut [F::Lanes], usize) + Sync),
-    ) -> Result<(), Error> {
+    async fn each_tile(&mut self, runtime: &Runtime, visit: &Visit<'_, F::Lanes>) -> Result<(), Error> {
         let tiles = self.vectors.chunks_mut(TILE * self.width).enumerate();
         let tasks = tiles.map(|(index, tile)| (tile, index * TILE..(index + 1) * TILE));
         let step = |tile: &mut &mut [F::Lanes], places: std::ops::Range<usize>| {
-            visit(tile, places.start);
+            visit(places.start, tile);
             Ok(())
         };
         runtime.for_each(tasks, TILE, step).await

@@ -17,7 +17,11 @@ pub struct Transform<F> {
 
 impl<F: ScalarField> Transform<F> {
     /// Overwrites the start of `values` with the outputs, and gives that start.
-    pub async fn run<'a>(&self, runtime: &Runtime, values: &'a mut [Words]) -> Result<&'a [Words], Error> {
+    pub async fn run<'a>(
+        &self,
+        runtime: &Runtime,
+        values: &'a mut [Words],
+    ) -> Result<&'a mut [Words], Error> {
         assert!(values.len() == self.coset.len && self.first < self.parts);
         // Coefficient i is the value at root^-i, of the polynomial with the values for coefficients,
         // times shift^-i / len.
@@ -58,17 +62,17 @@ impl<F: ScalarField> Transform<F> {
     }
 }
 
-/// Stores the values from vector `first` on, each times its point of `factors`.
+/// Stores the values from `first` on, each times its point of `factors`.
 fn store_scaled<F: ScalarField>(
     polynomial: &Polynomials<F>,
     factors: Option<&Coset<F>>,
     first: usize,
     run: &mut [Words],
 ) {
-    let outputs = run.chunks_mut(LANES).zip(first..);
+    let outputs = run.chunks_mut(LANES).zip(first / LANES..);
     let outputs = outputs.map(|(values, index)| (&polynomial.vectors(Form::Values, index)[0], values));
     let Some(factors) = factors else { return outputs.for_each(|(lanes, values)| store::<F>(lanes, values)) };
-    let mut factor = F::Lanes::from_fields(&each_lane(|lane| factors.point(LANES * first + lane)));
+    let mut factor = F::Lanes::from_fields(&each_lane(|lane| factors.point(first + lane)));
     let step = (factors.root != F::ONE).then(|| F::Lanes::splat(&power(&factors.root, LANES)));
     for (lanes, values) in outputs {
         store::<F>(&lanes.times(&factor), values);

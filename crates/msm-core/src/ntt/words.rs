@@ -1,7 +1,7 @@
 //! Values as words, and their way into lanes and back.
 
 use crate::Error;
-use crate::field::{LANES, Lanes, PrimeField, each_lane};
+use crate::field::{Lanes, PrimeField, each_lane};
 use crate::runtime::Runtime;
 
 /// An integer below the modulus, least significant word first.
@@ -11,6 +11,8 @@ pub type Words = [u32; 8];
 pub trait ScalarField: PrimeField<Words = Words> {}
 
 impl<F: PrimeField<Words = Words>> ScalarField for F {}
+
+type Fill<'a> = dyn Fn(usize, &mut [Words]) -> Result<(), Error> + Sync + 'a;
 
 /// The values of one task: a whole number of vectors.
 const RUN: usize = 1024;
@@ -27,12 +29,14 @@ pub fn store<F: ScalarField>(lanes: &F::Lanes, values: &mut [Words]) {
     values.iter_mut().zip(lanes.to_fields()).for_each(|(words, field)| *words = field.to_montgomery());
 }
 
-/// Has threads call `fill` on runs of `values`, with the index of the run's first vector.
-pub async fn fill_runs(
-    runtime: &Runtime,
-    values: &mut [Words],
-    fill: &(dyn Fn(usize, &mut [Words]) -> Result<(), Error> + Sync),
-) -> Result<(), Error> {
+/// The bytes of the values, which in wasm are little-endian.
+pub fn as_bytes_mut(values: &mut [Words]) -> &mut [u8] {
+    // SAFETY: arrays of integers have no padding, and any bytes are valid for them.
+    unsafe { std::slice::from_raw_parts_mut(values.as_mut_ptr().cast(), size_of_val(values)) }
+}
+
+/// Has threads call `fill` on runs of `values`, with the index of the run's first, a multiple of four.
+pub async fn fill_runs(runtime: &Runtime, values: &mut [Words], fill: &Fill<'_>) -> Result<(), Error> {
     let runs = values.chunks_mut(RUN).enumerate().map(|(run, values)| (values, run * RUN..(run + 1) * RUN));
-    runtime.for_each(runs, RUN, |values, indices| fill(indices.start / LANES, values)).await
+    runtime.for_each(runs, RUN, |values, indices| fill(indices.start, values)).await
 }

@@ -18,6 +18,25 @@ pub enum ScalarFormat {
 impl ScalarFormat {
     pub const NAMES: [(&str, Self); 3] =
         [("le", Self::LittleEndian), ("be", Self::BigEndian), ("montgomery", Self::Montgomery)];
+
+    /// The integer that `raw` spells, still times 2^256 if it was. `None` if that is r or more, unless `reduce`.
+    #[inline(always)]
+    pub fn read<F: PrimeField<Words = [u32; 8]>>(self, raw: &[u32; 8], reduce: bool) -> Option<[u32; 8]> {
+        let mut words = match self {
+            Self::BigEndian => std::array::from_fn(|i| u32::from_be(raw[7 - i])),
+            _ => raw.map(u32::from_le),
+        };
+        if !uint::is_less(&words, &F::MODULUS) {
+            if !reduce {
+                return None;
+            }
+            // At most 15 rounds: every order has 253 bits or more.
+            while let (smaller, false) = uint::sub(&words, &F::MODULUS) {
+                words = smaller;
+            }
+        }
+        Some(words)
+    }
 }
 
 /// Scalars of 32 bytes, not yet decoded.
@@ -65,19 +84,7 @@ fn decode<F: PrimeField<Words = [u32; 8]>>(
     format: ScalarFormat,
     reduce: bool,
 ) -> Option<Scalar> {
-    let mut words = match format {
-        ScalarFormat::BigEndian => std::array::from_fn(|i| u32::from_be(raw[7 - i])),
-        _ => raw.map(u32::from_le),
-    };
-    if !uint::is_less(&words, &F::MODULUS) {
-        if !reduce {
-            return None;
-        }
-        // At most 15 rounds: every order has 253 bits or more.
-        while let (smaller, false) = uint::sub(&words, &F::MODULUS) {
-            words = smaller;
-        }
-    }
+    let mut words = format.read::<F>(raw, reduce)?;
     if format == ScalarFormat::Montgomery {
         words = F::from_montgomery(words)?.to_integer();
     }

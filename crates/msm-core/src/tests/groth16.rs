@@ -62,7 +62,8 @@ fn the_quotient_matches_its_definition() {
                 .block_on(Quotient::compute::<Scalar>(&runtime, products, from_arkworks(&shift), terms))
                 .unwrap()
         };
-        let [both, product, negated] = [Terms::Both, Terms::Product, Terms::Negated].map(quotient);
+        let [mut both, mut product, mut negated] =
+            [Terms::Both, Terms::Product, Terms::Negated].map(quotient);
 
         for index in (0..len).step_by((len / 8) | 1) {
             // Lagrange's formula. The point's n-th power is -1.

@@ -1,0 +1,141 @@
+//! The steps of a Groth16 proof other than its MSMs. Points are in the format "bigint".
+
+use js_sys::Uint8Array;
+use msm_core::codec::{Decoder, Format};
+use msm_core::curve::weierstrass::lanes_in_subgroup;
+use msm_core::curve::{Affine, Curve, Group};
+use msm_core::field::LANES;
+use msm_core::groth16::{BadCoefficient, Coefficients, Products, Proof, Quotient, Terms, VerifyingKey};
+use msm_core::ntt::{Words, as_bytes_mut};
+use msm_core::runtime::Buffer;
+use msm_core::scalars::ScalarFormat;
+use wasm_bindgen::prelude::*;
+
+use crate::failure::Failure;
+use crate::job::{no_bytes, runtime, start};
+use crate::js::object;
+use crate::msm::sum;
+use crate::ntt::{Scalar, check_words, constant, copy_words};
+use crate::values::{copy_in, parse};
+use crate::{HAS_PROVER, ProverSpec, host, objects};
+
+type G1 = <ProverSpec as Curve>::G1;
+type G2 = <ProverSpec as Curve>::G2;
+
+/// Each export starts with this, so that a curve without a prover carries none of its code.
+#[inline(always)]
+fn require_prover() -> Result<(), Failure> {
+    if HAS_PROVER { Ok(()) } else { Err(Failure::new("UNSUPPORTED", "this curve has no prover")) }
+}
+
+/// A witness, and the matrices' products with it so far.
+struct Assignment {
+    products: Products,
+    witness: Buffer<Words>,
+}
+
+/// Keeps some records of a key's coefficients as `id`.
+#[wasm_bindgen(js_name = readCoefficients)]
+pub fn read_coefficients(id: u32, records: &Uint8Array, rows: usize, signals: usize) -> Result<(), Failure> {
+    require_prover()?;
+    let memory = &runtime().memory;
+    let records = copy_in(memory, records)?;
+    let coefficients = Coefficients::<Scalar>::parse(memory, records.as_chunks().0, rows, signals)?;
+    let refuse =
+        |BadCoefficient { index, cause }| Failure(object! { code: "BAD_FILE", message: cause, index: index });
+    objects::insert(id, coefficients.map_err(refuse)?);
+    Ok(())
+}
+
+/// Keeps a little-endian witness as `id`, with products of zero.
+#[wasm_bindgen(js_name = startAssignment)]
+pub fn start_assignment(id: u32, witness: &Uint8Array, rows: usize) -> Result<(), Failure> {
+    require_prover()?;
+    // The witness is freed first, so it comes last, and leaves no gap.
+    let products = Products::zeroed(&runtime().memory, rows)?;
+    let mut witness = copy_words(witness)?;
+    start(async move {
+        check_words(&mut witness, ScalarFormat::LittleEndian, false).await?;
+        objects::insert(id, Assignment { products, witness });
+        no_bytes()
+    });
+    Ok(())
+}
+
+/// Adds the products with some `coefficients` to the assignment `id`.
+#[wasm_bindgen(js_name = startProducts)]
+pub fn start_products(id: u32, coefficients: u32) -> Result<(), Failure> {
+    require_prover()?;
+    let coefficients = objects::get::<Coefficients<Scalar>>(coefficients)?;
+    let mut assignment = objects::take::<Assignment>(id)?;
+    start(async move {
+        assignment.products.accumulate(runtime(), &coefficients, &assignment.witness).await?;
+        objects::insert(id, assignment);
+        no_bytes()
+    });
+    Ok(())
+}
+
+/// Uses up the assignment `id`. The result is `terms` of the quotient's scalars, little-endian.
+#[wasm_bindgen(js_name = startQuotient)]
+pub fn start_quotient(id: u32, shift: &Uint8Array, terms: &str) -> Result<(), Failure> {
+    require_prover()?;
+    let (shift, terms) = (constant(shift), parse(&Terms::NAMES, terms)?);
+    let Assignment { products, .. } = objects::take(id)?;
+    start(async move {
+        let mut quotient = Quotient::compute(runtime(), products, shift, terms).await?;
+        Ok(as_bytes_mut(quotient.scalars())[..].into())
+    });
+    Ok(())
+}
+
+/// The sum of a few points that reveal the witness.
+fn secret_sum<G: Group>(records: &Uint8Array) -> Result<Affine<G::Field>, Failure> {
+    let mut copy = runtime().memory.reserve_secret(records.length() as usize)?.filled(0);
+    records.copy_to(&mut copy);
+    Ok(sum::<G>(&copy).to_affine())
+}
+
+/// A, B and C, blinded, one after another. Each comes as points to be summed.
+#[wasm_bindgen(js_name = blindProof)]
+pub fn blind_proof(
+    a: &Uint8Array,
+    b: &Uint8Array,
+    c: &Uint8Array,
+    delta: &Uint8Array,
+) -> Result<Vec<u8>, Failure> {
+    require_prover()?;
+    let seed = host::seed().ok_or_else(|| {
+        Failure::new("UNSUPPORTED", "a proof is blinded with crypto.getRandomValues, which is missing here")
+    })?;
+    let proof =
+        Proof::<ProverSpec> { a: secret_sum::<G1>(a)?, b: secret_sum::<G2>(b)?, c: secret_sum::<G1>(c)? };
+    let Proof { a, b, c } = proof.blinded(&secret_sum::<G2>(delta)?, seed).ok_or_else(|| {
+        Failure::new("BAD_WITNESS", "this key and witness give a proof whose point A cannot be blinded")
+    })?;
+    let format = &Format::BIGINT;
+    Ok([format.encode_one::<G1>(&a), format.encode_one::<G2>(&b), format.encode_one::<G1>(&c)].concat())
+}
+
+/// Four points, and how many of them come before the first that is not in the group.
+fn four_points<G: Group>(records: &[u8]) -> ([Affine<G::Field>; LANES], usize) {
+    let size = records.len() / LANES;
+    let (points, bad) =
+        Decoder::<G>::new(&Format::BIGINT, true).decode(0..LANES, |index| &records[index * size..][..size]);
+    let in_subgroup =
+        if G::HAS_COFACTOR { lanes_in_subgroup::<G>(&points[0]).trailing_ones() } else { u32::MAX };
+    (points[0].to_points(), bad.map_or(LANES, |(index, _)| index).min(in_subgroup as usize))
+}
+
+/// `g1` is alpha, the public signals' sum, A and C. `g2` is beta, gamma, delta and B.
+#[wasm_bindgen(js_name = verifyProof)]
+pub fn verify_proof(g1: &[u8], g2: &[u8]) -> Result<bool, Failure> {
+    require_prover()?;
+    let ([alpha, inputs, a, c], sound_in_g1) = four_points::<G1>(g1);
+    let ([beta, gamma, delta, b], sound_in_g2) = four_points::<G2>(g2);
+    if sound_in_g1 < 2 || sound_in_g2 < 3 {
+        return Err(Failure::new("BAD_FILE", "the verification key has a point that is not in its group"));
+    }
+    let key = VerifyingKey::<ProverSpec> { alpha, beta, gamma, delta, inputs };
+    Ok(sound_in_g1 == LANES && sound_in_g2 == LANES && Proof { a, b, c }.verifies(&key))
+}

@@ -1,0 +1,56 @@
+/** Transforms as the tasks of a job. */
+import { SCALAR_BYTES, type ScalarCopy } from "../input/scalars.ts";
+import type { Job, Task } from "../jobs/job.ts";
+import { faultAt } from "../pool/errors.ts";
+import type { Bytes } from "../util/bytes.ts";
+import { isRefusal } from "../wasm/surface.ts";
+import { scalarBytes } from "./modular.ts";
+
+/** About the nanoseconds that one value takes in one level. */
+export const BUTTERFLY_COST = 15;
+/** Every worker that takes part of a vector reads all of it, so more parts or shorter vectors gain nothing. */
+const MOST_PARTS = 4;
+const SHORTEST_IN_PARTS = 4096;
+
+export interface Transform {
+  values: ScalarCopy;
+  root: bigint;
+  shift: bigint;
+  inverse: boolean;
+}
+
+/** Workers without shared memory take a vector each. Where they outnumber those, each takes a sub-coset. */
+export async function runTransforms(job: Job, transforms: readonly Transform[]): Promise<Bytes[]> {
+  const shardsEach = Math.min(job.resources.pool.shards.length / transforms.length, MOST_PARTS);
+  const results: Bytes[] = [];
+  const tasks = transforms.flatMap(({ values, root, shift, inverse }, position) => {
+    const { bytes, format, reduce, suffix } = values;
+    const length = bytes.length / SCALAR_BYTES;
+    const parts = length < SHORTEST_IN_PARTS ? 1 : 2 ** Math.max(Math.floor(Math.log2(shardsEach)), 0);
+    const task = (_: unknown, first: number): Task<void> => ({
+      cost: (BUTTERFLY_COST * length * Math.log2(length)) / parts,
+      async run(shard) {
+        const input = { bytes: parts > 1 ? bytes.slice() : bytes, format, reduce };
+        const outputs = await shard
+          .run("startNtt", [input, scalarBytes(root), scalarBytes(shift), inverse, first, parts])
+          .catch((thrown) => {
+            if (!isRefusal(thrown) || thrown.index === undefined) throw thrown;
+            throw faultAt(`Value ${thrown.index}${suffix}`, thrown.index, thrown);
+          });
+        results[position] ??= job.secret(parts > 1 ? new Uint8Array(bytes.length) : (outputs as Bytes));
+        if (parts > 1) interleave(outputs, results[position], first, parts);
+      },
+    });
+    return Array.from({ length: parts }, task);
+  });
+  const running = job.submit(tasks, job.report);
+  // In order, so that the fault reported is the first.
+  void Promise.allSettled(running);
+  for (const task of running) await task;
+  return results;
+}
+
+function interleave(part: Uint8Array, whole: Uint8Array, first: number, parts: number): void {
+  const [from, to] = [new Int32Array(part.buffer), new Int32Array(whole.buffer)];
+  for (let i = 0; i < from.length; i++) to[8 * ((i >> 3) * parts + first) + (i & 7)] = from[i];
+}

@@ -1,0 +1,4 @@
+export { type ErrorCode, MsmError } from "../errors.ts";
+export { parseInput } from "../witness/json.ts";
+export { createProver } from "./prover.ts";
+export type * from "./types.ts";

@@ -1,0 +1,123 @@
+import { asyncDispose } from "../api/bases.ts";
+import { expose } from "../api/internals.ts";
+import { badOption } from "../errors.ts";
+import { ignore } from "../util/abort.ts";
+import { type Bytes, wipe } from "../util/bytes.ts";
+import { split } from "../util/progress.ts";
+import type { Circuit } from "../witness/circuit.ts";
+import { toWtns } from "../witness/wtns.ts";
+import { Opening } from "./open.ts";
+import { checkProveOptions, checkProverOptions } from "./options.ts";
+import { Proving, timed } from "./prove.ts";
+import type { ProvingKey } from "./proving-key.ts";
+import type { KeySource, ProofResult, ProveOptions, Prover, ProverInfo, ProverOptions } from "./types.ts";
+import { WitnessInput } from "./witness.ts";
+
+/** Loads a Groth16 key that snarkjs made, for any number of proofs. */
+export async function createProver(source: KeySource, options?: ProverOptions): Promise<Prover> {
+  const created = checkProverOptions(options);
+  const opening = new Opening(source, created);
+  const { engine, key, circuit } = await opening.ready;
+  const begin = (name: string, given: unknown): ProveOptions => {
+    opening.signal.throwIfAborted();
+    key.runner.pool.crew.signal.throwIfAborted();
+    return checkProveOptions(given, name, created);
+  };
+  const { nVars, nPublic, domainSize } = key.file;
+  const notes = [...engine.info.notes, ...key.header.notes];
+  const info: ProverInfo = {
+    ...engine.info,
+    notes,
+    nVars,
+    nPublic,
+    domainSize,
+    resident: key.resident !== undefined,
+  };
+  const prover: Prover = {
+    info: Object.freeze(info),
+    verificationKey: structuredClone(key.header.verificationKey),
+    prove: async (witness, given) => proveGiven(key, witness, begin("prove", given)),
+    async fullProve(input, given) {
+      const call = begin("fullProve", given);
+      return proveComputed(key, await computeWitness(circuit, input, call), call);
+    },
+    async witness(input, given) {
+      const call = begin("witness", given);
+      call.onProgress?.(0);
+      const scalars = await computeWitness(circuit, input, call);
+      try {
+        call.onProgress?.(1);
+        return toWtns(scalars, engine.fr.order);
+      } finally {
+        wipe(scalars);
+      }
+    },
+    memoryUsed: async () => (await engine.memoryUsed()) + (circuit?.memoryUsed() ?? 0),
+    dispose: () => opening.dispose(),
+    [asyncDispose]: () => opening.dispose(),
+  };
+  return Object.freeze(expose(prover, engine));
+}
+
+/** One proof, from a prover that then ends. A witness is computed while the key loads. */
+export async function proveOnce(
+  source: unknown,
+  from: { witness: unknown } | { input: unknown },
+  given: unknown,
+): Promise<ProofResult & { info: { notes: string[] } }> {
+  const options = checkProverOptions(given);
+  const [reportOpening, reportProof] = split(options.onProgress ?? ignore, [1, 1]);
+  const opening = new Opening(source, { ...options, onProgress: reportOpening });
+  const call = { ...options, onProgress: reportProof };
+  const computing =
+    "input" in from
+      ? opening.circuit.then((circuit) => computeWitness(circuit, from.input, call))
+      : undefined;
+  try {
+    const [{ engine, key }, computed] = await Promise.all([
+      opening.ready,
+      computing?.catch((error) => (opening.signal.aborted ? undefined : Promise.reject(error))),
+    ]);
+    for (const { bases } of key.resident?.stretches ?? []) bases.isUsedOnce = true;
+    const result = await ("witness" in from
+      ? proveGiven(key, from.witness, call)
+      : proveComputed(key, computed as Bytes, call));
+    return { ...result, info: { notes: [...engine.info.notes, ...key.header.notes] } };
+  } finally {
+    await opening.dispose();
+    await computing?.then(wipe, ignore);
+  }
+}
+
+async function computeWitness(
+  circuit: Circuit | undefined,
+  input: unknown,
+  options: ProveOptions,
+): Promise<Bytes> {
+  if (!circuit) throw badOption("A witness is computed by the circuit. Pass circuit to createProver.");
+  const { signal, reduce, onLog } = options;
+  let scalars: Bytes | undefined;
+  try {
+    return await timed(
+      "witness",
+      options,
+      async () => (scalars = await circuit.witness(input, { signal, reduce, onLog })),
+    );
+  } catch (error) {
+    if (scalars) wipe(scalars);
+    throw error;
+  }
+}
+
+function proveComputed(key: ProvingKey, witness: Uint8Array, options: ProveOptions): Promise<ProofResult> {
+  return key.runner.run(options, (job) => new Proving(job, key, witness, options).run(), [witness]);
+}
+
+function proveGiven(key: ProvingKey, given: unknown, options: ProveOptions): Promise<ProofResult> {
+  const input = new WitnessInput(given, options);
+  return key.runner.run(
+    options,
+    async (job) => new Proving(job, key, await input.read(job, key.file), options).run(),
+    input.secrets,
+  );
+}

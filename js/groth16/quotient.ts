@@ -1,0 +1,104 @@
+/** From a witness to the scalars of the key's H points. */
+import { rootOfUnity, scalarBytes } from "../fr/modular.ts";
+import { BUTTERFLY_COST } from "../fr/transforms.ts";
+import type { Job, Shard, Task } from "../jobs/job.ts";
+import { faultAt } from "../pool/errors.ts";
+import type { Report } from "../util/progress.ts";
+import { isRefusal, type QuotientTerms } from "../wasm/surface.ts";
+import type { Key } from "./key.ts";
+
+/** snarkjs takes its roots of unity from this, on both curves. */
+const GENERATOR = 5n;
+/** Reading them takes about twice their bytes in the key. */
+const COEFFICIENTS_AT_ONCE = 16384;
+
+/** A part of the quotient, and how many polynomials it transforms. Part i belongs to shard i. */
+interface Part {
+  terms: QuotientTerms;
+  polynomials: number;
+}
+
+export function quotientParts(shards: number): Part[] {
+  if (shards === 1) return [{ terms: "ab-c", polynomials: 3 }];
+  return [
+    { terms: "ab", polynomials: 2 },
+    { terms: "-c", polynomials: 1 },
+  ];
+}
+
+/** Reads the key's matrices in chunks, and hands each to `use` as a new object of the job on `shards`. */
+async function eachChunk(
+  job: Job,
+  key: Key,
+  shards: readonly Pick<Shard, "run">[],
+  use: (id: number, fraction: number) => unknown,
+): Promise<void> {
+  const { coefficients } = key.sections;
+  for (let start = 0; start < coefficients.count; start += COEFFICIENTS_AT_ONCE) {
+    job.signal.throwIfAborted();
+    const count = Math.min(COEFFICIENTS_AT_ONCE, coefficients.count - start);
+    const records = await coefficients.read(start, count, job.signal);
+    const id = job.newObject();
+    const read = (shard: Pick<Shard, "run">): Promise<void> =>
+      shard.run("readCoefficients", [id, records.slice(), key.domainSize, key.nVars]);
+    await Promise.all(shards.map(read)).catch((thrown) => {
+      if (!isRefusal(thrown) || thrown.index === undefined) throw thrown;
+      throw faultAt(`Coefficient ${start + thrown.index} of the key`, start + thrown.index, thrown);
+    });
+    await use(id, (start + count) / coefficients.count);
+  }
+}
+
+/** The ids of the matrices' chunks, on the shards that need them. The job owns them. */
+export async function loadMatrices(job: Job, key: Key, report: Report): Promise<number[]> {
+  const { shards } = job.resources.pool;
+  const ids: number[] = [];
+  await eachChunk(job, key, shards.slice(0, quotientParts(shards.length).length), (id, fraction) => {
+    ids.push(id);
+    report(fraction);
+  });
+  return ids;
+}
+
+/** Without `matrices`, each chunk of them is read, applied and dropped. A scalar may be up to twice r. */
+export async function computeQuotient(
+  job: Job,
+  key: Key,
+  matrices: readonly number[] | undefined,
+  witness: Uint8Array,
+  report: Report,
+): Promise<Uint8Array> {
+  const { order, shards } = job.resources.pool;
+  const { domainSize } = key;
+  const shift = scalarBytes(rootOfUnity(GENERATOR, 2 * domainSize, order));
+  const task = ({ terms, polynomials }: Part, index: number): Task<Uint8Array> => ({
+    cost: 2 * polynomials * BUTTERFLY_COST * domainSize * Math.log2(domainSize),
+    shards: [index],
+    async run(shard) {
+      const id = job.newObject();
+      const apply = (chunk: number): Promise<unknown> => shard.run("startProducts", [id, chunk]);
+      // A shard runs its commands in order, so those that are known need not wait for each other's answers.
+      await Promise.all([
+        shard.run("startAssignment", [id, witness.slice(), domainSize]),
+        ...(matrices ?? []).map(apply),
+      ]);
+      if (!matrices) await eachChunk(job, key, [shard], (chunk) => apply(chunk).then(() => job.free(chunk)));
+      return shard.run("startQuotient", [id, shift, terms]);
+    },
+  });
+  const [scalars, others] = await Promise.all(job.submit(quotientParts(shards.length).map(task), report));
+  if (others) {
+    add(new Uint32Array(scalars.buffer), new Uint32Array(others.buffer));
+    job.discard(others);
+  }
+  return scalars;
+}
+
+/** As one long number: r has a spare bit, so nothing carries from a scalar to the next. */
+function add(sums: Uint32Array, others: Uint32Array): void {
+  for (let i = 0, carry = 0; i < sums.length; i++) {
+    const sum = sums[i] + others[i] + carry;
+    sums[i] = sum;
+    carry = sum > 0xffffffff ? 1 : 0;
+  }
+}
