@@ -1,5 +1,5 @@
+import { requireGlobals } from "./globals.ts";
 import type { Launcher, Platform } from "./platform.ts";
-import { parseUrl } from "./url.ts";
 
 /** Same-origin copies of worker scripts, by the scripts' own URLs. */
 const localCopies = new Map<string, string>();
@@ -40,7 +40,10 @@ export const platform: Platform = {
   isHandheld,
   hasWorkers: () => typeof Worker === "function" && typeof setInterval === "function",
   launchers,
-  resolve: (location) => parseUrl(location, globalThis.document?.baseURI ?? globalThis.location?.href),
+  resolve(location) {
+    requireGlobals(["URL"], "Pass bytes in place of a location.");
+    return new URL(location, globalThis.document?.baseURI ?? globalThis.location?.href);
+  },
   // Up to version 7, Vite's dev server moves an entry into .vite/deps and leaves its files behind.
   ownFile: (bundled, path) =>
     platform.resolve(

@@ -2,7 +2,6 @@ import { availableParallelism } from "node:os";
 import { pathToFileURL } from "node:url";
 import { Worker } from "node:worker_threads";
 import type { Platform } from "./platform.ts";
-import { parseUrl } from "./url.ts";
 
 function startWorker(url: URL): Worker {
   // Workers would inherit flags such as --input-type, and then refuse to start.
@@ -29,7 +28,7 @@ export const platform: Platform = {
   // A colon alone makes no URL: Windows drives and some files' names have one.
   resolve: (location) =>
     /^([a-z][a-z0-9+.-]+:\/\/|(data|file|blob):)/i.test(location)
-      ? parseUrl(location)
+      ? new URL(location)
       : pathToFileURL(location),
   ownFile,
 };

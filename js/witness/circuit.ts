@@ -163,8 +163,8 @@ function joinLines(comesInPieces: boolean, onLog: OnLog): (piece: string) => voi
 
 function explain({ code, text }: Halt): MsmError {
   const said = text.trim().replaceAll("\n", "; ");
-  if (code === NO_MEMORY || /^RangeError: .*(alloc|memory)/i.test(said))
-    return noMemory(said || "it could not grow");
+  const isShortOfMemory = code === NO_MEMORY || /^RangeError: .*(alloc|memory)/i.test(said);
+  if (isShortOfMemory) return noMemory(said || "it could not grow");
   const what = code === ASSERTION_FAILED ? "fails an assertion of the circuit" : "stops the circuit";
   return badInput(`The input ${what}: ${said || `error ${code}`}.`);
 }

@@ -21,7 +21,7 @@ const EXPORTS = [
 /** A witness module of circom 2. */
 export interface WitnessModule {
   module: WebAssembly.Module;
-  /** From circom 2.0.4. */
+  /** Whether it has a call for the size of an input, as those of circom 2.0.3 have not. */
   tellsSizes: boolean;
   /** From circom 2.0.7, `log()` takes several arguments. */
   logsPieces: boolean;

@@ -19,7 +19,7 @@ function keyOf(name: string): Key {
   return [Number(hash >> 32n), Number(BigInt.asUintN(32, hash))];
 }
 
-/** Up to circom 2.0.3 there are no sizes, only a table of each input's hash and first position. */
+/** The first versions have no sizes, only a table of each input's hash and first position. */
 export function sizesByPosition({ table, inputSize }: Shape, keys: Key[]): number[] {
   const { start, entries, entryWords } = FIRST_TABLE;
   const inputs = Array.from({ length: entries }, (_, i) => table.subarray(start + i * entryWords))

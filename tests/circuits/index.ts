@@ -22,7 +22,13 @@ const echo = {
 const point = (x, y) => ({ x, y });
 
 /** The oldest circom on npm, and one after each change to the module's interface. By version of circom2. */
-export const OLD_COMPILERS = { "2.0.3": "0.2.0", "2.0.8": "0.2.6", "2.1.4": "0.2.13", "2.1.9": "0.2.19" };
+export const OLD_COMPILERS = {
+  "2.0.3": "0.2.0",
+  "2.0.6": "0.2.5",
+  "2.0.8": "0.2.6",
+  "2.1.4": "0.2.13",
+  "2.1.9": "0.2.19",
+};
 
 /** With `power`, there is a key, from a ptau of that power and with a contribution. `input` satisfies the circuit. */
 export const RECIPES = {
@@ -40,6 +46,7 @@ export const RECIPES = {
   checked: { ...checked, power: 7 },
   echo: { ...echo, curves: BOTH },
   "echo-2.0.3": { ...echo, source: "echo", compiler: "2.0.3" },
+  "echo-2.0.6": { ...echo, source: "echo", compiler: "2.0.6" },
   buses: {
     input: {
       origin: point(1, 2),

@@ -112,7 +112,7 @@ describe("values", () => {
 });
 
 // The first versions' modules have no call for a signal's size.
-describe.each(["echo", "echo-2.0.3"])("the shape of the input of %s", (name) => {
+describe.each(["echo", "echo-2.0.3", "echo-2.0.6"])("the shape of the input of %s", (name) => {
   const sizes = { one: 1, row: 3, grid: 4 };
   const ones = (count) => Array(count).fill(1);
 

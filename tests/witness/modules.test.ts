@@ -118,7 +118,7 @@ test.each([
 
 test("a missing file, and what is no source, are refused", async () => {
   await expectRefusal(openSource("none.wasm"), "LOAD_FAILED", /none\.wasm/);
-  await expectRefusal(openSource("http://"), "LOAD_FAILED", /no valid URL/);
+  await expectRefusal(openSource("http://"), "BAD_OPTION", /no valid URL/);
   await expectRefusal(openSource(7), "BAD_OPTION", /^circuit must be/);
 });
 
