@@ -63,8 +63,8 @@ async function keyFor(engine: Engine, witness: Uint8Array): Promise<Uint8Array[]
   ];
   const solvedB = async (group: Group, theirs: PointGroup): Promise<Uint8Array> => {
     const [points, sum] = await query(group, SEEDS.b, witness);
-    const others = theirs.sub(sum, points.subarray(0, sum.length));
-    points.set(theirs.toAffine(theirs.sub(multiple(theirs, (r + LOG_OF_B - beta) % r), others)));
+    const others = minus(theirs, sum, points.subarray(0, sum.length));
+    points.set(theirs.toAffine(minus(theirs, multiple(theirs, (r + LOG_OF_B - beta) % r), others)));
     return points;
   };
   const [a, sumOfA] = await query(engine.g1, SEEDS.a, witness);
@@ -74,9 +74,9 @@ async function keyFor(engine: Engine, witness: Uint8Array): Promise<Uint8Array[]
   // A B = alpha beta + X gamma + C delta, where X = IC[0] + w[1] IC[1], and IC[1] is the generator.
   const product = G1.timesScalar(G1.add(multiple(G1, alpha), sumOfA), LOG_OF_B);
   const known = G1.add(multiple(G1, (alpha * beta) % r), G1.timesScalar(G1.add(sumOfC, sumOfH), delta));
-  const x = G1.timesScalar(G1.sub(product, known), power(gamma, r - 2n, r));
+  const x = G1.timesScalar(minus(G1, product, known), power(gamma, r - 2n, r));
   const ic = concat([
-    G1.toAffine(G1.sub(x, multiple(G1, readInteger(viewOf(witness), 32, 32)))),
+    G1.toAffine(minus(G1, x, multiple(G1, readInteger(viewOf(witness), 32, 32)))),
     multiple(G1, 1n),
   ]);
 
@@ -105,4 +105,9 @@ async function quotient({ fr }: Engine, witness: Uint8Array): Promise<Uint8Array
     await fr.nttAll(await fr.nttAll(rows, { inverse: true }), { shift }),
     (x, y, z) => x * y + r - z,
   );
+}
+
+/** ffjavascript's own subtraction has the wrong sign if only the first point is affine. */
+function minus(group: PointGroup, p: Uint8Array, q: Uint8Array): Uint8Array {
+  return group.add(p, group.neg(q));
 }

@@ -12,7 +12,7 @@ export interface PointGroup {
   g: Uint8Array;
   zero: Uint8Array;
   add(p: Uint8Array, q: Uint8Array): Uint8Array;
-  sub(p: Uint8Array, q: Uint8Array): Uint8Array;
+  neg(p: Uint8Array): Uint8Array;
   timesScalar(p: Uint8Array, scalar: bigint): Uint8Array;
   toAffine(p: Uint8Array): Uint8Array;
   batchToAffine(points: Uint8Array): Promise<Uint8Array>;
