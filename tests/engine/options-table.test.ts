@@ -1,14 +1,11 @@
 // Every call with every option, against the table in docs/api.md.
-import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { readTableInfo } from "msm-wasm/files";
 import { beforeAll, describe, expect, test } from "vitest";
 import { CALLS } from "../../js/api/usage.ts";
-import { le } from "../files/samples.ts";
+import { integrityOf, le } from "../files/samples.ts";
 import { groupNamed } from "../msm/oracle/groups.ts";
 import { bytesOf, expectRefusal, format, inEveryMode, instanceOf, outcomeOf } from "./support.ts";
-
-const integrityOf = (bytes) => `sha256-${createHash("sha256").update(bytes).digest("base64")}`;
 
 /** For each option, a value that would change the outcome of any call below if it were acted on. */
 const CONTRARY = {

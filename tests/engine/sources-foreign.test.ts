@@ -1,11 +1,10 @@
 // Sources that are not the built-in classes, sources that are pinned, and sources that are not points.
-import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { Readable } from "node:stream";
 import { gzipSync } from "node:zlib";
 import { readWtns } from "msm-wasm/files";
 import { describe, expect, test, vi } from "vitest";
-import { orderOf, u32, wtns, zkey } from "../files/samples.ts";
+import { integrityOf, orderOf, u32, wtns, zkey } from "../files/samples.ts";
 import { concat, countPrefix, encodePoints } from "../msm/oracle/encode.ts";
 import { groupNamed } from "../msm/oracle/groups.ts";
 import { full } from "../support/environment.ts";
@@ -22,7 +21,6 @@ import {
 } from "./support.ts";
 
 const N = 200;
-const integrityOf = (bytes) => `sha256-${createHash("sha256").update(bytes).digest("base64")}`;
 const text = (content) => new TextEncoder().encode(content);
 
 async function* refilling(bytes, size = 1000) {

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { crc32 } from "node:zlib";
 import * as fc from "fast-check";
 import { clearCache } from "msm-wasm";
@@ -6,6 +5,7 @@ import { createEngine as createBn254 } from "msm-wasm/bn254";
 import { readTableInfo } from "msm-wasm/files";
 import { expectedSum } from "msm-wasm/testing";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { integrityOf } from "../files/samples.ts";
 import { concat } from "../msm/oracle/encode.ts";
 import {
   bytesOf,
@@ -22,7 +22,6 @@ import {
 
 const HEADER = 88;
 const scalarFormat = "le";
-const integrityOf = (file) => `sha256-${createHash("sha256").update(file).digest("base64")}`;
 
 /** A copy with an edited header whose CRC is right again. */
 function forge(file, edit) {

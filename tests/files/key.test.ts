@@ -1,5 +1,4 @@
 // A Groth16 key as the prover gets it: from any source, in any packing, and through the cache.
-import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { Readable } from "node:stream";
@@ -23,7 +22,7 @@ import { serve } from "../../tooling/server.ts";
 import { circuit } from "../circuits/index.ts";
 import { scratchFolder } from "../cli/harness.ts";
 import { expectRefusal, MIB, streamOf } from "../engine/support.ts";
-import { container, le, noiseKey, ptau, u32 } from "./samples.ts";
+import { container, integrityOf, le, noiseKey, ptau, u32 } from "./samples.ts";
 
 // What the build does for Node's bundles.
 vi.mock("../../js/platform/current.browser.ts", () => import("../../js/platform/current.node.ts"));
@@ -33,7 +32,6 @@ vi.mock("../../js/source/spool.browser.ts", () => import("../../js/source/spool.
 
 const folder = scratchFolder();
 const KEY = noiseKey();
-const integrityOf = (bytes) => `sha256-${createHash("sha256").update(bytes).digest("base64")}`;
 const cut = (bytes, ...edges) => [0, ...edges].map((start, i) => bytes.subarray(start, edges[i]));
 let engine;
 let server;

@@ -8,6 +8,7 @@ import { groupNamed } from "../msm/oracle/groups.ts";
 export const le = (value, width) => Buffer.from(numberToBytesLE(value, width));
 export const u32 = (value) => le(value, 4);
 export const range = (count, first = 0) => Array.from({ length: count }, (_, i) => first + i);
+export const integrityOf = (bytes) => `sha256-${createHash("sha256").update(bytes).digest("base64")}`;
 export const orderOf = (curve) => groupNamed(`${curve}/g1`).order;
 
 function baseField(curve) {
