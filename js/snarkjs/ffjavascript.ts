@@ -9,24 +9,41 @@ export interface PagedBuffer {
 
 export type FfBuffer = Uint8Array | PagedBuffer;
 
-/** Affine Montgomery bases and little-endian scalars of any one width, to a Jacobian point. */
-export type MultiExp = (bases: FfBuffer, scalars: FfBuffer) => Promise<Uint8Array>;
+/** The longest slice of a paged buffer that is a `Uint8Array`. */
+export const PAGE_BYTES = 2 ** 30;
 
+/** Points are Montgomery coordinates: affine as bases, and Jacobian as results. */
 export interface FfGroup {
   /** The field of coordinates: prime, with a modulus `p`, or an extension of the prime field `F`. */
   F: { n8: number; p?: bigint; F?: { p: bigint } };
   zero: Uint8Array;
   add(a: Uint8Array, b: Uint8Array): Uint8Array;
-  multiExpAffine: MultiExp;
+  timesScalar(point: Uint8Array, scalar: bigint): Uint8Array;
+}
+
+/** The scalar field. Its elements are in Montgomery form. */
+export interface FfField {
+  p: bigint;
+  /** `w[k]` has order 2^k. */
+  w: Uint8Array[];
+  toObject(element: Uint8Array): bigint;
 }
 
 export interface FfCurve {
   G1: FfGroup;
   G2: FfGroup;
+  Fr: FfField;
 }
 
-/** A range of at most 1 GiB, copied only where it is not within the first page. */
-export function rangeOf(buffer: FfBuffer, start: number, end: number): Uint8Array {
+/** Lends a range of at most a page. It is a view where it can be, and else a copy that is wiped afterwards. */
+export async function withRange<T>(
+  buffer: FfBuffer,
+  start: number,
+  end: number,
+  use: (range: Uint8Array) => Promise<T>,
+): Promise<T> {
   const page = ArrayBuffer.isView(buffer) ? buffer : buffer.buffers?.[0];
-  return page && end <= page.length ? page.subarray(start, end) : buffer.slice(start, end);
+  if (page && end <= page.length) return use(page.subarray(start, end));
+  const copy = buffer.slice(start, end);
+  return use(copy).finally(() => copy.fill(0));
 }

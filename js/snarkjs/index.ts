@@ -1,15 +1,17 @@
-import * as bls12381 from "../curves/bls12-381.ts";
-import * as bn254 from "../curves/bn254.ts";
+import { startEngine } from "../api/engine.ts";
+import { SNARKJS_ASSETS } from "../curves/assets.ts";
 import { MsmError } from "../errors.ts";
-import { GROUP_ORDERS, pointSizes, type SnarkjsCurve } from "../files/moduli.ts";
-import type { EngineInfo, EngineOptions, Validation } from "../types.ts";
-import type { FfBuffer, FfCurve, FfGroup } from "./ffjavascript.ts";
+import { snarkjsCurveNamed } from "../files/curve-names.ts";
+import { SNARKJS_CURVES, type SNARKJS_NAMES, type SnarkjsCurve } from "../manifest.ts";
+import type { EngineInfo, EngineOptions, PairingEngine, Validation } from "../types.ts";
+import type { FfCurve } from "./ffjavascript.ts";
 import { intercept } from "./intercept.ts";
-import { multiExp } from "./multiexp.ts";
+import { RenewingEngine } from "./renewing.ts";
+import { EngineServer } from "./server.ts";
 
 export interface AccelerateOptions extends EngineOptions {
   /** Default `"bn254"`, as in circom. The names that snarkjs gives the two curves are taken too. */
-  curve?: SnarkjsCurve | "bn128" | "bls12381";
+  curve?: SnarkjsCurve | (typeof SNARKJS_NAMES)[SnarkjsCurve];
   /** Default `"curve"`, since snarkjs trusts its key. */
   validate?: Validation;
 }
@@ -17,87 +19,83 @@ export interface AccelerateOptions extends EngineOptions {
 export interface Boost extends AsyncDisposable {
   /** MSMs served so far. */
   readonly calls: number;
+  /** Transforms served so far. */
+  readonly ffts: number;
+  /** Calls that went to snarkjs's own code. The first one prints a warning with the cause. */
+  readonly bypassed: number;
   /** The engine's backend, mode and threads. */
   readonly info: EngineInfo;
-  /** Gives snarkjs its own MSM back and ends the engine. A proof that is under way goes on. */
+  /** Gives snarkjs its own code back and ends the engine. A proof that is under way goes on. */
   dispose(): Promise<void>;
 }
 
-/** The module, as `import * as snarkjs from "snarkjs"` gives it. */
+/** The module, as `import * as snarkjs from "snarkjs"` gives it. `curves` came with 0.7.5. */
 interface Snarkjs {
-  curves: { getCurveFromName(name: string, options: { singleThread: boolean }): Promise<FfCurve> };
+  groth16?: object;
+  curves?: { getCurveFromName(name: string, options: { singleThread: boolean }): Promise<FfCurve> };
 }
 
-const ENTRIES = { bn254, "bls12-381": bls12381 };
-const CURVE_NAMES = new Map<string, SnarkjsCurve>([
-  ["bn254", "bn254"],
-  ["bn128", "bn254"],
-  ["bls12-381", "bls12-381"],
-  ["bls12381", "bls12-381"],
-]);
-
 /**
- * Makes stock snarkjs compute its MSMs on one curve here, until `dispose`.
+ * Makes stock snarkjs compute its MSMs and FFTs on one curve here, until `dispose`.
  *
  * @param snarkjs The module. Its published types lack the part that is used, so it is checked when called.
  */
 export async function accelerate(snarkjs: object, options: AccelerateOptions = {}): Promise<Boost> {
-  const { curve: name = "bn254", validate = "curve", ...engineOptions } = options;
+  const { curve: name = "bn254", validate, signal, ...engineOptions } = options;
   const curve = curveNamed(name);
   const { curves } = checked(snarkjs);
 
-  const engine = await ENTRIES[curve].createEngine(engineOptions);
-  const call = { format: "snarkjs", validate, reduce: true } as const;
-  const running = new Set<Promise<unknown>>();
-  let calls = 0;
-
-  async function serve(group: FfGroup, bases: FfBuffer, scalars: FfBuffer): Promise<Uint8Array> {
-    const ours = 2 * group.F.n8 === pointSizes(curve).g1 ? engine.g1 : engine.g2;
-    const msm = (points: Uint8Array, part: Uint8Array) => ours.msm(points, part, call);
-    const sum = multiExp(group, bases, scalars, { msm, order: GROUP_ORDERS[curve] });
-    running.add(sum);
-    const result = await sum.finally(() => running.delete(sum));
-    calls++;
-    return result;
-  }
+  const start = (more?: EngineOptions) =>
+    startEngine<PairingEngine>(SNARKJS_ASSETS[curve], { ...engineOptions, ...more });
+  const first = await start({ signal });
+  const engine = new RenewingEngine(first, start);
+  const server = new EngineServer(curve, engine, validate);
 
   let release: () => void;
   try {
     // An empty MSM refuses a bad `validate` now, rather than in the middle of a proof.
-    await engine.g1.msm(new Uint8Array(), new Uint8Array(), call);
+    await first.g1.msm(new Uint8Array(), new Uint8Array(), { format: "snarkjs", validate });
     // A single-threaded curve starts no workers, which would keep a Node process alive.
-    release = intercept(await curves.getCurveFromName(curve, { singleThread: true }), curve, serve);
+    release = intercept(server, await curves?.getCurveFromName(curve, { singleThread: true }));
   } catch (error) {
     await engine.dispose();
     throw error;
   }
 
-  async function dispose(): Promise<void> {
+  function dispose(): Promise<void> {
     release();
-    await Promise.allSettled(running);
-    await engine.dispose();
+    return server.dispose();
   }
 
   return {
     get calls() {
-      return calls;
+      return server.counts.calls;
     },
-    info: engine.info,
+    get ffts() {
+      return server.counts.ffts;
+    },
+    get bypassed() {
+      return server.counts.bypassed;
+    },
+    get info() {
+      return engine.info;
+    },
     dispose,
     [Symbol.asyncDispose]: dispose,
   };
 }
 
 function curveNamed(name: string): SnarkjsCurve {
-  const curve = CURVE_NAMES.get(name);
+  const curve = snarkjsCurveNamed(name);
   if (curve) return curve;
-  throw new MsmError("BAD_OPTION", `snarkjs has no curve "${name}". Use "bn254" or "bls12-381".`);
+  const names = SNARKJS_CURVES.map((each) => `"${each}"`).join(" or ");
+  throw new MsmError("BAD_OPTION", `snarkjs has no curve "${name}". Use ${names}.`);
 }
 
-function checked(snarkjs: Partial<Snarkjs> | undefined): Snarkjs {
-  if (typeof snarkjs?.curves?.getCurveFromName === "function") return { curves: snarkjs.curves };
+function checked(snarkjs: Snarkjs | undefined): Snarkjs {
+  if (snarkjs?.groth16 || typeof snarkjs?.curves?.getCurveFromName === "function") return snarkjs;
   throw new MsmError(
     "BAD_OPTION",
-    'accelerate needs the whole snarkjs module, 0.7.5 or later: import * as snarkjs from "snarkjs".',
+    'accelerate needs the whole snarkjs module, 0.6 or later: import * as snarkjs from "snarkjs".',
   );
 }

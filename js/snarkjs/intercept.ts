@@ -1,86 +1,133 @@
-// snarkjs reaches MSM through `multiExpAffine` on the G1 and G2 of an ffjavascript curve. It makes
+// snarkjs reaches MSMs and FFTs through methods on the G1, G2 and Fr of an ffjavascript curve. It makes
 // new curves after `terminate()`, for `{ singleThread: true }`, and when another copy of
-// ffjavascript loads. So beside patching the groups that exist, we watch the two places that a new
-// one passes: the assignment of that method, and the global in which all copies cache their curve.
+// ffjavascript loads. So beside patching the curves that exist, we watch the two places that a new
+// one passes: the assignment of those methods, and the global in which all copies cache their curve.
 
-import { BASE_FIELDS, type SnarkjsCurve } from "../files/moduli.ts";
-import type { FfCurve, FfGroup, MultiExp } from "./ffjavascript.ts";
+import { BASE_MODULI, GROUP_ORDERS, SNARKJS_CURVES, SNARKJS_NAMES, type SnarkjsCurve } from "../manifest.ts";
+import type { FfBuffer, FfCurve, FfField, FfGroup } from "./ffjavascript.ts";
+import type { ReadBases } from "./multiexp.ts";
 
-export type Server = (group: FfGroup, ...buffers: Parameters<MultiExp>) => Promise<Uint8Array>;
+/** Makes the same call on snarkjs's own code. */
+export type Stock = () => Promise<Uint8Array>;
 
-const CURVE_CACHES = ["curve_bn128", "curve_bls12381"];
-const METHOD = "multiExpAffine";
+type Served<Owner, Args extends unknown[]> = (owner: Owner, stock: Stock, ...args: Args) => Promise<Uint8Array>;
+
+export interface Methods {
+  multiExpAffine: Served<FfGroup, [bases: FfBuffer, scalars: FfBuffer]>;
+  multiExpAffineChunked: Served<FfGroup, [read: ReadBases, byteLength: number, scalars: FfBuffer]>;
+  fft: Served<FfField, [values: FfBuffer]>;
+  ifft: Served<FfField, [values: FfBuffer]>;
+}
+
+export interface Server extends Methods {
+  curve: SnarkjsCurve;
+  /** Hears of each call on a curve that nobody serves. */
+  passedBy(curve: SnarkjsCurve): void;
+}
+
+type Owner = FfGroup | FfField;
+type Method = (...args: unknown[]) => Promise<Uint8Array>;
+
+const GROUP_METHODS = ["multiExpAffine", "multiExpAffineChunked"] as const;
+const FIELD_METHODS = ["fft", "ifft"] as const;
 
 /** Newest first, which is the one that serves. */
-let servers: { curve: SnarkjsCurve; serve: Server }[] = [];
-const stockMethods = new WeakMap<MultiExp, MultiExp>();
-/** What ends the watch on each prototype, and on the globals. */
-const watches = new Map<object, () => void>();
+let servers: Server[] = [];
+const stockMethods = new WeakMap<Method, Method>();
+/** What ends the watches on each prototype, and on the globals. */
+const watches = new Map<object, (() => void)[]>();
 
 /**
- * Sends a curve's MSMs to `serve` until the returned function is called. `sample` is any curve
- * made by the caller's snarkjs.
+ * Sends a curve's calls to `server` until the returned function is called. `sample` is any curve made by
+ * the caller's snarkjs; without one, a copy of snarkjs is known from its first cached curve on.
  */
-export function intercept(sample: FfCurve, curve: SnarkjsCurve, serve: Server): () => void {
-  const server = { curve, serve };
+export function intercept(server: Server, sample: FfCurve | undefined): () => void {
   servers.unshift(server);
-  watchNewGroups(sample.G1);
-  if (!watches.has(globalThis)) {
-    const stops = CURVE_CACHES.map(watchCache);
-    watches.set(globalThis, () => {
-      for (const stop of stops) stop();
-    });
-  }
+  if (sample) watchPrototypes(sample);
+  if (!watches.has(globalThis)) watches.set(globalThis, SNARKJS_CURVES.map(watchCache));
   return () => {
     servers = servers.filter((other) => other !== server);
     if (servers.length > 0) return;
-    for (const stop of watches.values()) stop();
+    for (const stop of [...watches.values()].flat()) stop();
     watches.clear();
   };
 }
 
-/** Once no server is left, the replacement passes calls on: nobody can list the groups that hold it. */
-function replacement(group: FfGroup, stock: MultiExp): MultiExp {
-  if (stockMethods.has(stock)) return stock;
-  const modulus = group.F.p ?? group.F.F?.p;
-  const method: MultiExp = (...call) => {
-    const server = servers.find(({ curve }) => BASE_FIELDS[curve].value === modulus);
-    return server ? server.serve(group, ...call) : stock.apply(group, call);
+function ownersOf({ G1, G2, Fr }: FfCurve): [Owner, readonly (keyof Methods)[]][] {
+  return [
+    [G1, GROUP_METHODS],
+    [G2, GROUP_METHODS],
+    [Fr, FIELD_METHODS],
+  ];
+}
+
+function curveOf(owner: Owner): SnarkjsCurve | undefined {
+  return SNARKJS_CURVES.find((curve) =>
+    "F" in owner ? BASE_MODULI[curve] === (owner.F.p ?? owner.F.F?.p) : GROUP_ORDERS[curve] === owner.p,
+  );
+}
+
+/** Once no server is left, the replacement passes calls on: nobody can list the curves that hold it. */
+function replacement(owner: Owner, name: keyof Methods, stock: Method): Method {
+  const curve = curveOf(owner);
+  if (!curve || stockMethods.has(stock)) return stock;
+  const method: Method = (...args) => {
+    const passOn = () => stock.apply(owner, args);
+    const server = servers.find((each) => each.curve === curve);
+    if (server) return Reflect.apply(server[name], server, [owner, passOn, ...args]);
+    for (const each of servers) each.passedBy(curve);
+    return passOn();
   };
   stockMethods.set(method, stock);
   return method;
 }
 
-function watchNewGroups(sample: FfGroup): void {
-  const prototype = Object.getPrototypeOf(sample);
-  if (prototype === Object.prototype || watches.has(prototype)) return;
-  const stop = override(prototype, METHOD, {
-    set(this: FfGroup, stock: MultiExp) {
-      const value = replacement(this, stock);
-      const attributes = { writable: true, enumerable: true, configurable: true };
-      Object.defineProperty(this, METHOD, { value, ...attributes });
-    },
-  });
-  watches.set(prototype, stop);
+function watchPrototypes(sample: FfCurve): void {
+  for (const [owner, names] of ownersOf(sample)) {
+    const prototype = Object.getPrototypeOf(owner);
+    if (prototype === Object.prototype || watches.has(prototype)) continue;
+    watches.set(
+      prototype,
+      names.map((name) => watchAssignment(prototype, name)),
+    );
+  }
 }
 
-function watchCache(name: string): () => void {
+function watchAssignment(prototype: object, name: keyof Methods): () => void {
+  return override(prototype, name, {
+    set(this: Owner, stock: Method) {
+      const value = replacement(this, name, stock);
+      Object.defineProperty(this, name, { value, writable: true, enumerable: true, configurable: true });
+    },
+  });
+}
+
+function watchCache(curve: SnarkjsCurve): () => void {
+  const global = `curve_${SNARKJS_NAMES[curve]}`;
   let cached: FfCurve | null | undefined;
-  const groups = () => (cached ? [cached.G1, cached.G2] : []);
-  const set = (curve: typeof cached) => {
-    cached = curve;
-    for (const group of groups()) {
-      group[METHOD] = replacement(group, group[METHOD]);
-      watchNewGroups(group);
-    }
+  const set = (made: typeof cached) => {
+    cached = made;
+    if (!cached) return;
+    changeMethods(cached, replacement);
+    watchPrototypes(cached);
   };
-  set(Reflect.get(globalThis, name));
-  const stop = override(globalThis, name, { get: () => cached, set, enumerable: true });
+  set(Reflect.get(globalThis, global));
+  const stop = override(globalThis, global, { get: () => cached, set, enumerable: true });
   return () => {
     stop();
-    for (const group of groups()) group[METHOD] = stockMethods.get(group[METHOD]) ?? group[METHOD];
-    if (cached !== undefined) Reflect.set(globalThis, name, cached);
+    if (cached) changeMethods(cached, (_owner, _name, method) => stockMethods.get(method) ?? method);
+    if (cached !== undefined) Reflect.set(globalThis, global, cached);
   };
+}
+
+/** Only the methods that this version of ffjavascript has. */
+function changeMethods(curve: FfCurve, change: typeof replacement): void {
+  for (const [owner, names] of ownersOf(curve)) {
+    for (const name of names) {
+      const method = Reflect.get(owner, name);
+      if (method) Reflect.set(owner, name, change(owner, name, method));
+    }
+  }
 }
 
 /** Redefines a property until the returned function is called. A frozen target is left alone. */

@@ -1,23 +1,48 @@
 import { MsmError } from "../errors.ts";
-import { littleEndian } from "../files/container.ts";
-import { writeInteger } from "../input/bigint.ts";
 import { SCALAR_BYTES } from "../input/scalars.ts";
-import { viewOf } from "../util/bytes.ts";
-import { type FfBuffer, type FfGroup, rangeOf } from "./ffjavascript.ts";
+import { inParts } from "../util/parts.ts";
+import { type FfBuffer, type FfGroup, withRange } from "./ffjavascript.ts";
 
-/** Keeps the largest points' part within one of ffjavascript's pages. */
-const MAX_PART_POINTS = 2 ** 22;
-const MIN_PART_POINTS = 2 ** 8;
+/** Keeps a part of the largest points within one of ffjavascript's pages. */
+const HELD_PART_POINTS = 2 ** 22;
+/** A prover that reads its key in pieces does so to save memory. */
+const READ_PART_POINTS = 2 ** 20;
 
 /** An MSM on points in the "snarkjs" format and 32-byte little-endian scalars, which it reduces. */
 type Msm = (points: Uint8Array, scalars: Uint8Array) => Promise<Uint8Array>;
 
-/** What ffjavascript's `multiExpAffine` computes, in as few parts as the engine's memory allows. */
+export type ReadBases = (offset: number, length: number) => Promise<FfBuffer>;
+
+export interface FfBases {
+  byteLength: number;
+  partPoints: number;
+  lend<T>(start: number, end: number, use: (points: Uint8Array) => Promise<T>): Promise<T>;
+}
+
+/** The bases of `multiExpAffine`. */
+export function heldBases(buffer: FfBuffer): FfBases {
+  return {
+    byteLength: buffer.byteLength,
+    partPoints: HELD_PART_POINTS,
+    lend: (start, end, use) => withRange(buffer, start, end, use),
+  };
+}
+
+/** The bases of `multiExpAffineChunked`. */
+export function readBases(read: ReadBases, byteLength: number): FfBases {
+  return {
+    byteLength,
+    partPoints: READ_PART_POINTS,
+    lend: async (start, end, use) => withRange(await read(start, end - start), 0, end - start, use),
+  };
+}
+
+/** The sum for little-endian scalars of any one width, in as few parts as the engine's memory allows. */
 export async function multiExp(
   group: FfGroup,
-  bases: FfBuffer,
+  bases: FfBases,
   scalars: FfBuffer,
-  { msm, order }: { msm: Msm; order: bigint },
+  msm: Msm,
 ): Promise<Uint8Array> {
   const pointSize = 2 * group.F.n8;
   const count = Math.floor(bases.byteLength / pointSize);
@@ -28,46 +53,36 @@ export async function multiExp(
       `${scalars.byteLength} bytes of scalars do not divide among ${count} points; check that the witness belongs to the key.`,
     );
   }
-
+  const parts = inParts({ to: count, most: bases.partPoints }, (start, end) =>
+    bases.lend(start * pointSize, end * pointSize, (points) =>
+      withRange(scalars, start * width, end * width, (range) =>
+        width === SCALAR_BYTES ? msm(points, range) : byDigits(group, points, range, width, msm),
+      ),
+    ),
+  );
   let sum = group.zero;
-  let partPoints = Math.min(count, MAX_PART_POINTS);
-  for (let start = 0; start < count; ) {
-    const end = Math.min(start + partPoints, count);
-    try {
-      const part = await msm(
-        rangeOf(bases, start * pointSize, end * pointSize),
-        resized(rangeOf(scalars, start * width, end * width), end - start, order),
-      );
-      sum = group.add(sum, part);
-      start = end;
-    } catch (error) {
-      if (!(error instanceof MsmError)) throw error;
-      if (error.code !== "OUT_OF_MEMORY" || partPoints <= MIN_PART_POINTS) {
-        throw countedFrom(start, error);
-      }
-      partPoints = Math.ceil(partPoints / 2);
-    }
-  }
+  for await (const part of parts) sum = group.add(sum, part);
   return sum;
 }
 
-/** `count` little-endian scalars of any one width, as 32 bytes each. */
-function resized(scalars: Uint8Array, count: number, order: bigint): Uint8Array {
-  const width = scalars.length / count;
-  if (width === SCALAR_BYTES) return scalars;
-  const result = new Uint8Array(count * SCALAR_BYTES);
-  for (let i = 0; i < count; i++) {
-    const scalar = scalars.subarray(i * width, (i + 1) * width);
-    if (width < SCALAR_BYTES) result.set(scalar, i * SCALAR_BYTES);
-    else writeInteger(viewOf(result), i * SCALAR_BYTES, SCALAR_BYTES, littleEndian(scalar) % order);
+/** Horner's rule in base 2^256. Reducing wide scalars as `bigint`s would leave copies that nobody can wipe. */
+async function byDigits(
+  group: FfGroup,
+  points: Uint8Array,
+  scalars: Uint8Array,
+  width: number,
+  msm: Msm,
+): Promise<Uint8Array> {
+  const count = scalars.length / width;
+  let sum = group.zero;
+  for (let place = Math.ceil(width / SCALAR_BYTES) - 1; place >= 0; place--) {
+    const [low, high] = [place * SCALAR_BYTES, Math.min((place + 1) * SCALAR_BYTES, width)];
+    const digits = new Uint8Array(count * SCALAR_BYTES);
+    for (let i = 0; i < count; i++) {
+      digits.set(scalars.subarray(i * width + low, i * width + high), i * SCALAR_BYTES);
+    }
+    const term = await msm(points, digits).finally(() => digits.fill(0));
+    sum = group.add(group.timesScalar(sum, 2n ** 256n), term);
   }
-  return result;
-}
-
-/** The error of a part that starts at `start`, with its index in the whole. */
-function countedFrom(start: number, error: MsmError): MsmError {
-  if (start === 0 || error.index === undefined) return error;
-  const index = start + error.index;
-  const message = error.message.replace(String(error.index), String(index));
-  return new MsmError(error.code, message, { index });
+  return sum;
 }
