@@ -14,7 +14,7 @@ export interface Header {
   notes: string[];
 }
 
-const NO_CONTRIBUTION =
+export const NO_CONTRIBUTION =
   "The key has had no contribution (gamma equals delta), so anyone can forge proofs for it. " +
   "Use it for tests only, or add one with snarkjs zkey contribute.";
 
