@@ -1,4 +1,4 @@
-import type { Bases, Group, Tuning } from "../types.ts";
+import type { Bases, Group, Point, Section, Tuning } from "../types.ts";
 import { tuningOf } from "./engine.ts";
 import type { PointFlags } from "./flags.ts";
 import { blaming, type PointFiles, readPoints } from "./points.ts";
@@ -6,7 +6,8 @@ import { progressBar } from "./progress.ts";
 
 /** Decodes and checks the points of the files. */
 export async function loadBases(files: PointFiles, group: Group, flags: PointFlags & Tuning): Promise<Bases> {
-  const { source, origins } = await readPoints(files, group, flags);
+  const read = await readPoints(files, group, flags);
+  const source = read.flatMap<Section | Point>((file) => file.points) as Section[] | Point[];
   const loading = group.loadBases(source, {
     format: files.format,
     countPrefix: flags.countPrefix,
@@ -14,5 +15,5 @@ export async function loadBases(files: PointFiles, group: Group, flags: PointFla
     tuning: tuningOf(flags).load,
     onProgress: progressBar("Loading points"),
   });
-  return blaming(origins, loading);
+  return blaming(read, loading);
 }

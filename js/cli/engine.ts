@@ -1,25 +1,31 @@
-import * as bls12377 from "../curves/bls12-377.ts";
-import * as bls12381 from "../curves/bls12-381.ts";
-import * as bn254 from "../curves/bn254.ts";
-import * as pallas from "../curves/pallas.ts";
-import * as vesta from "../curves/vesta.ts";
-import type { Curve, Engine, Group, GroupName, Tuning } from "../types.ts";
-import { usageError } from "./failure.ts";
+import type { GroupContext } from "../api/context.ts";
+import { startEngine } from "../api/engine.ts";
+import { internalsOf } from "../api/internals.ts";
+import { ASSETS } from "../curves/assets.ts";
+import { badOption } from "../errors.ts";
+import type { Curve, Engine, EngineOptions, Format, Group, GroupName, Tuning } from "../types.ts";
+import type { FormatDescription, GroupDescription } from "../wasm/reports.ts";
 import type { EngineFlags } from "./flags.ts";
 
-const ENTRIES = { "bls12-377": bls12377, "bls12-381": bls12381, bn254, pallas, vesta };
-
-export const CURVES = Object.keys(ENTRIES) as Curve[];
-
 type AnyEngine = Engine & { g2?: Group };
+
+export function engineOptionsOf({
+  threads,
+  mode,
+  backend,
+  maxMemory,
+  timeoutMs,
+}: EngineFlags): EngineOptions {
+  return { threads, mode, backend, maxMemory, timeoutMs };
+}
 
 /** Runs `work` on an engine that the flags describe, and then ends the engine. */
 export async function withEngine<T>(
   curve: Curve,
-  { threads, mode, backend, maxMemory, timeoutMs }: EngineFlags,
+  flags: EngineFlags,
   work: (engine: AnyEngine) => Promise<T>,
 ): Promise<T> {
-  const engine = await ENTRIES[curve].createEngine({ threads, mode, backend, maxMemory, timeoutMs });
+  const engine = await startEngine(ASSETS[curve], engineOptionsOf(flags));
   try {
     return await work(engine);
   } finally {
@@ -29,8 +35,21 @@ export async function withEngine<T>(
 
 export function groupOf(engine: AnyEngine, name: GroupName = "g1"): Group {
   const group = engine[name];
-  if (!group) throw usageError(`${engine.info.curve} has no ${name}; leave --group out`);
+  if (!group) throw badOption(`${engine.info.curve} has no ${name}; leave --group out`);
   return group;
+}
+
+export function descriptionOf(group: Group): GroupDescription {
+  return contextOf(group).description;
+}
+
+/** Refuses a format that the group lacks. */
+export function layoutOf(group: Group, format: Format): FormatDescription {
+  const { title, description } = contextOf(group);
+  const layout = description.formats[format];
+  if (layout) return layout;
+  const names = Object.keys(description.formats).join(", ");
+  throw badOption(`${title} has no format "${format}"; use one of ${names}`);
 }
 
 /** The part of the tuning flags that belongs to each step. */
@@ -41,4 +60,8 @@ export function tuningOf({
   method,
 }: Tuning): Record<"load" | "msm" | "table", Tuning> {
   return { load: { accumulator }, msm: { window, glv }, table: { method } };
+}
+
+function contextOf(group: Group): GroupContext {
+  return internalsOf(group) as GroupContext;
 }

@@ -7,11 +7,7 @@ const BAD_USAGE = 2;
 
 /** Options that the library's messages name, and that have a flag. */
 const OPTION_NAMES =
-  /\b(scalarFormat|countPrefix|maxMemory|maxBytes|timeoutMs|reduce(?=: true)|(?<=pass )offset)\b(?:: true)?/g;
-
-export function usageError(message: string): MsmError {
-  return new MsmError("BAD_OPTION", message);
-}
+  /\b(scalarFormat|countPrefix|maxMemory|maxBytes|timeoutMs|reduce(?=: true)|(?<=pass )(?:offset|curve))\b(?:: true)?/g;
 
 /** The same error, saying where it arose. */
 export function located(place: string, error: MsmError): MsmError {
@@ -52,7 +48,9 @@ function describe(error: unknown): { code: string; message: string; index?: numb
   if (error instanceof MsmError) {
     const message = error.message
       .replace(OPTION_NAMES, (_, option) => flagOf(option))
-      .replace("Use loadBases", "Use --points");
+      .replace("Use loadBases", "Use --points")
+      .replace(/, which (?:readHalo2Params|msm-wasm\/files) reads/, ", which --section opens")
+      .replace("which loadTable reads", 'which "run --table" reads');
     return { code: error.code, message, index: error.index };
   }
   return { code: "FAILED", message: messageOf(error) };

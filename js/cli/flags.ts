@@ -1,9 +1,8 @@
 // Flags that several commands share.
 
 import { Command, InvalidArgumentError, Option } from "commander";
-import { DISTRIBUTIONS, type Distribution } from "../testing/index.ts";
+import { BACKENDS, CURVES } from "../manifest.ts";
 import type { Curve, EngineOptions, Format, GroupName, ScalarFormat, Validation } from "../types.ts";
-import { CURVES } from "./engine.ts";
 import { STANDARD_STREAM } from "./input.ts";
 import type { Radix } from "./text/numbers.ts";
 
@@ -31,15 +30,7 @@ export interface ScalarFlags {
   radix?: Radix;
 }
 
-export interface InstanceFlags {
-  curve: Curve;
-  group?: GroupName;
-  count: number;
-  seed: number;
-  distribution: Distribution;
-}
-
-const FORMATS: Format[] = [
+export const FORMATS: Format[] = [
   "arkworks",
   "arkworks-compressed",
   "gnark",
@@ -49,12 +40,11 @@ const FORMATS: Format[] = [
   "snarkjs",
   "evm",
   "halo2",
+  "halo2-legacy",
   "edwards",
   "bigint",
 ];
 const UNITS = ["", "k", "m", "g"];
-/** The most points that `gen` and `bench` make, all in one buffer. */
-const MAX_INSTANCE_POINTS = 2 ** 24;
 
 /** A parser of whole numbers, which may be written 2^k. */
 export function integer(min = 0, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
@@ -88,43 +78,32 @@ export function choice(flags: string, description: string, choices: readonly str
 
 export const curveOption = () => choice("--curve <curve>", "the curve", CURVES);
 export const groupOption = () => choice("--group <group>", "the group; g1 if not given", ["g1", "g2"]);
+export const validateOption = () =>
+  choice("--validate <check>", "what each point must be in; subgroup if not given", [
+    "subgroup",
+    "curve",
+    "none",
+  ]);
 export const formatOption = (flags: string, description: string) => choice(flags, description, FORMATS);
 
 export function pointOptions({ required }: { required: boolean }): Option[] {
   const files =
-    "files of points, read one after another: binary, text, zkey, ptau or KZG setup, gzipped or not; - is standard input";
+    "files of points, read one after another: binary, text, zkey, ptau, KZG setup or halo2's params, gzipped or not; - is standard input";
   return [
     option("--points <files...>", files).makeOptionMandatory(required),
     curveOption(),
     groupOption(),
     formatOption("--format <format>", "format of the points"),
-    option("--section <name>", 'which points of a zkey, ptau or KZG setup; "inspect" lists them'),
+    option("--section <name>", 'which points of a file that has several sets; "inspect" lists them'),
     option("--lagrange <n>", "take the ptau section's Lagrange basis of n points", integer(1)),
     option("--count-prefix", "each file of points starts with a count"),
     option("--no-count-prefix", "no file of points starts with a count"),
-    choice("--validate <check>", "what each point must be in; subgroup if not given", [
-      "subgroup",
-      "curve",
-      "none",
-    ]),
+    validateOption(),
     option("--radix <10|16>", "how to read numbers in text that have no 0x", (text) => {
       if (text !== "10" && text !== "16") throw new InvalidArgumentError("It must be 10 or 16.");
       return Number(text);
     }),
     option("--binary", "take files as plain bytes, even if they look like text, gzip or a container"),
-  ];
-}
-
-export function instanceOptions(): Option[] {
-  return [
-    groupOption(),
-    option(
-      "-n, --count <n>",
-      "number of points, such as 1000 or 2^16",
-      integer(0, MAX_INSTANCE_POINTS),
-    ).default(2 ** 16),
-    option("--seed <n>", "the same seed gives the same instance", integer(0, 2 ** 32 - 1)).default(0),
-    choice("--distribution <name>", "kind of scalars", DISTRIBUTIONS).default("uniform"),
   ];
 }
 
@@ -142,7 +121,7 @@ function engineOptions(): Option[] {
   return [
     option("--threads <n>", "threads that compute; the machine's cores if not given", integer(1)),
     choice("--mode <mode>", "how threads share the work", ["auto", "shared", "sharded", "inline"]),
-    choice("--backend <backend>", "field arithmetic", ["auto", "fma", "simd", "portable"]),
+    choice("--backend <backend>", "field arithmetic", ["auto", ...BACKENDS]),
     option("--max-memory <size>", "most wasm memory to use, such as 512MiB", byteSize),
     option("--timeout-ms <ms>", "longest wait for the engine to start", integer(1)),
   ].map((each) => each.helpGroup("Engine:"));

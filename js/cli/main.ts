@@ -6,8 +6,10 @@ import { convertCommand } from "./commands/convert.ts";
 import { genCommand } from "./commands/gen.ts";
 import { inspectCommand } from "./commands/inspect.ts";
 import { precomputeCommand } from "./commands/precompute.ts";
+import { proveCommand } from "./commands/prove.ts";
 import { runCommand } from "./commands/run.ts";
 import { selftestCommand } from "./commands/selftest.ts";
+import { verifyCommand } from "./commands/verify.ts";
 import { reportFailure } from "./failure.ts";
 import { removeUnfinished } from "./output.ts";
 import { clearProgress } from "./progress.ts";
@@ -17,6 +19,7 @@ Examples:
   msm-wasm bench
   msm-wasm gen --curve bn254 --format gnark --count 1000 --points p.bin --scalars s.bin
   msm-wasm run --curve bn254 --format gnark --points p.bin --scalars s.bin
+  msm-wasm prove circuit.zkey witness.wtns proof.json public.json
   msm-wasm run --help
 
 Exit status: 0, 1 for bad data or a failed check, 2 for bad usage.`;
@@ -31,6 +34,8 @@ function createProgram(): Command {
     .exitOverride();
   const commands = [
     runCommand(),
+    proveCommand(),
+    verifyCommand(),
     convertCommand(),
     precomputeCommand(),
     inspectCommand(),
@@ -57,14 +62,18 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
 }
 
 const json = process.argv.includes("--json");
+let outputError: unknown;
+
+// The process is left to end by itself: in Node 24, `process.exit` can deadlock with V8's compiler.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   // A reader such as `head` has seen all that it wants.
-  process.exit(error.code === "EPIPE" ? 0 : reportFailure(error, false));
+  if (!outputError && error.code !== "EPIPE") process.exitCode = reportFailure(error, false);
+  outputError = error;
 });
 
 createProgram()
   .parseAsync()
   .catch((error: unknown) => {
     cleanUp();
-    process.exitCode = reportFailure(error, json);
+    if (!outputError) process.exitCode = reportFailure(error, json);
   });

@@ -1,13 +1,13 @@
 // From the files that --points names to what the engine takes.
 
-import { MsmError } from "../errors.ts";
-import { badFile, type Section, sizeOf } from "../files/source.ts";
-import { describeGroup } from "../testing/index.ts";
+import { badFile, badOption, MsmError } from "../errors.ts";
+import { type Section, sizeOf } from "../source/file.ts";
 import type { Curve, Format, Group, GroupName, Point } from "../types.ts";
 import { type ChosenSection, chooseSection, readPointContainer } from "./containers.ts";
-import { flagOf, inFile, located, usageError } from "./failure.ts";
+import { descriptionOf, layoutOf } from "./engine.ts";
+import { flagOf, inFile, located } from "./failure.ts";
 import type { PointFlags } from "./flags.ts";
-import { type Input, openInput, readText } from "./input.ts";
+import { type Input, openInput, parseText, refuseOtherKind } from "./input.ts";
 import { parseCoordinates, parseEncodedPoints } from "./text/points.ts";
 
 export interface PointFiles {
@@ -15,7 +15,8 @@ export interface PointFiles {
   group: GroupName;
   format: Format;
   inputs: Input[];
-  witness?: ChosenSection["witness"];
+  /** If the points are just one section of a Groth16 key. */
+  meets?: ChosenSection["meets"];
 }
 
 /** Where items came from, for messages: a file, how many it held and, for text, their lines. */
@@ -25,9 +26,8 @@ export interface Origin {
   lines?: number[];
 }
 
-export interface Points {
-  source: Section[] | Point[];
-  origins: Origin[];
+export interface PointFile extends Origin {
+  points: Section | Point[];
 }
 
 /** Opens the files, and settles the curve, group and format between them and the flags. */
@@ -44,21 +44,24 @@ export async function openPointFiles(flags: PointFlags): Promise<PointFiles> {
     Object.assign(known, { curve: section.curve, group: section.group, format: section.format });
   }
   if (sections.length === 0 && (flags.section ?? flags.lagrange) !== undefined) {
-    throw usageError(`${inputs[0].name} is not a zkey, a ptau or a KZG setup, so it has no sections`);
+    await inFile(inputs[0].name, () => refuseOtherKind(inputs[0]));
+    throw badOption(
+      `${inputs[0].name} is not a zkey, a ptau, a KZG setup or halo2's params, so it has no sections`,
+    );
   }
   const { curve, group = "g1", format } = known;
   if (!curve || !format) {
-    throw usageError(
-      `${curve ? "--format" : "--curve"} is required: a plain list of points does not tell it`,
-    );
+    throw badOption(`${curve ? "--format" : "--curve"} is required: a plain list of points does not tell it`);
   }
-  return { curve, group, format, inputs, witness: inputs.length === 1 ? sections[0]?.witness : undefined };
+  return { curve, group, format, inputs, meets: inputs.length === 1 ? sections[0]?.meets : undefined };
 }
 
 async function sectionOf(input: Input, flags: PointFlags, known: object): Promise<ChosenSection | undefined> {
   if (input.kind === "wtns") throw badFile("this is a witness, which holds scalars; give it to --scalars");
   if (input.kind === "table") throw badFile('this is a table; give it to "run --table"');
-  const container = await readPointContainer(input);
+  // Those parameters have no mark, so a plain list may look like them.
+  if (input.kind === "halo2-params" && flags.format && flags.section === undefined) return undefined;
+  const container = await readPointContainer(input, flags.curve);
   if (!container) return undefined;
   const section = chooseSection(container, flags);
   checkAgreement(known, section);
@@ -70,66 +73,53 @@ export function checkAgreement(flags: object, file: object): void {
   for (const name of ["curve", "group", "format"]) {
     const [given, actual] = [Reflect.get(flags, name), Reflect.get(file, name)];
     if (given && actual && given !== actual) {
-      throw usageError(`its ${name} is ${actual}, not ${given}; leave ${flagOf(name)} out`);
+      throw badOption(`its ${name} is ${actual}, not ${given}; leave ${flagOf(name)} out`);
     }
   }
 }
 
-export function checkFormat(group: Group, format: Format): void {
-  const { curve, group: name, formats } = describeGroup(group);
-  if (format in formats) return;
-  throw usageError(
-    `${curve} ${name} has no format "${format}"; use one of ${Object.keys(formats).join(", ")}`,
-  );
-}
-
-/** Bytes of a point in each format of the group, which must have `needed`. */
-export function formatSizes(group: Group, needed: Format): Record<string, number> {
-  checkFormat(group, needed);
-  return Object.fromEntries(
-    Object.entries(describeGroup(group).formats).map(([name, { size }]) => [name, size]),
-  );
-}
-
-export async function readPoints(files: PointFiles, group: Group, { radix }: PointFlags): Promise<Points> {
+export async function readPoints(
+  files: PointFiles,
+  group: Group,
+  { radix }: PointFlags,
+): Promise<PointFile[]> {
   const { format } = files;
-  const { bigint: coordinatesSize, ...sizes } = formatSizes(group, format);
+  const { size } = layoutOf(group, format);
+  const { fieldBytes, formats } = descriptionOf(group);
+  const byteFormats = Object.entries(formats).filter(([name]) => name !== "bigint");
+  const sizes = Object.fromEntries(byteFormats.map(([name, layout]) => [name, layout.size]));
 
-  async function read(input: Input): Promise<{ points: Section | Point[]; count: number; lines?: number[] }> {
+  async function read(input: Input): Promise<Omit<PointFile, "name">> {
     if (input.kind !== "text" && (format !== "bigint" || sizeOf(input.content) > 0)) {
       if (format === "bigint") throw badFile("the bigint format is text, and this file is not");
-      return { points: input.content, count: Math.floor(sizeOf(input.content) / sizes[format]) };
+      return { points: input.content, count: Math.floor(sizeOf(input.content) / size) };
     }
-    const text = await readText(input);
-    const fieldBytes = coordinatesSize / (files.group === "g1" ? 2 : 4);
-    const parsed =
+    const parsed = await parseText(input, (text) =>
       format === "bigint"
         ? parseCoordinates(text, { group: files.group, fieldBytes, radix })
-        : parseEncodedPoints(text, format, sizes);
+        : parseEncodedPoints(text, format, sizes),
+    );
     return { ...parsed, count: parsed.lines.length };
   }
 
-  const parts = [];
+  const parts: PointFile[] = [];
   for (const input of files.inputs) {
     parts.push({ name: input.name, ...(await inFile(input.name, () => read(input))) });
   }
-  return {
-    source: parts.flatMap<Section | Point>((part) => part.points) as Points["source"],
-    origins: parts.map(({ name, count, lines }) => ({ name, count, lines })),
-  };
+  return parts;
 }
 
 /** Adds the file, and for text the line, to an error that blames one item. */
-export async function blaming<T>(origins: Origin[], work: Promise<T>): Promise<T> {
-  try {
-    return await work;
-  } catch (error) {
-    if (!(error instanceof MsmError) || error.index === undefined) throw error;
-    let index = error.index;
-    for (const { name, count, lines } of origins) {
-      if (index < count) throw located(lines ? `${name}: line ${lines[index]}` : name, error);
-      index -= count;
-    }
-    throw error;
+export function blamed(origins: Origin[], error: unknown): unknown {
+  if (!(error instanceof MsmError) || error.index === undefined) return error;
+  let index = error.index;
+  for (const { name, count, lines } of origins) {
+    if (index < count) return located(lines ? `${name}: line ${lines[index]}` : name, error);
+    index -= count;
   }
+  return error;
+}
+
+export function blaming<T>(origins: Origin[], work: Promise<T>): Promise<T> {
+  return work.catch((error) => Promise.reject(blamed(origins, error)));
 }

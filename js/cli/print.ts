@@ -1,11 +1,20 @@
-import type { Point } from "../types.ts";
+import type { Fp2, Point } from "../types.ts";
 import { clearProgress } from "./progress.ts";
 
 /** Prints a command's outcome: as JSON for `--json`, else as `text`, or as one fact a line. */
 export function print({ json }: { json?: boolean }, outcome: object, text = factLines(outcome)): void {
   clearProgress();
-  const bigintsAsHex = (_: string, value: unknown) => (typeof value === "bigint" ? hexOf(value) : value);
-  console.log(json ? JSON.stringify(outcome, bigintsAsHex) : text);
+  console.log(json ? jsonOf(outcome) : text);
+}
+
+/** A remark that is no part of the outcome. */
+export function remark(line: string): void {
+  clearProgress();
+  process.stderr.write(`${line}\n`);
+}
+
+export function jsonOf(outcome: unknown): string {
+  return JSON.stringify(outcome, (_, value) => (typeof value === "bigint" ? hexOf(value) : value));
 }
 
 /** The hex of an encoded point, or the coordinates of any other. */
@@ -19,6 +28,15 @@ export function pointText(point: Uint8Array | Point): string {
 
 export function pointJson(point: Uint8Array | Point): string | Point {
   return point instanceof Uint8Array ? pointText(point) : point;
+}
+
+/** [x, y, "1"], or ["0", "1", "0"] for infinity. In G2 each of these is a pair. */
+export function snarkjsJson({ x, y }: Point): (string | string[])[] {
+  const halves = (value: bigint | Fp2) => (typeof value === "bigint" ? [value, 0n] : [value.c0, value.c1]);
+  const isInfinity = [x, y].flatMap(halves).every((half) => half === 0n);
+  return (isInfinity ? [0n, 1n, 0n] : [x, y, 1n])
+    .map((value) => halves(value).map(String))
+    .map((pair) => (typeof x === "bigint" ? pair[0] : pair));
 }
 
 function hexOf(value: bigint): string {

@@ -10,7 +10,11 @@ import type { ReadBases } from "./multiexp.ts";
 /** Makes the same call on snarkjs's own code. */
 export type Stock = () => Promise<Uint8Array>;
 
-type Served<Owner, Args extends unknown[]> = (owner: Owner, stock: Stock, ...args: Args) => Promise<Uint8Array>;
+type Served<Owner, Args extends unknown[]> = (
+  owner: Owner,
+  stock: Stock,
+  ...args: Args
+) => Promise<Uint8Array>;
 
 export interface Methods {
   multiExpAffine: Served<FfGroup, [bases: FfBuffer, scalars: FfBuffer]>;

@@ -4,7 +4,8 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { buffer, text } from "node:stream/consumers";
-import { afterAll } from "vitest";
+import { afterAll, expect } from "vitest";
+import { full } from "../support/environment.ts";
 import { cliPath } from "./path.ts";
 
 /** A folder that is removed after the calling file's tests. */
@@ -14,13 +15,24 @@ export function scratchFolder() {
   return folder;
 }
 
+/** Workers are most of a short run's cost, so the quick run starts them only where a test is about them. */
+function withoutWorkers(args) {
+  const computes = ["run", "convert", "precompute", "inspect", "gen", "prove"].includes(args[0]);
+  const choosesEngine = args.some((arg) => ["--mode", "--threads", "pallas", "vesta"].includes(arg));
+  return computes && !choosesEngine && !full ? [...args, "--mode", "inline"] : args;
+}
+
 /** The built command line, run in a scratch folder of its own. Arguments are split at spaces. */
 export function commandLine() {
   const folder = scratchFolder();
 
   function start(command, node = process.execPath) {
     const args = Array.isArray(command) ? command : command.split(" ").filter(Boolean);
-    const child = spawn(node, [cliPath, ...args], { cwd: folder });
+    const child = spawn(node, [cliPath, ...withoutWorkers(args)], {
+      cwd: folder,
+      timeout: 120_000,
+      killSignal: "SIGKILL",
+    });
     // A command that fails early leaves its input unread.
     child.stdin.on("error", () => {});
     return child;
@@ -43,6 +55,8 @@ export function commandLine() {
 
   return { folder, cli, start, write, read: (name) => readFileSync(join(folder, name)) };
 }
+
+export const failed = (status, cause) => ({ status, stderr: expect.stringMatching(cause) });
 
 /** What a command that prints one line gives. */
 export const printed = (line) => ({ status: 0, stdout: `${line}\n`, stderr: "" });

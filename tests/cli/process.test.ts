@@ -7,7 +7,7 @@ import { commandLine, printed } from "./harness.ts";
 import { manifest } from "./path.ts";
 
 const { cli, start, write, folder } = commandLine();
-const COMMANDS = ["run", "convert", "precompute", "inspect", "gen", "bench", "selftest"];
+const COMMANDS = ["run", "prove", "verify", "convert", "precompute", "inspect", "gen", "bench", "selftest"];
 const source = "--curve bn254 --format gnark --points many.bin";
 
 write({ "many.bin": Buffer.alloc(2 ** 22, points("bn254/g1", "gnark", [1, 2, 3, 4])) });
@@ -45,7 +45,7 @@ describe.concurrent("usage", () => {
 });
 
 test("Ctrl-C ends the work and leaves no file", async () => {
-  const child = start(`precompute ${source} --out t.table`);
+  const child = start(`precompute ${source} --threads 2 --out t.table`);
   const closed = once(child, "close");
   const written = () => readdirSync(folder).filter((name) => name.startsWith("t.table"));
   await vi.waitFor(() => expect(written()).toHaveLength(1), { timeout: 60_000 });
@@ -54,8 +54,9 @@ test("Ctrl-C ends the work and leaves no file", async () => {
   expect([await closed, stderr, written()]).toEqual([[null, "SIGINT"], [], []]);
 });
 
-test("a reader that stops early is no error", async () => {
-  const child = start(`convert ${source} --output evm --text`);
+// On the main thread, so that V8 is still compiling when the pipe breaks.
+test("a reader that stops early is no error, and the process ends", { repeats: full ? 20 : 2 }, async () => {
+  const child = start(`convert ${source} --output evm --text --count 4096 --mode inline`);
   const closed = once(child, "close");
   child.stdout.once("data", () => child.stdout.destroy());
   expect([await child.stderr.toArray(), await closed]).toEqual([[], [0, null]]);

@@ -23,6 +23,25 @@ write({
   "rest.txt": hexLines([10, 100]),
   "counted.bin": Buffer.concat([Buffer.of(0, 0, 0, 3), points(G1, "gnark", [1, 10, 100])]),
   "xy.json": JSON.stringify([1, 10, 100].map((log) => Object.values(point(G1, "bigint", log)).map(String))),
+  "ic.json": JSON.stringify([
+    ["1", "2", "1"],
+    ["0", "1", "0"],
+  ]),
+  "xy.csv": `x,y\r\n${[1, 10, 100].map((log) => Object.values(point(G1, "bigint", log))).join("\r\n")}`,
+  "negative.txt": "-1\n2\n3",
+  "page.html": "<!doctype html>\n<html></html>",
+  "pointer.lfs": `version https://git-lfs.github.com/spec/v1\noid sha256:${"0".repeat(64)}\nsize 99\n`,
+  // A hundred members of a few kilobytes each.
+  "bomb.gz": Buffer.concat(Array(100).fill(gzipSync(Buffer.alloc(2 ** 22)))),
+  "legacy.bin": points(G1, "halo2-legacy", [1, 10, 100]),
+  "kzg.srs": Buffer.concat([
+    le(1, 4),
+    points(G1, "snarkjs", [1, 7, 4, 5]),
+    points("bn254/g2", "snarkjs", [1, 7]),
+  ]),
+  "w.json": '["1", "2", "3", "4"]',
+  "short.wtns": wtns(order, [1, 2]),
+  "short.json": '["1", "2"]',
   "bad.txt": `${hexLines([10])}\n${offCurve}`,
   "cut.gz": gzipSync(hexLines([1, 10, 100])).subarray(0, 40),
   "s.bin": scalarBytes("be", [1n, 2n, 3n]),
@@ -43,6 +62,8 @@ write({
   "setup.json": kzgJson,
 });
 
+/** With nothing after it, such as advice that would yield a sum. */
+const ANOTHER_CIRCUIT = /has 2 values.*another circuit, or to another build of it\n/;
 const plain = "run --curve bn254 --format gnark";
 
 describe.concurrent("run prints the sum", () => {
@@ -58,6 +79,15 @@ describe.concurrent("run prints the sum", () => {
     [`${plain} --points first.bin --scalars gzip-like.bin --scalar-format le --binary`, sum(0x088b1f)],
     [`${plain} --points empty --scalars empty`, sum(0)],
     ["run --curve bn254 --format bigint --points xy.json --scalars s.txt --output evm", sum(321, "evm")],
+    ["run --curve bn254 --format bigint --points ic.json --scalars two.txt --output evm", sum(2, "evm")],
+    [
+      "run --curve bn254 --format bigint --points xy.csv --scalars negative.txt --reduce --output evm",
+      sum(319, "evm"),
+    ],
+    ["run --curve bn254 --format halo2-legacy --points legacy.bin --scalars s.txt", sum(321, "halo2-legacy")],
+    ["run --points kzg.srs --section gLagrange --scalars two.txt", sum(23, "snarkjs")],
+    ["run --points key.zkey --section c --scalars w.json", sum(95, "snarkjs")],
+    ["run --points key.zkey --section c --scalars two.txt", sum(68, "snarkjs")],
     ["run --points key.zkey --section b2 --scalars w.wtns", sum(62, "snarkjs", "bn254/g2")],
     ["run --points key.zkey.gz --section C --scalars w.wtns", sum(95, "snarkjs")],
     ["run --points tau.ptau --section tau-g1 --lagrange 2 --scalars two.txt", sum(608, "snarkjs")],
@@ -106,7 +136,20 @@ describe.concurrent("a mistake gives one line and a status", () => {
   test.for([
     [`${plain} --points absent --scalars s.bin`, 1, /absent: no such file/],
     [`${plain} --points . --scalars s.bin`, 1, /directory/],
-    [`${plain} --points cut.gz --scalars s.bin`, 1, /cut.gz: the gzip data is damaged/],
+    [`${plain} --points cut.gz --scalars s.bin`, 1, /cut.gz: The gzip data is damaged.*--binary/],
+    [`${plain} --points bomb.gz --scalars s.bin`, 1, /bomb.gz: .*more than the limit of .*256.0 MiB/],
+    [`${plain} --points page.html --scalars s.bin`, 1, /page.html: it is an HTML page/],
+    ["run --points pointer.lfs --section a --scalars w.wtns", 1, /pointer.lfs: it is a Git LFS pointer/],
+    [
+      `${plain} --points p.bin --scalars empty`,
+      1,
+      /empty: it is empty, and there are 3 points to multiply\n/,
+    ],
+    ["run --points key.zkey --section a --scalars short.wtns --offset 0", 1, ANOTHER_CIRCUIT],
+    ["run --points key.zkey --section c --scalars short.wtns", 1, ANOTHER_CIRCUIT],
+    ["run --points key.zkey --section c --scalars short.json", 1, ANOTHER_CIRCUIT],
+    [`${plain} --points p.bin --scalars short.json`, 1, ANOTHER_CIRCUIT],
+    ["run --points key.zkey --section h --scalars w.json", 1, /not a witness\n/],
     [`${plain} --points first.bin bad.txt --scalars s.bin`, 1, /bad.txt: line 3: .*oint 2 .*curve/],
     [`${plain} --points p.bin --scalars large.txt`, 1, /large.txt: line 3: .*calar 1 .*--reduce/],
     [`${plain} --points p.bin --scalars two.txt`, 1, /3 points but 2 scalars.*--offset/],

@@ -1,3 +1,4 @@
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parseCoordinates, parseEncodedPoints } from "../../js/cli/text/points.ts";
 import { MAX_WORDS } from "../../js/cli/text/rows.ts";
@@ -5,6 +6,7 @@ import { parseScalars } from "../../js/cli/text/scalars.ts";
 import { decodeText, isText } from "../../js/files/text.ts";
 import { le, orderOf, range } from "../files/samples.ts";
 import { hex } from "../msm/oracle/encode.ts";
+import { full } from "../support/environment.ts";
 
 const order = orderOf("bn254");
 const VALUES = [0n, 10n, 255n, 2n ** 64n + 3n, order - 2n];
@@ -43,6 +45,11 @@ describe("scalars", () => {
     ["UTF-16 from PowerShell", utf16(`\ufeff${decimal.join("\r\n")}`)],
     ["big-endian UTF-16", utf16(`\ufeff${decimal.join("\n")}`).swap16()],
     ["UTF-16 without a mark", utf16(decimal.join("\n"))],
+    ["a header", `"scalar"\r\n${decimal.join("\r\n")}`],
+    ["a header of any name", `Cl\u00e9s secr\u00e8tes\n${decimal.join("\n")}`],
+    ["a title above the header", `Exported: 2024-05-01\n;;\nvalue\n${decimal.join("\n")}`],
+    ["one column of several", `id;scalar;note\n${decimal.map((text, i) => `${i};${text};x`).join("\n")}`],
+    ["the index of pandas", `,value\n${decimal.map((text, i) => `${i},${text}`).join("\n")}`],
     ["a Markdown block", ["```json", JSON.stringify(decimal), "```"].join("\n")],
     ["JSON strings", JSON.stringify(decimal)],
     ["indented JSON", JSON.stringify(prefixed, null, 2)],
@@ -57,9 +64,18 @@ describe("scalars", () => {
     ["big-endian bytes", padded.join("\n"), { defaultFormat: "be" }],
     ["little-endian bytes", littleEndian.join("\n"), { scalarFormat: "le" }],
     ["numbers, whatever the byte order", decimal.join("\n"), { scalarFormat: "be" }],
+    ["negative numbers", [-order, 10n - order, 255n, VALUES[3], "\u22122"].join("\n"), { reduce: true }],
+    ["a header that could be hex", `a\n${decimal.join("\n")}`, { radix: 10 }],
     ["a blob", `"0x${padded.join("")}"`, { defaultFormat: "be" }],
     ["the hex of a little-endian file", littleEndian.join(""), {}],
   ])("%s, given %j", (_, content, syntax) => expect(scalars(content, syntax)).toEqual(VALUES));
+
+  test("what looks like binary or a header is hex where the user or the file says so", () => {
+    expect(scalars("a\n0b101", { radix: 16 })).toEqual([10n, 0xb101n]);
+    expect(scalars("ff\n1a")).toEqual([255n, 26n]);
+    expect(scalars('["a", "b"]')).toEqual([10n, 11n]);
+    expect(scalars(hex(le(11n, 32)), { scalarFormat: "le" })).toEqual([11n]);
+  });
 
   test("no items are no scalars", () => {
     for (const text of ["[]", "\n", "# none"]) expect(scalars(text)).toEqual([]);
@@ -77,10 +93,20 @@ describe("scalars", () => {
     ["9007199254740993.0", /lost precision/],
     ["1\n2.18882E+76", /line 2: .* lost precision/],
     ["1\n1e5", /line 2: .* exponent/],
-    ["1\n-5", /line 2: "-5" is negative/],
+    ["1\n-5", /line 2: "-5" is negative; give --reduce/],
+    ["1\n(5)", /line 2: "\(5\)" is ambiguous/],
+    ["1\n0b101", /line 2: "0b101" is ambiguous.*binary/],
+    ["a\n1\n2", /line 1: "a" is ambiguous.*header/],
+    ["\nc0\n0x10", /line 2: "c0" is ambiguous.*header/],
+    ["left,right\n1,2", /line 1: .* which columns/],
+    ["id,value\n1,2\n3", /line 3: there are 1 values, and the header on line 1 names 2/],
+    ["first: 5\n6", /line 1: .* not an item/],
+    ["just words", /line 1: .* not an item/],
     ["1.000", /"1.000" is not a whole number/],
     ["7\n1,000", /line 2: .* one of 2 values/],
-    ["scalar\n1", /line 1: "scalar" is not/],
+    ["NaN\n1", /line 1: "NaN" is not/],
+    ["O12\n1", /line 1: "O12" is not/],
+    ["scalar\n1\nscalar\n2", /line 3: "scalar" is not/],
     ["1\n#N/A\n3", /line 2: "#N\/A" is not/],
     ["0x", /"0x" is not hex/],
     ['["1", ""]', /"" is not/],
@@ -100,7 +126,7 @@ describe("scalars", () => {
     expect(() => parseScalars("\x1bc", { order })).toThrow('"\\u001bc"');
   });
 
-  test("more values than the limit are refused", () => {
+  test.skipIf(!full)("more values than the limit are refused", () => {
     expect(() => parseScalars("1\n".repeat(MAX_WORDS + 1), { order })).toThrow(/use a binary file/);
   });
 });
@@ -119,6 +145,7 @@ describe("points", () => {
     ["0102\r\n\r\n0xABcd", [1, 3]],
     ['[\n"0x0102",\n"abcd"\n]', [2, 3]],
     ["0102abcd", [1, 1]],
+    ["index,point\n0,0102\n1,abcd", [2, 3]],
   ])("as hex (%#)", (text, lines) =>
     expect(encoded(text)).toEqual({ points: Buffer.from("0102abcd", "hex"), lines }),
   );
@@ -136,6 +163,13 @@ describe("points", () => {
     "(1, 2)\n(3, 4)",
     '[["1", "2"], [3, 4]]',
     "[1, 2]\n[3, 4]",
+    '[["1", "2", "1"], ["3", "4", "1"]]',
+    "x,y\n1,2\n3,4",
+    "Y\tX\n2\t1\n4\t3",
+    "x y z\n1 2 1\n3 4 1",
+    '"index","point_x","point_y"\n7,1,2\n8,3,4',
+    ",x,y\n0,1,2\n1,3,4",
+    "first,second\n1,2\n3,4",
     '{"y": 2, "x": 1}\n{x: 3n, y: "0x4"}',
   ])("as coordinates: %j", (text) => {
     const { points } = parseCoordinates(text, { group: "g1", fieldBytes: 32 });
@@ -145,18 +179,73 @@ describe("points", () => {
     ]);
   });
 
-  test.each(["1 2 3 4", "[[[1, 2], [3, 4]]]", '[{"y": {"c1": 4, "c0": 3}, "x": [1, 2]}]'])(
-    "in G2: %j",
-    (text) => {
-      const { points } = parseCoordinates(text, { group: "g2", fieldBytes: 32 });
-      expect(points).toEqual([{ x: { c0: 1n, c1: 2n }, y: { c0: 3n, c1: 4n } }]);
-    },
-  );
+  test.each([
+    "1 2 3 4",
+    "[[[1, 2], [3, 4]]]",
+    '[{"y": {"c1": 4, "c0": 3}, "x": [1, 2]}]',
+    "[[1, 2], [3, 4], [1, 0]]",
+    "x_c1,x_c0,y_c1,y_c0\n2,1,4,3",
+  ])("in G2: %j", (text) => {
+    const { points } = parseCoordinates(text, { group: "g2", fieldBytes: 32 });
+    expect(points).toEqual([{ x: { c0: 1n, c1: 2n }, y: { c0: 3n, c1: 4n } }]);
+  });
 
   test.each([
-    ["1 2\n3 4 1", /line 2: a point of g1 has 2 numbers/],
+    ["1 2\n3 4 1 1", /line 2: a point of g1 has 2 numbers/],
+    ["1 2\n3 4 5", /line 2: .* ambiguous.*Jacobian/],
+    ["3 4 0", /line 1: .* ambiguous/],
+    ["1 -2", /"-2" is negative/],
     ['{"x": 1, "x": 2}', /just x and y/],
   ])("bad coordinates: %j", (text, cause) => {
     expect(() => parseCoordinates(text, { group: "g1", fieldBytes: 32 })).toThrow(cause);
+  });
+});
+
+describe("any text", () => {
+  const settings = { seed: 13, numRuns: full ? 20_000 : 300 };
+  const spelt = fc
+    .tuple(fc.bigInt(1n - order, order - 1n), fc.constantFrom(10, 16), fc.constantFrom('"', "'"))
+    .map(([value, radix, quote]) => {
+      const digits = (value < 0n ? -value : value).toString(radix);
+      const text = `${value < 0n ? "-" : ""}${radix === 16 ? "0x" : ""}${digits}`;
+      return { value: (value + order) % order, text, quoted: quote + text + quote };
+    });
+  const layouts = [
+    (items, end) => items.map(({ text }) => text).join(end),
+    (items, end) => ["scalar", ...items.map(({ quoted }) => quoted), ""].join(end),
+    (items, end) => ["# note", "value,row", ...items.map(({ text }, i) => `${text},${i}`)].join(end),
+    (items, end) => `[${items.map(({ quoted }) => quoted).join(`,${end}`)}]`,
+  ];
+
+  test("that spells scalars gives them", () => {
+    const file = [fc.array(spelt), fc.constantFrom(...layouts), fc.constantFrom("\n", "\r\n", "\r")];
+    const property = fc.property(...file, (items, layout, end) => {
+      const read = scalars(`${layout(items, end)}${end}`, { reduce: true, scalarFormat: "be" });
+      expect(read).toEqual(items.map(({ value }) => value));
+    });
+    fc.assert(property, settings);
+  });
+
+  test("is read, or refused with its line", () => {
+    const pieces = [..."[]{}(),;:\"' \t\n\r#-.01axye\u00e9", "0x", "0b", "x,y\n", "value\n", "//", padded[4]];
+    const parsers = [
+      (text) => parseScalars(text, { order, reduce: true }),
+      (text) => parseEncodedPoints(text, "short", { short: 2 }),
+      (text) => parseCoordinates(text, { group: "g1", fieldBytes: 32 }),
+      (text) => parseCoordinates(text, { group: "g2", fieldBytes: 32 }),
+    ];
+    const property = fc.property(fc.array(fc.constantFrom(...pieces), { maxLength: 14 }), (parts) => {
+      for (const parse of parsers) {
+        try {
+          parse(parts.join(""));
+        } catch (error) {
+          expect(error).toMatchObject({
+            code: "BAD_FILE",
+            message: expect.stringMatching(/^line \d+: [ -~]+$/),
+          });
+        }
+      }
+    });
+    fc.assert(property, settings);
   });
 });

@@ -1,19 +1,18 @@
 import type { Command } from "commander";
+import { badOption } from "../../errors.ts";
 import { generateInstance } from "../../testing/index.ts";
 import type { Group, Tuning } from "../../types.ts";
 import { groupOf, tuningOf, withEngine } from "../engine.ts";
-import { usageError } from "../failure.ts";
 import {
   byteSize,
   curveOption,
   defineCommand,
   type EngineFlags,
-  type InstanceFlags,
-  instanceOptions,
   integer,
   option,
   tuningOptions,
 } from "../flags.ts";
+import { type InstanceFlags, instanceOptions } from "../instance.ts";
 import { pointText, print } from "../print.ts";
 import { progressBar } from "../progress.ts";
 
@@ -45,7 +44,7 @@ export function benchCommand(): Command {
 }
 
 async function bench(flags: BenchFlags): Promise<void> {
-  if (flags.method && flags.maxBytes === undefined) throw usageError("--method needs --max-bytes");
+  if (flags.method && flags.maxBytes === undefined) throw badOption("--method needs --max-bytes");
   await withEngine(flags.curve, flags, async (engine) => {
     const timings = await measure(groupOf(engine, flags.group), flags);
     const { curve, backend, mode, threads, notes } = engine.info;

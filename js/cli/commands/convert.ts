@@ -1,69 +1,112 @@
 import type { Command } from "commander";
+import { badOption } from "../../errors.ts";
+import { COUNT_BYTES, type CountKind } from "../../input/count.ts";
 import type { Format } from "../../types.ts";
-import { groupOf, withEngine } from "../engine.ts";
+import { type Conversion, convertPoints } from "../conversion.ts";
+import { groupOf, layoutOf, withEngine } from "../engine.ts";
 import {
+  choice,
   defineCommand,
   type EngineFlags,
-  formatOption,
+  FORMATS,
+  integer,
   option,
   outputPath,
   type PointFlags,
   pointOptions,
 } from "../flags.ts";
 import { STANDARD_STREAM } from "../input.ts";
-import { createOutput, textLines } from "../output.ts";
-import { blaming, formatSizes, openPointFiles, readPoints } from "../points.ts";
-import { print } from "../print.ts";
-import { progressBar } from "../progress.ts";
+import { createOutput, pointsOf, textLines } from "../output.ts";
+import { openPointFiles } from "../points.ts";
+import { jsonOf, pointJson, print, snarkjsJson } from "../print.ts";
+
+const SNARKJS_JSON = "snarkjs-json";
 
 interface ConvertFlags extends EngineFlags, PointFlags {
-  output: Format;
+  output: Format | typeof SNARKJS_JSON;
   out: string;
+  count?: number;
+  writeCount?: boolean;
   text?: boolean;
 }
 
 export function convertCommand(): Command {
   const options = [
     ...pointOptions({ required: true }),
-    formatOption("--output <format>", "format to convert to").makeOptionMandatory(),
+    choice("--output <format>", "format to convert to", [...FORMATS, SNARKJS_JSON]).makeOptionMandatory(),
     option("-o, --out <file>", "file to write; - is standard output", outputPath).default(STANDARD_STREAM),
+    option("-n, --count <n>", "take only the first n points, such as 1000 or 2^16", integer()),
+    option("--write-count", "write a count in front, as arkworks and gnark do for a vector").conflicts(
+      "text",
+    ),
     option("--text", "write one hex point a line, as is always done on a terminal"),
   ];
   return defineCommand("convert", "check points and write them in another format", options, [
-    "--curve bn254 --format gnark --points srs.bin --output arkworks-compressed --out srs.ark",
-    "--points ceremony.ptau --section tauG2 --output evm --text",
+    "--curve bn254 --format gnark --points srs.bin --output arkworks-compressed --write-count --out srs.ark",
+    "--points ceremony.ptau --section tauG2 --count 2 --output snarkjs-json",
   ]).action(convert);
 }
 
 async function convert(flags: ConvertFlags): Promise<void> {
+  const isPiped = flags.out === STANDARD_STREAM;
+  if (flags.writeCount && isPiped && (flags.json || process.stdout.isTTY)) {
+    throw badOption("--write-count is for bytes, which cannot go to a terminal or into --json; give --out");
+  }
   const files = await openPointFiles(flags);
   const out = await createOutput(flags.out, flags.points);
   await withEngine(files.curve, flags, async (engine) => {
     const group = groupOf(engine, files.group);
-    const { output, countPrefix, validate } = flags;
-    const size = formatSizes(group, output)[output];
-    const { source, origins } = await readPoints(files, group, flags);
-    const options = {
-      format: files.format,
-      output,
-      countPrefix,
-      validate,
-      onProgress: progressBar("Converting"),
-    };
-    const points = await blaming(origins, group.convert(source, options));
-
-    const count = Array.isArray(points) ? points.length : points.length / size;
-    const outcome = { curve: files.curve, group: files.group, format: output, count };
-    const isPiped = flags.out === STANDARD_STREAM;
-    if (isPiped && flags.json) {
-      const list = Array.isArray(points)
-        ? points
-        : [...textLines(points, size)].flatMap((text) => text.trim().split("\n"));
-      return print(flags, { ...outcome, points: list }, "");
+    const output = flags.output === SNARKJS_JSON ? "bigint" : flags.output;
+    const { size, countPrefix } = layoutOf(group, output);
+    if (flags.writeCount && !countPrefix) {
+      throw badOption(`the ${flags.output} format has no count in front; leave --write-count out`);
     }
-    const asText = flags.text || (isPiped && process.stdout.isTTY);
-    await out.write(asText || Array.isArray(points) ? textLines(points, size) : [points]);
+    const conversion = await convertPoints(files, group, output, flags);
+    const outcome = { curve: files.curve, group: files.group, format: flags.output, count: conversion.count };
+
+    async function* content(): AsyncGenerator<Uint8Array | string> {
+      const { count, batches } = conversion;
+      const itemOf = flags.output === SNARKJS_JSON ? snarkjsJson : pointJson;
+      if (isPiped && flags.json) {
+        yield `${jsonOf(outcome).slice(0, -1)},"points":[`;
+        yield* jsonItems(conversion, size, itemOf, ",");
+        yield "]}\n";
+      } else if (flags.output === SNARKJS_JSON) {
+        yield "[\n";
+        yield* jsonItems(conversion, size, itemOf, ",\n");
+        yield "\n]\n";
+      } else {
+        const asText = flags.text || (isPiped && process.stdout.isTTY);
+        if (flags.writeCount && countPrefix) yield countBytes(count, countPrefix);
+        for await (const batch of batches)
+          yield* asText || Array.isArray(batch) ? textLines(batch, size) : [batch];
+      }
+    }
+
+    await out.write(content());
     await out.commit();
     if (!isPiped) print(flags, { file: flags.out, ...outcome });
   });
+}
+
+async function* jsonItems(
+  { batches }: Conversion,
+  size: number,
+  itemOf: (point: never) => unknown,
+  separator: string,
+): AsyncGenerator<string> {
+  let before = "";
+  for await (const batch of batches) {
+    for (const points of pointsOf(batch, size)) {
+      yield before + points.map((point) => jsonOf(itemOf(point as never))).join(separator);
+      before = separator;
+    }
+  }
+}
+
+function countBytes(count: number, kind: CountKind): Uint8Array {
+  const bytes = Buffer.alloc(COUNT_BYTES[kind]);
+  if (kind === "u64le") bytes.writeBigUInt64LE(BigInt(count));
+  else bytes.writeUInt32BE(count);
+  return bytes;
 }

@@ -1,23 +1,14 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
+import { badOption } from "../../errors.ts";
 import { SCALAR_BYTES } from "../../input/scalars.ts";
-import { describeGroup, generateInstance } from "../../testing/index.ts";
+import { generateInstance } from "../../testing/index.ts";
 import type { Format } from "../../types.ts";
-import { groupOf, withEngine } from "../engine.ts";
-import { usageError } from "../failure.ts";
-import {
-  choice,
-  curveOption,
-  defineCommand,
-  type EngineFlags,
-  formatOption,
-  type InstanceFlags,
-  instanceOptions,
-  option,
-} from "../flags.ts";
+import { groupOf, layoutOf, withEngine } from "../engine.ts";
+import { choice, curveOption, defineCommand, type EngineFlags, formatOption, option } from "../flags.ts";
 import { STANDARD_STREAM } from "../input.ts";
+import { type InstanceFlags, instanceOptions } from "../instance.ts";
 import { createOutput, textLines } from "../output.ts";
-import { formatSizes } from "../points.ts";
 import { pointJson, pointText, print } from "../print.ts";
 import { reversed } from "../text/scalars.ts";
 
@@ -53,20 +44,20 @@ async function gen(flags: GenFlags): Promise<void> {
     [flags.points, flags.scalars].includes(STANDARD_STREAM) ||
     resolve(flags.points) === resolve(flags.scalars)
   ) {
-    throw usageError("--points and --scalars must name two different files; standard output gets the sum");
+    throw badOption("--points and --scalars must name two different files; standard output gets the sum");
   }
   const [pointsOut, scalarsOut] = [await createOutput(flags.points), await createOutput(flags.scalars)];
   await withEngine(flags.curve, flags, async (engine) => {
     const group = groupOf(engine, flags.group);
     const { curve, format, count, seed, distribution, text } = flags;
-    const size = formatSizes(group, format)[format];
+    const { size, scalarFormat: implied } = layoutOf(group, format);
     const { points, scalars, expected } = await generateInstance(group, {
       n: count,
       seed,
       format,
       distribution,
     });
-    const scalarFormat = flags.scalarFormat ?? describeGroup(group).formats[format]?.scalarFormat ?? "le";
+    const scalarFormat = flags.scalarFormat ?? implied ?? "le";
 
     await pointsOut.write(text || Array.isArray(points) ? textLines(points, size) : [points]);
     await scalarsOut.write(

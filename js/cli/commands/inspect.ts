@@ -1,26 +1,34 @@
 import type { Command } from "commander";
+import { badFile } from "../../errors.ts";
 import { readTableInfo, readWtns } from "../../files/index.ts";
-import { badFile, chunksOf, type Section } from "../../files/source.ts";
 import { SCALAR_BYTES } from "../../input/scalars.ts";
+import { CURVES, type Curve } from "../../manifest.ts";
+import { chunksOf, type Section } from "../../source/file.ts";
 import { readPointContainer, sectionLengths } from "../containers.ts";
 import { groupOf, withEngine } from "../engine.ts";
 import { inFile } from "../failure.ts";
-import { defineCommand, type EngineFlags, option } from "../flags.ts";
-import { type Input, openInput } from "../input.ts";
+import { choice, defineCommand, type EngineFlags, option } from "../flags.ts";
+import { type Input, openInput, refuseOtherKind } from "../input.ts";
 import { Digest } from "../integrity.ts";
 import { print } from "../print.ts";
 import { progressBar } from "../progress.ts";
 
 interface InspectFlags extends EngineFlags {
   check: boolean;
+  curve?: Curve;
 }
 
 export function inspectCommand(): Command {
-  const options = [option("--no-check", "read only a table's header, without loading and hashing it")];
-  return defineCommand("inspect", "describe a table, zkey, ptau, wtns or KZG setup", options, [
-    "srs.table",
-    "circuit.zkey --json",
-  ])
+  const options = [
+    option("--no-check", "read only a table's header, without loading and hashing it"),
+    choice("--curve <curve>", "the curve of halo2's params, where their points fit several", CURVES),
+  ];
+  return defineCommand(
+    "inspect",
+    "describe a table, zkey, ptau, wtns, KZG setup or halo2's params",
+    options,
+    ["srs.table", "circuit.zkey --json"],
+  )
     .argument("<file>", "the file, gzipped or not; - is standard input")
     .action(inspect);
 }
@@ -37,10 +45,11 @@ async function describe(input: Input, flags: InspectFlags): Promise<object> {
     const { scalars, ...header } = await readWtns(input.content);
     return { ...header, length: scalars.length / SCALAR_BYTES };
   }
-  const container = await readPointContainer(input);
+  const container = await readPointContainer(input, flags.curve);
   if (!container) {
+    await refuseOtherKind(input);
     throw badFile(
-      "this is not a table, zkey, ptau, wtns or KZG setup; plain points and scalars have no header",
+      "this is not a table, zkey, ptau, wtns, KZG setup or halo2's params; plain points and scalars have no header",
     );
   }
   const { points: _points, lagrange: _lagrange, ...header } = container;

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
+import { badOption } from "../../errors.ts";
 import type { Tuning } from "../../types.ts";
 import { loadBases } from "../bases.ts";
 import { groupOf, tuningOf, withEngine } from "../engine.ts";
-import { usageError } from "../failure.ts";
 import {
   byteSize,
   defineCommand,
@@ -47,7 +47,7 @@ export function precomputeCommand(): Command {
 async function precompute(flags: PrecomputeFlags): Promise<void> {
   const isPiped = flags.out === STANDARD_STREAM;
   if (isPiped && (flags.json || process.stdout.isTTY)) {
-    throw usageError(
+    throw badOption(
       "a table cannot go to a terminal, or share standard output with --json; give --out a file",
     );
   }

@@ -1,10 +1,11 @@
 import type { Command } from "commander";
+import { badOption } from "../../errors.ts";
 import { readTableInfo } from "../../files/index.ts";
 import { SCALAR_BYTES } from "../../input/scalars.ts";
 import type { Bases, Curve, Format, Group, GroupName, Tuning } from "../../types.ts";
 import { loadBases } from "../bases.ts";
-import { groupOf, tuningOf, withEngine } from "../engine.ts";
-import { inFile, usageError } from "../failure.ts";
+import { groupOf, layoutOf, tuningOf, withEngine } from "../engine.ts";
+import { inFile } from "../failure.ts";
 import {
   choice,
   defineCommand,
@@ -18,10 +19,10 @@ import {
   tuningOptions,
 } from "../flags.ts";
 import { openInput } from "../input.ts";
-import { blaming, checkAgreement, checkFormat, openPointFiles } from "../points.ts";
+import { blaming, checkAgreement, openPointFiles, type PointFiles } from "../points.ts";
 import { pointJson, pointText, print } from "../print.ts";
 import { progressBar } from "../progress.ts";
-import { type Counterpart, readScalars } from "../scalars.ts";
+import { checkCount, partOfWitness, readScalars } from "../scalars.ts";
 
 interface RunFlags extends EngineFlags, PointFlags, ScalarFlags, Tuning {
   table?: string;
@@ -32,7 +33,7 @@ interface RunFlags extends EngineFlags, PointFlags, ScalarFlags, Tuning {
 }
 
 /** Files of points, or a table, opened but not yet loaded. */
-interface BasesSource extends Omit<Counterpart, "group"> {
+interface BasesSource extends Partial<Pick<PointFiles, "format" | "meets">> {
   curve: Curve;
   group: GroupName;
   load(group: Group): Promise<Bases>;
@@ -53,7 +54,7 @@ export function runCommand(): Command {
       "be",
       "montgomery",
     ]),
-    option("--reduce", "take scalars modulo the group order, rather than refuse large ones"),
+    option("--reduce", "take scalars modulo the group order, rather than refuse large or negative ones"),
     option("--offset <n>", "the scalars meet the points from this index on, and may be fewer", integer()),
     formatOption("--output <format>", "format of the sum; that of the points if not given"),
     ...tuningOptions("accumulator", "window", "glv"),
@@ -70,9 +71,19 @@ async function run(flags: RunFlags): Promise<void> {
   const input = await openInput(flags.scalars, flags);
   await withEngine(source.curve, flags, async (engine) => {
     const group = groupOf(engine, source.group);
-    for (const format of [source.format, flags.output]) if (format) checkFormat(group, format);
-    const { bytes, scalarFormat, lines } = await readScalars(input, { ...source, group }, flags);
+    const defaultFormat = (source.format && layoutOf(group, source.format).scalarFormat) ?? undefined;
+    if (flags.output) layoutOf(group, flags.output);
+    const given = await readScalars(input, { curve: source.curve, defaultFormat }, flags);
+    const { meets } = source;
+    // An offset places a list of scalars, but cannot make a wtns file this circuit's.
+    const isPlaced = flags.offset !== undefined && (input.kind !== "wtns" || !meets);
+    const scalars =
+      typeof meets === "object" && !isPlaced
+        ? await inFile(input.name, () => partOfWitness(given, meets))
+        : given;
     const bases = await source.load(group);
+    if (!isPlaced) await inFile(input.name, () => checkCount(scalars, bases.length, meets === "quotient"));
+    const { bytes, scalarFormat, lines } = scalars;
     const count = Math.floor(bytes.length / SCALAR_BYTES);
     const { offset, output, reduce } = flags;
     const onProgress = progressBar("Multiplying");
@@ -90,7 +101,7 @@ async function run(flags: RunFlags): Promise<void> {
 }
 
 async function openPoints(flags: RunFlags): Promise<BasesSource> {
-  if (!flags.points) throw usageError("give --points or --table");
+  if (!flags.points) throw badOption("give --points or --table");
   const files = await openPointFiles(flags);
   return { ...files, load: (group) => loadBases(files, group, flags) };
 }

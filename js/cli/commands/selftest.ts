@@ -1,9 +1,10 @@
 import type { Command } from "commander";
 import { messageOf } from "../../errors.ts";
 import { detectFeatures } from "../../index.ts";
+import { BACKENDS, CURVES } from "../../manifest.ts";
 import { generateInstance } from "../../testing/index.ts";
 import type { Curve, Group } from "../../types.ts";
-import { CURVES, withEngine } from "../engine.ts";
+import { withEngine } from "../engine.ts";
 import { curveOption, defineCommand, type EngineFlags } from "../flags.ts";
 import { pointText, print } from "../print.ts";
 import { progressBar } from "../progress.ts";
@@ -52,9 +53,8 @@ async function selftest(flags: SelftestFlags): Promise<void> {
 }
 
 async function usableBackends({ mode }: EngineFlags): Promise<Backend[]> {
-  const { fma, simd } = await detectFeatures();
-  const usable = { fma, simd, portable: mode !== "shared" };
-  return (["fma", "simd", "portable"] as const).filter((backend) => usable[backend]);
+  const usable = { ...(await detectFeatures()), portable: mode !== "shared" };
+  return BACKENDS.filter((backend) => usable[backend]);
 }
 
 async function check(curve: Curve, flags: EngineFlags): Promise<Check> {

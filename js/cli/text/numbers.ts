@@ -17,6 +17,7 @@ export interface NumberList {
 const DECIMAL = /^\+?(\d+)(?:n|\.0)?$/;
 const EXPONENT = /^[+-]?(?:\d*[.,]\d+e[+-]?|\d+e[+-]|[1-9]e)\d{1,3}$/i;
 const PREFIX = /^0x/i;
+const BINARY = /^0b[01]+$/i;
 /** The most digits that a program prints for a double before it pads with zeros. */
 const DOUBLE_DIGITS = 17;
 
@@ -70,6 +71,13 @@ function inferRadix(words: Word[], width: number): Radix {
   const doubtful = numerals.filter((word) => isPlain(word) && !/^0*\d$/.test(word.text));
   const fix = "add 0x, or give --radix 10 or --radix 16";
 
+  const binary = numerals.find((word) => BINARY.test(word.text) && !isFullWidth(word));
+  if (binary) {
+    throw lineError(
+      binary.line,
+      `${excerpt(binary.text)} is ambiguous: write it in decimal if it is binary, or give --radix 16 if it is hex`,
+    );
+  }
   if (lettered) {
     // One typing error in a decimal file must not turn all of it into hex.
     const short = doubtful.find((word) => !isFullWidth(word));

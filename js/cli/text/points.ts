@@ -1,7 +1,20 @@
 import { excerpt } from "../../files/text.ts";
 import type { Point } from "../../types.ts";
+import { oneColumn, parseTable } from "./columns.ts";
 import { hexDigitsOf, parseNumbers, type Radix } from "./numbers.ts";
-import { lineError, parseRows } from "./rows.ts";
+import { lineError, type Word } from "./rows.ts";
+
+const HEX_COLUMN = oneColumn(/^(?:point|hex|value)s?$/);
+const COORDINATES = {
+  g1: [
+    ["x", "y", "z"],
+    ["x", "y"],
+  ],
+  g2: [
+    ["x.c0", "x.c1", "y.c0", "y.c1", "z.c0", "z.c1"],
+    ["x.c0", "x.c1", "y.c0", "y.c1"],
+  ],
+};
 
 export interface TextPoints<Points> {
   points: Points;
@@ -15,7 +28,7 @@ export function parseEncodedPoints(
   format: string,
   sizes: Record<string, number>,
 ): TextPoints<Uint8Array> {
-  const rows = parseRows(text);
+  const { rows } = parseTable(text, HEX_COLUMN, 16);
   const pointDigits = 2 * sizes[format];
   const lines: number[] = [];
   const items = rows.map((row) => {
@@ -50,21 +63,45 @@ export interface CoordinateSyntax {
   radix?: Radix;
 }
 
-/** Points as their affine coordinates. */
+/** Points as their affine coordinates, perhaps with the z of snarkjs's JSON. */
 export function parseCoordinates(text: string, syntax: CoordinateSyntax): TextPoints<Point[]> {
-  const rows = parseRows(text);
-  const names = syntax.group === "g1" ? ["x", "y"] : ["x.c0", "x.c1", "y.c0", "y.c1"];
-  const misfit = rows.find((row) => row.length !== names.length);
+  const { group, fieldBytes, radix } = syntax;
+  const [projective, affine] = COORDINATES[group];
+  const table = parseTable(text, { meaningOf: coordinateNamed, choices: COORDINATES[group] }, radix);
+  const fits = (row: Word[]) => row.length === affine.length || row.length === projective.length;
+  const isLonePoint = table.isList && !table.rows.some(fits) && fits(table.rows.flat());
+  const rows = isLonePoint ? [table.rows.flat()] : table.rows;
+  const misfit = rows.find((row) => !fits(row));
   if (misfit) {
     throw lineError(
       misfit[0].line,
-      `a point of ${syntax.group} has ${names.length} numbers (${names.join(", ")}), and this item has ${misfit.length}`,
+      `a point of ${group} has ${affine.length} numbers (${affine.join(", ")}), or ${projective.length} with z, and this item has ${misfit.length}`,
     );
   }
-  const { values } = parseNumbers(rows.flat(), syntax.fieldBytes, syntax.radix);
-  const points = rows.map((_, i) => {
-    const [a, b, c, d] = values.slice(i * names.length, (i + 1) * names.length);
-    return syntax.group === "g1" ? { x: a, y: b } : { x: { c0: a, c1: b }, y: { c0: c, c1: d } };
+  const { values } = parseNumbers(rows.flat(), fieldBytes, radix);
+  let end = 0;
+  const points = rows.map((row) => {
+    end += row.length;
+    const [a, b, c, d] = withoutZ(values.slice(end - row.length, end), affine.length, row[0].line);
+    return group === "g1" ? { x: a, y: b } : { x: { c0: a, c1: b }, y: { c0: c, c1: d } };
   });
   return { points, lines: rows.map(([word]) => word.line) };
+}
+
+/** "x" for x or point_x; "x.c0" for x0, x_c0 or x.a0. */
+function coordinateNamed(name: string): string | undefined {
+  const [, axis, half] = /(?:^|[^a-z])([xyz])(?:[\W_]*[ac]?([01]))?$/.exec(name) ?? [];
+  return half ? `${axis}.c${half}` : axis;
+}
+
+function withoutZ(numbers: bigint[], affineLength: number, line: number): bigint[] {
+  const affine = numbers.slice(0, affineLength);
+  const [z = 1n, imaginary = 0n] = numbers.slice(affineLength);
+  if (z === 1n && imaginary === 0n) return affine;
+  // Beside other coordinates, a 0 may be a flag that says "not infinity".
+  if (z === 0n && imaginary === 0n && affine.every((each) => each <= 1n)) return affine.fill(0n);
+  throw lineError(
+    line,
+    "the point is ambiguous: its z is not 1, so it may be Jacobian or projective; write affine coordinates, and 0, 1, 0 for infinity",
+  );
 }

@@ -1,8 +1,7 @@
 // The syntax of text input: a JSON array, or one item a line. One lenient grammar reads both, since
 // JSON.parse would round large numbers and forget on which line each stood.
 
-import type { MsmError } from "../../errors.ts";
-import { badFile } from "../../files/source.ts";
+import { badFile, type MsmError } from "../../errors.ts";
 import { countLineBreaks, excerpt } from "../../files/text.ts";
 
 export interface Word {
@@ -14,6 +13,12 @@ export interface Word {
 
 /** One item: a scalar, an encoded point, or the coordinates of a point in the order x, y; c0, c1. */
 export type Row = [Word, ...Word[]];
+
+export interface Rows {
+  rows: Row[];
+  /** Whether the text is one array, rather than lines. */
+  isList: boolean;
+}
 
 export const MAX_WORDS = 2 ** 22;
 /** A list of points, of coordinates, of their two halves. */
@@ -44,13 +49,13 @@ export function lineError(line: number, problem: string): MsmError {
   return badFile(`line ${line}: ${problem}`);
 }
 
-/** The items of a text. */
-export function parseRows(text: string): Row[] {
-  const parser = new Parser(text);
+/** The items of a text, from a line on. */
+export function parseRows(text: string, firstLine = 1): Rows {
+  const parser = new Parser(text, firstLine);
   const first = parser.peek();
   const items = first?.mark === "[" ? parser.items(0) : undefined;
   parser.skipSeparators();
-  if (items && !parser.peek()) return items;
+  if (items && !parser.peek()) return { rows: items, isList: true };
 
   // The brackets, if any, held only the first of several lines.
   const rows: Row[] = items ? [rowOf(items.flat(), first?.line ?? 1)] : [];
@@ -61,7 +66,7 @@ export function parseRows(text: string): Row[] {
     else rows.push(words);
     parser.skipSeparators();
   }
-  return rows;
+  return { rows, isList: false };
 }
 
 function rowOf(words: Word[], line: number): Row {
@@ -83,13 +88,16 @@ interface Token {
 
 class Parser {
   readonly #text: string;
-  #position = 0;
-  #line = 1;
+  #position: number;
+  #line: number;
   #words = 0;
   #next: Token | undefined;
 
-  constructor(text: string) {
+  constructor(text: string, firstLine: number) {
     this.#text = text;
+    this.#line = firstLine;
+    this.#position =
+      new RegExp(`(?:[^\\r\\n]*(?:\\r\\n?|\\n|$)){${firstLine - 1}}`).exec(text)?.[0].length ?? 0;
     this.#next = this.#scan();
   }
 
@@ -106,7 +114,8 @@ class Parser {
     const token = this.#next;
     if (!token) throw lineError(this.#line, "the text ends where a value should be");
     if (token.mark === "{") return this.#object(depth);
-    if (token.mark === "[" || token.mark === "(") return rowOf(this.items(depth).flat(), token.line);
+    if (token.mark === "[") return rowOf(this.items(depth).flat(), token.line);
+    if (token.mark === "(") return this.#tuple(depth, token.line);
     if (token.mark) {
       const problem = PUNCTUATION.includes(token.mark) ? "stands where a value should be" : "is not closed";
       throw lineError(token.line, `${excerpt(token.text)} ${problem}`);
@@ -120,6 +129,15 @@ class Parser {
 
   items(depth: number): Row[] {
     return this.#bracketed(depth, () => this.value(depth + 1));
+  }
+
+  #tuple(depth: number, line: number): Row {
+    const row = rowOf(this.items(depth).flat(), line);
+    if (row.length > 1) return row;
+    throw lineError(
+      line,
+      `${excerpt(`(${row[0].text})`)} is ambiguous: a spreadsheet writes a negative number so; leave the brackets out`,
+    );
   }
 
   #object(depth: number): Row {

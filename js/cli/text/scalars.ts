@@ -1,10 +1,13 @@
 import { excerpt, hexDigits } from "../../files/text.ts";
 import { SCALAR_BYTES } from "../../input/scalars.ts";
 import type { ScalarFormat } from "../../types.ts";
-import { parseNumbers, type Radix } from "./numbers.ts";
-import { lineError, parseRows, type Row, type Word } from "./rows.ts";
+import { oneColumn, parseTable } from "./columns.ts";
+import { type NumberList, parseNumbers, type Radix } from "./numbers.ts";
+import { lineError, type Row, type Word } from "./rows.ts";
 
 const SCALAR_DIGITS = 2 * SCALAR_BYTES;
+const COLUMN = oneColumn(/^(?:scalar|value|witness)s?$/);
+const MINUS = /^[-\u2212](?=[\da-f])/i;
 
 export interface ScalarSyntax {
   order: bigint;
@@ -21,11 +24,19 @@ export interface Scalars {
   scalarFormat?: ScalarFormat;
   /** For text, the line of each scalar. */
   lines?: number[];
+  /** Whether they are written as snarkjs writes a witness in JSON: strings, of which the first is "1". */
+  isWitness?: boolean;
 }
 
 /** Scalars written as numbers, or as the hex of their bytes. */
 export function parseScalars(text: string, syntax: ScalarSyntax): Scalars {
-  const words = parseRows(text).map(onlyWord);
+  const { rows, isList } = parseTable(text, COLUMN, syntax.radix);
+  const words = rows.map(onlyWord);
+  const isWitness = isList && words[0]?.text === "1" && !words[0].isJsonNumber;
+  return { ...decodeWords(words, syntax), isWitness };
+}
+
+function decodeWords(words: Word[], syntax: ScalarSyntax): Scalars {
   const { scalarFormat, defaultFormat } = syntax;
   if (syntax.radix !== 10 && words.length > 0 && words.every(isDump)) {
     const dumps = words.map((word) => hexDigits(word.text) as string);
@@ -36,7 +47,7 @@ export function parseScalars(text: string, syntax: ScalarSyntax): Scalars {
     };
   }
 
-  const { values, isFullWidthHex } = parseNumbers(words, SCALAR_BYTES, syntax.radix);
+  const { values, isFullWidthHex } = parseSigned(words, syntax);
   const lines = words.map((word) => word.line);
   const bytes = Buffer.alloc(values.length * SCALAR_BYTES);
   values.forEach((value, i) => {
@@ -45,6 +56,25 @@ export function parseScalars(text: string, syntax: ScalarSyntax): Scalars {
   if (isFullWidthHex && scalarFormat) return { bytes, scalarFormat, lines };
   if (isFullWidthHex && defaultFormat !== "be") checkByteOrder(words, values, reversed(bytes), syntax);
   return { bytes: reversed(bytes), scalarFormat: scalarFormat === "montgomery" ? scalarFormat : "le", lines };
+}
+
+/** A negative number stands for its residue, if the user has asked to reduce. */
+function parseSigned(words: Word[], { order, radix, reduce }: ScalarSyntax): NumberList {
+  const isNegative = (word: Word) => MINUS.test(word.text);
+  const negative = words.find(isNegative);
+  if (!negative) return parseNumbers(words, SCALAR_BYTES, radix);
+  if (!reduce) {
+    throw lineError(
+      negative.line,
+      `${excerpt(negative.text)} is negative; give --reduce to take it modulo the group order`,
+    );
+  }
+  const magnitudes = words.map((word) => ({ ...word, text: word.text.replace(MINUS, "") }));
+  const { values } = parseNumbers(magnitudes, SCALAR_BYTES, radix);
+  return {
+    values: values.map((value, i) => (isNegative(words[i]) ? (order - (value % order)) % order : value)),
+    isFullWidthHex: false,
+  };
 }
 
 /** Turns little-endian scalars into big-endian ones, and back. */

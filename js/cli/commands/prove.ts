@@ -1,0 +1,104 @@
+import { resolve } from "node:path";
+import type { Command } from "commander";
+import { badOption } from "../../errors.ts";
+import { readZkey } from "../../files/zkey.ts";
+import { proveOnce } from "../../groth16/prover.ts";
+import type { Section, Validation } from "../../types.ts";
+import { engineOptionsOf } from "../engine.ts";
+import { inFile } from "../failure.ts";
+import { defineCommand, type EngineFlags, option, outputPath, validateOption } from "../flags.ts";
+import { examine, type Input, openInput, STANDARD_STREAM } from "../input.ts";
+import { readJson } from "../json.ts";
+import { createOutput } from "../output.ts";
+import { print, remark } from "../print.ts";
+import { progressBar } from "../progress.ts";
+import { partOfWitness, readScalars } from "../scalars.ts";
+
+interface ProveFlags extends EngineFlags {
+  circuit?: string;
+  input?: string;
+  reduce?: boolean;
+  check: boolean;
+  validate?: Validation;
+  integrity?: string;
+}
+
+export function proveCommand(): Command {
+  const options = [
+    option("--circuit <file>", "circom's witness module, to compute the witness from --input"),
+    option("--input <file>", "the circuit's input signals, as JSON"),
+    option("--reduce", "take values modulo the group order, rather than refuse large ones"),
+    option("--no-check", "do not verify the proof before writing it"),
+    validateOption(),
+    option("--integrity <hash>", "refuse a key that lacks this hash, sha256-<base64>"),
+  ];
+  return defineCommand("prove", "make a Groth16 proof that snarkjs verifies", options, [
+    "circuit.zkey witness.wtns proof.json public.json",
+    "circuit.zkey --circuit circuit.wasm --input input.json proof.json public.json",
+  ])
+    .usage("[options] <zkey> [witness] <proof> <public>")
+    .argument("<zkey>", "the proving key, gzipped or not")
+    .argument("<files...>", "the witness (wtns or JSON) unless --input is given, then the two files to write")
+    .action(prove);
+}
+
+async function prove(zkey: string, files: string[], flags: ProveFlags): Promise<void> {
+  const { circuit, input, validate, integrity, reduce, check } = flags;
+  const [proofPath, publicPath] = outputPathsOf(files, flags);
+  // The prover unpacks the key itself, after checking the file as it was given.
+  const key = await openInput(zkey, { binary: true });
+  const module = circuit === undefined ? undefined : await openInput(circuit);
+  const from =
+    input === undefined
+      ? { witness: await readWitness(files[0], key, flags) }
+      : { input: (await readJson(input)).value };
+  const inputs = [zkey, input ?? files[0], circuit ?? zkey];
+  const [proofOut, publicOut] = [
+    await createOutput(proofPath, inputs),
+    await createOutput(publicPath, inputs),
+  ];
+
+  const { proof, publicSignals, info } = await proveOnce(key.content, from, {
+    ...engineOptionsOf(flags),
+    circuit: module?.content,
+    validate,
+    integrity,
+    reduce,
+    check,
+    onLog: remark,
+    onProgress: progressBar("Proving"),
+  });
+
+  await proofOut.write([`${JSON.stringify(proof, null, 1)}\n`]);
+  await publicOut.write([`${JSON.stringify(publicSignals, null, 1)}\n`]);
+  await proofOut.commit();
+  await publicOut.commit();
+  for (const note of info.notes) remark(`note: ${note}`);
+  if ([proofPath, publicPath].includes(STANDARD_STREAM)) return;
+  const outcome = { proof: proofPath, public: publicPath, verified: check, curve: proof.curve, ...info };
+  print(flags, outcome, `Wrote ${proofPath} and ${publicPath}${check ? "" : ", unchecked"}`);
+}
+
+function outputPathsOf(files: string[], { circuit, input }: ProveFlags): string[] {
+  if ((circuit === undefined) !== (input === undefined)) throw badOption("--circuit and --input go together");
+  if (files.length !== (input === undefined ? 3 : 2)) {
+    const witness =
+      input === undefined ? "a witness, or --circuit and --input, and then " : "no witness, only ";
+    throw badOption(`after the key, give ${witness}the files for the proof and the public signals`);
+  }
+  const paths = files.slice(-2).map(outputPath);
+  if (resolve(paths[0]) === resolve(paths[1])) {
+    throw badOption("the proof and the public signals need two different files");
+  }
+  return paths;
+}
+
+/** A wtns file as it is, or the scalars of any other. */
+async function readWitness(path: string, key: Input, { reduce }: ProveFlags): Promise<Section> {
+  const input = await openInput(path);
+  if (input.kind === "wtns") return input.content;
+  const { content } = await examine(key);
+  const { curve, nVars } = await inFile(key.name, () => readZkey(content));
+  const scalars = await readScalars(input, { curve, defaultFormat: "le" }, { reduce });
+  return inFile(input.name, () => partOfWitness(scalars, { nVars, start: 0 }).bytes);
+}
