@@ -2,6 +2,7 @@
 
 import { readZkey } from "msm-wasm/files";
 import { accelerate } from "msm-wasm/snarkjs";
+import { onSubmit, pickedOr } from "../form.js";
 
 async function prove(zkey, witness) {
   // An app knows its curve, and calls `accelerate` once at start-up.
@@ -14,24 +15,14 @@ async function prove(zkey, witness) {
   }
 }
 
-const form = document.querySelector("form");
-const status = document.querySelector("[role=status]");
-const bytesOf = async (input) => new Uint8Array(await input.files[0].arrayBuffer());
-
-form.addEventListener("submit", async (event) => {
-  event.preventDefault();
-  status.textContent = "Proving...";
-  try {
-    const zkey = await bytesOf(form.zkey);
-    const { proof, publicSignals, calls } = await prove(zkey, await bytesOf(form.witness));
-    const isValid = await snarkjs.groth16.verify(
-      await snarkjs.zKey.exportVerificationKey(zkey),
-      publicSignals,
-      proof,
-    );
-    document.querySelector("pre").textContent = JSON.stringify({ proof, publicSignals }, null, 2);
-    status.textContent = `The proof is ${isValid ? "valid" : "invalid"}; msm-wasm served ${calls} MSMs.`;
-  } catch (error) {
-    status.textContent = `Failed: ${error.message}`;
-  }
+onSubmit(async (fields) => {
+  const zkey = await pickedOr(fields.zkey, "../samples/adult.zkey");
+  const witness = await pickedOr(fields.witness, "../samples/adult.wtns");
+  const { proof, publicSignals, calls } = await prove(zkey, witness);
+  const verificationKey = await snarkjs.zKey.exportVerificationKey(zkey);
+  const isValid = await snarkjs.groth16.verify(verificationKey, publicSignals, proof);
+  return [
+    `The proof is ${isValid ? "valid" : "invalid"}; msm-wasm served ${calls} MSMs.`,
+    JSON.stringify({ proof, publicSignals }, null, 2),
+  ];
 });

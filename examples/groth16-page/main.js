@@ -1,0 +1,13 @@
+import { createProver } from "msm-wasm/groth16";
+import { onSubmit } from "../form.js";
+
+let prover;
+
+onSubmit(async ({ birthYear }) => {
+  // The key is loaded once, and serves every later proof.
+  prover ??= await createProver("../samples/adult.zkey", { circuit: "../samples/adult.wasm" });
+  const input = { year: new Date().getFullYear(), birthYear: birthYear.value };
+  // The prover verifies a proof before it returns it.
+  const { proof, publicSignals } = await prover.fullProve(input);
+  return ["The proof is valid.", JSON.stringify({ proof, publicSignals }, null, 2)];
+});
