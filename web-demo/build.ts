@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { build, type InlineConfig } from "vite";
 import { buildArkworksWasm } from "../bench/host/builds.ts";
 import manifest from "../package.json" with { type: "json" };
+import { buildCircuit, type CircuitFiles, circuitPlugin } from "./circuit.ts";
 import { licensePlugins } from "./licenses.ts";
 
 /** What building and serving the site have in common. */
@@ -12,16 +13,31 @@ export const SITE: InlineConfig = {
   base: "./",
 };
 
+/** The site's files that take long to make. */
+export interface Parts {
+  arkworks: string;
+  circuit: CircuitFiles;
+}
+
 /** Writes the static site. The package must have been built. */
-export async function buildSite(outDir = join(import.meta.dirname, "dist")): Promise<string> {
+export async function buildSite(outDir = join(import.meta.dirname, "dist"), parts?: Parts): Promise<string> {
+  const { arkworks, circuit } = parts ?? {
+    arkworks: await buildArkworksWasm(),
+    circuit: await buildCircuit(),
+  };
   const licenses = licensePlugins();
   await build({
     ...SITE,
     logLevel: "warn",
-    resolve: { alias: [{ find: /^arkworks-peer\.wasm/, replacement: await buildArkworksWasm() }] },
+    resolve: { alias: [{ find: /^arkworks-peer\.wasm/, replacement: arkworks }] },
     define: { PACKAGE_VERSION: JSON.stringify(manifest.version) },
-    plugins: [licenses.collect, licenses.emit],
-    worker: { format: "es", plugins: () => [licenses.collect] },
+    plugins: [circuitPlugin(circuit), licenses.collect, licenses.emit],
+    // A worker starts from a downloaded copy, which can import nothing.
+    worker: {
+      format: "es",
+      plugins: () => [licenses.collect],
+      rolldownOptions: { output: { codeSplitting: false } },
+    },
     // The page's content security policy forbids the data: URLs that inlining makes.
     build: {
       outDir,

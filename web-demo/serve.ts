@@ -2,7 +2,7 @@ import basicSsl from "@vitejs/plugin-basic-ssl";
 import { Command, InvalidArgumentError } from "commander";
 import qrcode from "qrcode-terminal";
 import { preview } from "vite";
-import { ISOLATION_HEADERS } from "../tests/support/server.ts";
+import { ISOLATION_HEADERS } from "../tooling/server.ts";
 import { buildSite, SITE } from "./build.ts";
 
 function parsePort(text: string): number {

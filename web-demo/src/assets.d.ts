@@ -1,5 +1,7 @@
-/** Vite copies the file into the site, and the import is its address. */
-declare module "*?url" {
-  const url: string;
-  export default url;
+/// <reference types="vite/client" />
+
+/** The addresses of the built-in circuit's files, and their bytes in all. The build makes them. */
+declare module "virtual:circuit" {
+  export const urls: { key: string; circuit: string; input: string };
+  export const bytes: number;
 }

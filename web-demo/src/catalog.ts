@@ -1,16 +1,11 @@
-/** What the page can run, and the names that it shows for each. */
+/** What the page can run, and the names that it shows for each. The curves and backends are the manifest's. */
 
-import type { Accumulator, Curve, GroupName } from "msm-wasm";
+import type { Accumulator, Backend, Curve, GroupName } from "msm-wasm";
+import { CURVE_GROUPS, CURVE_TITLES, CURVES } from "../../js/manifest.ts";
 
-export const CURVES = {
-  "bls12-377": { name: "BLS12-377", hasG2: true, load: () => import("msm-wasm/bls12-377") },
-  "bls12-381": { name: "BLS12-381", hasG2: true, load: () => import("msm-wasm/bls12-381") },
-  bn254: { name: "BN254", hasG2: true, load: () => import("msm-wasm/bn254") },
-  pallas: { name: "Pallas", hasG2: false, load: () => import("msm-wasm/pallas") },
-  vesta: { name: "Vesta", hasG2: false, load: () => import("msm-wasm/vesta") },
-};
+export { BACKENDS, CURVE_GROUPS, CURVE_TITLES, CURVES } from "../../js/manifest.ts";
+
 export const GROUPS = { g1: "G1", g2: "G2" };
-export const BACKENDS = { fma: "FMA", simd: "SIMD", portable: "Portable" };
 export const MODES = { shared: "Shared", sharded: "Sharded", inline: "Inline" };
 export const ACCUMULATORS = { edwards: "Edwards", affine: "Affine", xyzz: "XYZZ" };
 export const SCALARS = { uniform: "Uniform", witness: "Witness-like" };
@@ -18,17 +13,27 @@ export const PEERS = {
   arkworks: "The ZPrize baseline, compiled to wasm",
   montgomery: "BLS12-381 G1 only; reserves 3 GiB",
 };
+export const PROOF_PHASES = { witness: "Witness", ntt: "NTT", msm: "MSM", check: "Check" };
 
 export type Peer = keyof typeof PEERS;
+export type ProofPhase = keyof typeof PROOF_PHASES;
 
 export interface Subject {
   curve: Curve;
   group: GroupName;
 }
 
+export const SUBJECTS: Subject[] = CURVES.flatMap((curve) =>
+  CURVE_GROUPS[curve].map((group) => ({ curve, group })),
+);
+
 export const keysOf = <T extends object>(table: T) => Object.keys(table) as (keyof T)[];
 
-export const subjectName = ({ curve, group }: Subject): string => `${CURVES[curve].name} ${GROUPS[group]}`;
+export const subjectName = ({ curve, group }: Subject): string => `${CURVE_TITLES[curve]} ${GROUPS[group]}`;
+
+/** The vector backends are named by their initials. */
+export const backendName = (backend: Backend): string =>
+  backend === "portable" ? "Portable" : backend.toUpperCase();
 
 export function accumulatorsFor({ curve, group }: Subject): Accumulator[] {
   const hasEdwardsForm = curve === "bls12-377" && group === "g1";

@@ -1,89 +1,93 @@
-import { conduct } from "./benchmark/conduct.ts";
-import { type Probe, probeDevice } from "./benchmark/device.ts";
-import { unfinishedLoop } from "./benchmark/reload-loop.ts";
+import { perform } from "./benchmark/perform.ts";
+import { probeDevice } from "./benchmark/probe.ts";
+import { Run } from "./benchmark/run.ts";
+import { unfinishedLoop } from "./benchmark/saved-loop.ts";
 import { newReport, type Report } from "./report/report.ts";
 import { describeRefusal, parseSettings, RUN_KINDS, type Settings, toQuery } from "./settings.ts";
+import { bindControls, showControls } from "./view/controls.ts";
 import { showDevice } from "./view/device.ts";
-import { byId, fill, notice } from "./view/dom.ts";
+import { nextPaint, showWarnings } from "./view/dom.ts";
 import { buildOptions, showOptions } from "./view/options.ts";
-import { showResults } from "./view/results.ts";
-import { onStart, showIdle, showProgress, showRunning } from "./view/run-bar.ts";
+import { buildOwnFiles, canProve, type OwnFiles, showOwnFiles } from "./view/own-files.ts";
+import { fetchChartsIfNeeded, showResults } from "./view/results.ts";
 
 const query = new URLSearchParams(location.search);
 const link = parseSettings(query);
 const resumed = unfinishedLoop();
 
-let settings = resumed?.settings ?? link.settings;
-let report: Report | undefined;
-let probed: { key: string; probe: Promise<Probe> } | undefined;
+let settings = link.settings;
+let files: OwnFiles = {};
+/** The latest run, in whatever stage. */
+let run: Run | undefined;
+/** Ends the probe. One engine lives at a time, since a phone may refuse the memory for a second. */
+let probing = new AbortController();
 
-/** What the current settings get on this device. An engine is started only if they differ, or the last one failed. */
-function probe(): Promise<Probe> {
-  const key = [settings.curve, settings.backend, settings.mode, settings.threads].join();
-  if (probed?.key === key) return probed.probe;
-  const asked = settings;
-  showDevice(undefined, asked);
-  // One engine at a time: a phone may refuse the memory for a second.
-  const current = { key, probe: Promise.resolve(probed?.probe).then(() => probeDevice(asked)) };
-  probed = current;
-  current.probe.then((found) => {
-    if (probed !== current) return;
-    showDevice(found, asked);
-    if (found.error !== undefined) probed = undefined;
-  });
-  return current.probe;
+/** Shows what the current settings get on this device. */
+async function probe(): Promise<void> {
+  probing.abort();
+  probing = new AbortController();
+  const { signal } = probing;
+  showDevice(undefined, settings);
+  const found = await probeDevice(settings, signal);
+  if (!signal.aborted) showDevice(found, settings);
 }
 
-function changeSettings(changed: Settings): void {
+function changeSettings(changed: Settings, problems: string[]): void {
   settings = changed;
   history.replaceState(null, "", location.pathname + toQuery(settings));
-  fill(byId("link-problems"));
-  showOptions(settings);
-  showResults(report, settings);
+  showWarnings("link-problems", []);
+  showOptions(settings, problems);
+  showResults(run?.report, settings);
   probe();
 }
 
-/** Lets the browser paint. A hidden tab paints nothing, so the wait is bounded. */
-function nextPaint(): Promise<void> {
-  return new Promise((resolve) => {
-    requestAnimationFrame(() => setTimeout(resolve));
-    setTimeout(resolve, 100);
-  });
+function changeFiles(changed: OwnFiles): void {
+  files = changed;
+  showOwnFiles(files);
+  showControls(run, canProve(files));
 }
 
-async function run(started: Report): Promise<void> {
-  const stop = new AbortController();
-  report = started;
-  const show = () => showResults(started, settings);
-  async function onRow(): Promise<void> {
-    await show();
-    await nextPaint();
-  }
-  byId("report").removeAttribute("data-done");
-  show();
-  showRunning(() => stop.abort());
-  await conduct({ report, signal: stop.signal, onProgress: showProgress, onRow }, probe);
-  showIdle();
-  await show();
-  const { device, info } = started;
-  if (device && info) showDevice({ device, info }, settings);
-  else probe();
+async function drawResults({ report, downloads }: Run): Promise<void> {
+  const { device, info, status } = report;
+  // A run's failed downloads are among its own notices.
+  if (device && info) showDevice({ device, info, failedDownloads: [] }, settings);
+  else if (status !== "running") probe();
+  if (status === "running") await fetchChartsIfNeeded(report, downloads);
+  await showResults(report, settings);
+  await nextPaint();
+}
+
+function start(report: Report): void {
+  probing.abort();
+  const onChange = () => showControls(run, canProve(files));
+  run = new Run(report, { onChange, onResults: drawResults });
+  onChange();
+  run.conduct((started) => perform(started, files));
 }
 
 const asked = query.get("run");
 const kind = RUN_KINDS.find((name) => name === asked);
 if (asked !== null && !kind) link.problems.push(describeRefusal("run", asked, RUN_KINDS));
-fill(byId("link-problems"), ...link.problems.map((problem) => notice(problem, "warning")));
+showWarnings("link-problems", link.problems);
 
 buildOptions(changeSettings);
 showOptions(settings);
-showDevice(resumed?.device && resumed.info && { device: resumed.device, info: resumed.info }, settings);
-onStart((chosen) => run(newReport(chosen, settings)));
-matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => showResults(report, settings));
+buildOwnFiles(changeFiles);
+showOwnFiles(files);
+showDevice(undefined, settings);
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () =>
+  showResults(run?.report, settings),
+);
 
-if (resumed) run(resumed);
-else if (kind) run(newReport(kind, settings));
-else {
-  showResults(undefined, settings);
-  probe();
-}
+showResults(undefined, settings);
+
+// Building the page and starting a run would together hold its thread for too long.
+nextPaint().then(() => {
+  bindControls(
+    (chosen) => start(newReport(chosen, settings)),
+    () => run?.stop(),
+  );
+  if (resumed) start(resumed);
+  else if (kind) start(newReport(kind, settings));
+  else probe();
+});

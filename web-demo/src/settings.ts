@@ -2,8 +2,8 @@ import type { Accumulator, Backend, Mode } from "msm-wasm";
 import {
   accumulatorsFor,
   BACKENDS,
+  CURVE_GROUPS,
   CURVES,
-  GROUPS,
   keysOf,
   MODES,
   type Peer,
@@ -46,7 +46,7 @@ export const DEFAULTS: Settings = {
   reloads: 20,
 };
 
-export const RUN_KINDS = ["quick", "compare", "reload"] as const;
+export const RUN_KINDS = ["quick", "compare", "reload", "proof"] as const;
 export type RunKind = (typeof RUN_KINDS)[number];
 
 const range = (first: number, last: number) => Array.from({ length: last - first + 1 }, (_, i) => first + i);
@@ -56,12 +56,12 @@ export type Choice = string | number;
 /** The values that each setting may take, given the curve and group. */
 export function choicesFor(subject: Subject): Record<keyof Settings, Choice[]> {
   return {
-    curve: keysOf(CURVES),
-    group: CURVES[subject.curve].hasG2 ? keysOf(GROUPS) : ["g1"],
+    curve: [...CURVES],
+    group: [...CURVE_GROUPS[subject.curve]],
     sizes: range(8, 20),
     scalars: keysOf(SCALARS),
     threads: ["auto", ...range(1, 16)],
-    backend: ["auto", ...keysOf(BACKENDS)],
+    backend: ["auto", ...BACKENDS],
     mode: ["auto", ...keysOf(MODES)],
     accumulator: ["auto", ...accumulatorsFor(subject)],
     table: [0, 16, 32, 64, 128, 256, 512, 1024],
@@ -97,9 +97,12 @@ export function parseSettings(query: URLSearchParams): { settings: Settings; pro
   return { settings, problems };
 }
 
+export const changedKeys = (settings: Settings): (keyof Settings)[] =>
+  keysOf(DEFAULTS).filter((key) => String(settings[key]) !== String(DEFAULTS[key]));
+
 /** The settings that differ from the defaults, as `?curve=bn254&sizes=8,10`. Empty if none does. */
 export function toQuery(settings: Settings): string {
-  const changed = keysOf(DEFAULTS).filter((key) => String(settings[key]) !== String(DEFAULTS[key]));
+  const changed = changedKeys(settings);
   return changed.length > 0 ? `?${changed.map((key) => `${key}=${settings[key]}`).join("&")}` : "";
 }
 

@@ -1,6 +1,6 @@
+import type { Contender } from "../contenders/contender.ts";
 import { counted } from "../format.ts";
 import type { Timing, Trial, WrongResult } from "../report/report.ts";
-import type { Contender } from "./contender.ts";
 
 /** Warm calls are repeated for about this long. */
 const WARM_BUDGET_MS = 500;
@@ -16,7 +16,8 @@ export type OnStage = (stage: string, share: number) => void;
 const toHex = (bytes: Uint8Array): string =>
   Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 
-function summarise(samples: number[]): { ms: number; spread?: number } {
+/** The median, and half the interquartile range as a share of it. */
+export function summarise(samples: number[]): { ms: number; spread?: number } {
   const sorted = [...samples].sort((a, b) => a - b);
   const last = sorted.length - 1;
   const ms = (sorted[Math.floor(last / 2)] + sorted[Math.ceil(last / 2)]) / 2;

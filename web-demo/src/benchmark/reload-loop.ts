@@ -1,30 +1,18 @@
 /** One checked MSM on each of many page loads. iOS frees a page's wasm memory late, so only this shows it running out. */
 
+import { abortable, onAbort } from "../../../js/util/abort.ts";
+import { engineContender, startEngine } from "../contenders/engine.ts";
 import { messageOf } from "../format.ts";
 import type { Outcome, Report, Setup } from "../report/report.ts";
-import { focusSize } from "../settings.ts";
-import { describeDevice } from "./device.ts";
-import { engineContender, startEngine } from "./engine.ts";
+import { focusSize, toQuery } from "../settings.ts";
 import { measure } from "./measure.ts";
 import type { Run } from "./run.ts";
+import { forgetLoop, markLeft, saveLoop } from "./saved-loop.ts";
 import { trialName } from "./schedule.ts";
 
-const STORAGE_KEY = "msm-wasm reload loop";
 /** Long enough to see the row, and to reach Stop. */
 const PAUSE_MS = 400;
 const ENDED_EARLY = "The page ended before its result, as when a browser kills it for using too much memory.";
-
-const save = (report: Report): void => sessionStorage.setItem(STORAGE_KEY, JSON.stringify(report));
-
-/** The report that the previous page load left to be continued. */
-export function unfinishedLoop(): Report | undefined {
-  try {
-    return JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "null") ?? undefined;
-  } catch {
-    // Storage is blocked, so no loop can have started.
-    return undefined;
-  }
-}
 
 function withRow(report: Report, outcome: Outcome, setup: Setup = { implementation: "msm-wasm" }): Report {
   const row = {
@@ -42,11 +30,12 @@ function trialOf({ settings }: Report) {
   return { curve, group, n: focusSize(settings), accumulator };
 }
 
-async function runRound({ report, signal, onProgress }: Run): Promise<Report> {
+async function runRound(run: Run): Promise<Report> {
+  const { report, signal } = run;
   const { settings, rows } = report;
   const trial = trialOf(report);
   const onStage = (stage: string, share: number) =>
-    onProgress({
+    run.advance({
       title: `Page load ${rows.length + 1} of ${settings.reloads}`,
       detail: `${trialName(trial)}: ${stage}`,
       fraction: (rows.length + share) / settings.reloads,
@@ -55,8 +44,8 @@ async function runRound({ report, signal, onProgress }: Run): Promise<Report> {
   try {
     onStage("starting", 0);
     // Like an app that the user reloads, the loop leaves its engine for the browser to clear up.
-    const engine = await startEngine(settings, signal);
-    signal.addEventListener("abort", () => engine.dispose());
+    const engine = await startEngine(settings, run);
+    onAbort(signal, () => engine.dispose());
     report.info ??= engine.info;
     const contender = engineContender(engine, settings, new Map());
     setup = contender.setup;
@@ -67,26 +56,35 @@ async function runRound({ report, signal, onProgress }: Run): Promise<Report> {
   }
 }
 
+/** Rejects when the run is stopped, which also calls off the reload. */
+function reload({ signal }: Run): Promise<never> {
+  // The next load scrolls to the results itself.
+  history.scrollRestoration = "manual";
+  location.reload();
+  onAbort(signal, () => window.stop());
+  return abortable(new Promise(() => {}), signal);
+}
+
 /** Runs this page load's round. Settles only if it was the last; otherwise the page reloads. */
 export async function continueLoop(run: Run): Promise<void> {
   const { report, signal } = run;
   const isOver = () => report.rows.length >= report.settings.reloads;
+  // With `run=reload` left in the address, any later load of it would begin another loop.
+  history.replaceState(null, "", location.pathname + toQuery(report.settings));
+  addEventListener("pagehide", markLeft);
+  // A browser may bring back the very page that the visitor left.
+  addEventListener("pageshow", ({ persisted }) => persisted && run.stop(), { signal });
   try {
-    report.device ??= await describeDevice();
     if (isOver()) return;
     // A page that is killed cannot say so. This is what the next load finds, unless the round ends.
-    save(withRow(report, { reason: ENDED_EARLY }));
+    saveLoop(withRow(report, { reason: ENDED_EARLY }));
     report.rows = (await runRound(run)).rows;
-    await run.onRow();
+    saveLoop(report);
+    await run.showResults();
     if (isOver()) return;
-    await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
-    signal.throwIfAborted();
-    save(report);
-    // The next load scrolls to the results itself.
-    history.scrollRestoration = "manual";
-    location.reload();
-    await new Promise((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
+    await abortable(new Promise((resolve) => setTimeout(resolve, PAUSE_MS)), signal);
+    await reload(run);
   } finally {
-    sessionStorage.removeItem(STORAGE_KEY);
+    forgetLoop();
   }
 }

@@ -1,9 +1,13 @@
-import { MsmError } from "msm-wasm";
+import { Downloads } from "../downloads/downloads.ts";
 import { byteSize, messageOf } from "../format.ts";
-import { isTimed, type Outcome, type Report, type Row, type Trial, timed } from "../report/report.ts";
-import { CannotRun, type Contender } from "./contender.ts";
-import { measure, type OnStage } from "./measure.ts";
-import { type Series, trialName } from "./schedule.ts";
+import { isWrong, type Report } from "../report/report.ts";
+import { keepInSight } from "./visibility.ts";
+
+/** Stop gives way to the start button. A tap that comes this soon was still meant for Stop. */
+const REST_MS = 1000;
+
+/** A run only moves forward through these. Its report is final from `resting`, and the next may start at `over`. */
+export type Stage = "running" | "stopping" | "resting" | "over";
 
 export interface Progress {
   title: string;
@@ -11,96 +15,82 @@ export interface Progress {
   fraction: number;
 }
 
-/** A run in progress, and whoever watches it. */
-export interface Run {
-  report: Report;
-  signal: AbortSignal;
-  onProgress(progress: Progress): void;
-  /** Settles once the page has drawn the new row, so that drawing never competes with timing. */
-  onRow(): Promise<void>;
+export interface RunWatcher {
+  /** The stage or the progress has changed. */
+  onChange(run: Run): void;
+  /** Settles once the page has drawn the report, so that drawing never competes with timing. */
+  onResults(run: Run): Promise<void>;
 }
 
-/** Turns "this device cannot" into a skip. Anything else ends the run. */
-function asSkip(error: unknown, signal: AbortSignal): Outcome {
-  signal.throwIfAborted();
-  if (error instanceof RangeError) return { reason: `The inputs do not fit in memory (${error.message}).` };
-  if (error instanceof MsmError && error.needed && error.allowed) {
-    return { reason: `It needs ${byteSize(error.needed)}, over the limit of ${byteSize(error.allowed)}.` };
-  }
-  const isLimit = error instanceof MsmError && ["OUT_OF_MEMORY", "UNSUPPORTED"].includes(error.code);
-  if (isLimit || error instanceof CannotRun) return { reason: messageOf(error) };
-  throw error;
-}
+/** The one state of a run. The buttons follow from `stage` and `progress`, and the results from `report`. */
+export class Run {
+  readonly report: Report;
+  readonly downloads: Downloads;
+  readonly #stop = new AbortController();
+  readonly #watcher: RunWatcher;
+  #stage: Stage = "running";
+  #progress: Progress = { title: "Starting", detail: "Checking this device", fraction: 0 };
 
-/** The bucket method's cost grows as n / log n. */
-const work = (n: number): number => n / Math.log2(n);
-
-function overTimeLimit({ limitSeconds }: Series, earlier: Row[], { n }: Trial): Outcome | undefined {
-  const previous = earlier.findLast(isTimed);
-  if (!limitSeconds || !previous) return;
-  const seconds = (previous.ms / 1000) * (work(n) / work(previous.n));
-  if (seconds <= limitSeconds) return;
-  return { reason: `It would take about ${Math.ceil(seconds)} s. The peer limit is ${limitSeconds} s.` };
-}
-
-async function runSeries(series: Series, run: Run, stageOf: (trial: Trial) => OnStage): Promise<void> {
-  const { report, signal } = run;
-  const rows: Row[] = [];
-  async function record(trial: Trial, outcome: Outcome, setup = series.setup): Promise<void> {
-    const row = { list: series.list, ...trial, ...setup, ...outcome };
-    rows.push(row);
-    report.rows.push(row);
-    await run.onRow();
+  constructor(report: Report, watcher: RunWatcher) {
+    this.report = report;
+    this.#watcher = watcher;
+    this.downloads = new Downloads(this.signal, {
+      onBytes: (name, received) => this.advance({ detail: `Downloading ${name}: ${byteSize(received)}` }),
+      onFailure: (notice) => report.failedDownloads.push(notice),
+    });
   }
 
-  let contender: Contender;
-  try {
-    stageOf(series.trials[0])("starting", 0);
-    contender = await series.start(signal);
-  } catch (error) {
-    const skip = asSkip(error, signal);
-    for (const trial of series.trials) await record(trial, skip);
-    return;
+  get signal(): AbortSignal {
+    return this.#stop.signal;
   }
 
-  signal.addEventListener("abort", contender.dispose);
-  try {
-    for (const trial of series.trials) {
-      signal.throwIfAborted();
-      const outcome =
-        overTimeLimit(series, rows, trial) ??
-        (await measure(contender, trial, series.repeats, stageOf(trial)).catch((error) =>
-          asSkip(error, signal),
-        ));
-      await record(trial, outcome, contender.setup);
+  get stage(): Stage {
+    return this.#stage;
+  }
+
+  get progress(): Progress {
+    return this.#progress;
+  }
+
+  advance(change: Partial<Progress>): void {
+    this.#progress = { ...this.#progress, ...change };
+    this.#watcher.onChange(this);
+  }
+
+  showResults(): Promise<void> {
+    return this.#watcher.onResults(this);
+  }
+
+  stop(): void {
+    if (this.#stage !== "running") return;
+    this.#enter("stopping");
+    this.#stop.abort();
+  }
+
+  /** Takes `work` to its end, however that comes, and records it in the report. Never rejects. */
+  async conduct(work: (run: Run) => Promise<void>): Promise<void> {
+    const { report, signal } = this;
+    const ended = new AbortController();
+    keepInSight(ended.signal, () => {
+      report.wasHidden = true;
+    });
+    try {
+      await this.showResults();
+      await work(this);
+    } catch (error) {
+      if (!signal.aborted) report.error = messageOf(error);
     }
-  } finally {
-    signal.removeEventListener("abort", contender.dispose);
-    await contender.dispose();
+    ended.abort();
+    report.seconds = (Date.now() - Date.parse(report.date)) / 1000;
+    if (report.error !== undefined || report.rows.some(isWrong)) report.status = "failed";
+    else report.status = signal.aborted ? "stopped" : "complete";
+    this.#enter("resting");
+    setTimeout(() => this.#enter("over"), REST_MS);
+    await this.showResults();
   }
-}
 
-/** Scaling and drift are relative to the main measurement of their size, and pointless without it. */
-function hasPurpose({ list, trials }: Series, report: Report): boolean {
-  const isRelative = list === "scaling" || list === "recheck";
-  return !isRelative || timed(report, "results").some(({ n }) => n === trials[0].n);
-}
-
-/** A trial's rough share of the progress bar: its repeats, plus calls that grow with its size. */
-const weight = ({ list }: Series, { n }: Trial): number => 1 + (n / 2 ** 16) * (list === "peers" ? 6 : 3);
-
-export async function runSchedule(schedule: Series[], run: Run): Promise<void> {
-  const weightOf = (series: Series, trials: Trial[]) => trials.reduce((sum, t) => sum + weight(series, t), 0);
-  const total = schedule.reduce((sum, series) => sum + weightOf(series, series.trials), 0);
-  let done = 0;
-  for (const series of schedule) {
-    run.signal.throwIfAborted();
-    if (hasPurpose(series, run.report))
-      await runSeries(series, run, (trial) => (stage, share) => {
-        const before = done + weightOf(series, series.trials.slice(0, series.trials.indexOf(trial)));
-        const fraction = (before + share * weight(series, trial)) / total;
-        run.onProgress({ title: series.title, detail: `${trialName(trial)}: ${stage}`, fraction });
-      });
-    done += weightOf(series, series.trials);
+  #enter(stage: Stage): void {
+    this.#stage = stage;
+    this.#watcher.onChange(this);
   }
 }

@@ -1,22 +1,23 @@
 /** What each kind of run measures, and in which order. */
 
-import type { Accumulator, EngineInfo } from "msm-wasm";
-import { ACCUMULATORS, accumulatorsFor, BACKENDS, keysOf, type Peer } from "../catalog.ts";
+import type { Accumulator, Backend, EngineInfo } from "msm-wasm";
+import { ACCUMULATORS, accumulatorsFor, BACKENDS, backendName, type Peer } from "../catalog.ts";
+import type { Contender, Instance } from "../contenders/contender.ts";
+import { engineContender, startEngine } from "../contenders/engine.ts";
+import { peerContender } from "../contenders/peer.ts";
+import type { Context } from "../downloads/engine-files.ts";
 import { counted, powerOfTwo } from "../format.ts";
-import { peerContender } from "../peers/client.ts";
 import type { List, Setup, Trial } from "../report/report.ts";
 import { focusSize, type Settings } from "../settings.ts";
-import type { Contender, Instance } from "./contender.ts";
-import { engineContender, startEngine } from "./engine.ts";
 import type { Repeats } from "./measure.ts";
 
 /** Trials that share one contender. Only one contender lives at a time, so that none disturbs another. */
 export interface Series {
   list: List;
   title: string;
-  /** What is known of the contender even if it cannot start. */
+  /** What was asked for. It labels only the rows of a contender that could not start. */
   setup: Setup;
-  start(signal: AbortSignal): Promise<Contender>;
+  start(context: Context): Promise<Contender>;
   trials: Trial[];
   repeats: Repeats;
   /** A trial is skipped if the one before suggests that a call would take longer. */
@@ -51,7 +52,7 @@ export function scheduleRun(kind: "quick" | "compare", settings: Settings, info:
       title,
       trials,
       setup: { implementation: "msm-wasm", backend, threads },
-      start: async (signal) => engineContender(await startEngine(changed, signal), changed, instances),
+      start: async (context) => engineContender(await startEngine(changed, context), changed, instances),
       repeats: { least: 3, most: 15 },
     };
   }
@@ -61,7 +62,7 @@ export function scheduleRun(kind: "quick" | "compare", settings: Settings, info:
     title: `Racing ${peer}`,
     trials: sizes.map((n) => ({ curve, group, n })),
     setup: { implementation: peer },
-    start: async () => peerContender(peer, instances),
+    start: ({ downloads }) => peerContender(peer, instances, downloads),
     // A slow call is made once. By then the smaller sizes have warmed the peer's code.
     repeats: { least: 0, most: 15 },
     limitSeconds: settings.peerLimit || undefined,
@@ -70,19 +71,21 @@ export function scheduleRun(kind: "quick" | "compare", settings: Settings, info:
   const recheck = (trial: Trial, changes?: Partial<Settings>) =>
     ours("recheck", "Checking for drift", [trial], changes);
 
+  const threadCounts = settings.scaling === "on" ? fewerThreads(info.threads) : [];
   if (kind === "compare") {
+    // One thread runs on a phone's big core, so the gap to all threads shows what the little ones add.
+    const alone = (backend: Backend) =>
+      ours("scaling", `${backendName(backend)} on one thread`, [atFocus("auto")], { backend, threads: 1 });
     const forced = accumulatorsFor(settings).map(atFocus);
     return [
       ours("results", "Timing auto", [atFocus("auto")], { backend: "auto" }),
-      ...keysOf(BACKENDS).map((backend) =>
-        ours("results", `Backend: ${BACKENDS[backend]}`, forced, { backend }),
-      ),
+      ...BACKENDS.map((backend) => ours("results", `Backend: ${backendName(backend)}`, forced, { backend })),
+      ...(threadCounts.length > 0 ? BACKENDS.map(alone) : []),
       recheck(atFocus("auto"), { backend: "auto" }),
     ];
   }
   const focus = atFocus(settings.accumulator);
   const everySize = sizes.map((n) => ({ ...focus, n }));
-  const threadCounts = settings.scaling === "on" ? fewerThreads(info.threads) : [];
   return [
     ours("results", "Timing msm-wasm", everySize),
     ...threadCounts.map((threads) =>

@@ -1,14 +1,18 @@
-import { noticesOf, verdictOf } from "./findings.ts";
+import { caveatsOf } from "./caveats.ts";
+import { noticesOf } from "./notices.ts";
 import { isSkipped, type List, type Report } from "./report.ts";
+import { verdictOf } from "./verdict.ts";
 
 /** Clocks in browsers are no finer than this, and longer decimals only bloat the file. */
 const toMicroseconds = (_key: string, value: unknown) =>
   typeof value === "number" ? Number(value.toFixed(3)) : value;
 
 export function toJson(report: Report): string {
-  const { rows, info, ...header } = report;
+  const { rows, info, failedDownloads: _, ...header } = report;
   const measured = (name: List) =>
-    rows.filter((row) => row.list === name && !isSkipped(row)).map(({ list: _, ...row }) => row);
+    rows
+      .filter((row) => row.list === name && !isSkipped(row))
+      .map((row) => ({ ...row, list: undefined, caveats: caveatsOf(row, report) }));
   const json = {
     ...header,
     info: info ?? null,

@@ -1,9 +1,11 @@
-import { SCALARS, subjectName } from "../catalog.ts";
+import { CURVE_TITLES, SCALARS, subjectName } from "../catalog.ts";
 import { byteSize, counted, milliseconds, powerOfTwo } from "../format.ts";
 import { toQuery } from "../settings.ts";
-import { leadingRow, noticesOf, peerFindings, verdictOf } from "./findings.ts";
-import type { Report } from "./report.ts";
+import { describeCircuit, leadingRow, peerFindings } from "./findings.ts";
+import { noticesOf } from "./notices.ts";
+import type { Proof, Report } from "./report.ts";
 import { type Table, tablesOf } from "./tables.ts";
+import { answerOf, verdictOf } from "./verdict.ts";
 
 /** Error messages and user agents are not ours, and must not become markup where the report is pasted. */
 const plain = (text: string): string => text.replace(/[\\`*_[\]<>|]/g, "\\$&").replace(/\s+/g, " ");
@@ -11,6 +13,9 @@ const plain = (text: string): string => text.replace(/[\\`*_[\]<>|]/g, "\\$&").r
 const tableLine = (cells: string[]): string => `| ${cells.map(plain).join(" | ")} |`;
 
 function tableBlock({ title, heading, columns, lines }: Table): string {
+  const notes = lines.flatMap(({ label, caveats }) =>
+    caveats.map((text) => `- ${plain(`${label}: ${text}`)}`),
+  );
   return [
     `### ${plain(title)}\n`,
     tableLine([heading, ...columns.map(({ name, unit }) => (unit ? `${name} (${unit})` : name))]),
@@ -18,6 +23,7 @@ function tableBlock({ title, heading, columns, lines }: Table): string {
     ...lines.map(({ label, cells }) =>
       tableLine([label, ...(Array.isArray(cells) ? cells : columns.map((_, i) => (i ? "" : cells.problem)))]),
     ),
+    ...(notes.length > 0 ? ["", ...notes] : []),
   ].join("\n");
 }
 
@@ -25,7 +31,9 @@ function facts({ kind, status, date, settings, device, info }: Report): string[]
   const list = (...parts: (string | undefined)[]) => parts.filter(Boolean).join(", ");
   return [
     `Run: ${list(kind, status, date)}`,
-    `Inputs: ${subjectName(settings)}, ${SCALARS[settings.scalars].toLowerCase()} scalars`,
+    kind === "proof"
+      ? `Inputs: ${list("Groth16", info && CURVE_TITLES[info.curve])}`
+      : `Inputs: ${subjectName(settings)}, ${SCALARS[settings.scalars].toLowerCase()} scalars`,
     `Settings: ${toQuery(settings) || "default"}`,
     ...(device
       ? [
@@ -42,9 +50,22 @@ function facts({ kind, status, date, settings, device, info }: Report): string[]
   ];
 }
 
+function proofConclusions(proof: Proof): string[] {
+  const { loadMs, first, warm, memoryBytes } = proof;
+  const sentences = [
+    describeCircuit(proof),
+    `Loading took ${milliseconds(loadMs)}.`,
+    first && `The first proof took ${milliseconds(first.ms)}, and verified.`,
+    warm && `A warm one took ${milliseconds(warm.ms)}.`,
+    memoryBytes && `The prover held ${byteSize(memoryBytes)} of wasm memory.`,
+  ];
+  return [sentences.filter(Boolean).join(" ")];
+}
+
 function conclusions(report: Report): string[] {
+  if (report.proof) return proofConclusions(report.proof);
   const verdict = verdictOf(report);
-  if (verdict) return [verdict.text];
+  if (verdict) return [`Is auto the fastest? ${answerOf(verdict)}. ${verdict.text}`];
   const row = leadingRow(report);
   if (report.kind !== "quick" || !row) return [];
   return [[`${powerOfTwo(row.n)} points took ${milliseconds(row.ms)}.`, ...peerFindings(report)].join(" ")];
@@ -59,7 +80,7 @@ export function toMarkdown(report: Report): string {
     ...noticesOf(report).map(({ text }) => `> ${plain(text)}`),
     ...conclusions(report).map(plain),
     ...tablesOf(report).map(tableBlock),
-    "Every time above is of calls whose results were checked.",
+    "Every result that has a time above was checked.",
   ];
   return `${blocks.join("\n\n")}\n`;
 }

@@ -1,5 +1,5 @@
 import type { Accumulator, Backend, EngineInfo, Features, Mode, Plan } from "msm-wasm";
-import type { Peer, Subject } from "../catalog.ts";
+import type { Peer, ProofPhase, Subject } from "../catalog.ts";
 import type { RunKind, Settings } from "../settings.ts";
 
 /** The build fills this in. */
@@ -58,6 +58,29 @@ export interface Skip {
 export type Outcome = Timing | WrongResult | Skip;
 export type Row<O extends Outcome = Outcome> = { list: List; pageLoad?: number } & Trial & Setup & O;
 
+export interface ProofTiming {
+  ms: number;
+  /** Milliseconds in each phase. Phases may overlap. */
+  phases: Partial<Record<ProofPhase, number>>;
+}
+
+export interface Proof {
+  circuit: "built-in" | "own";
+  keyBytes: number;
+  nVars: number;
+  nPublic: number;
+  domainSize: number;
+  resident: boolean;
+  /** `createProver`, without its wait for the network. */
+  loadMs: number;
+  /** The prover verifies each proof before returning it, so this is true once there is one. */
+  verified: boolean;
+  memoryBytes?: number;
+  first?: ProofTiming;
+  /** The medians of the later proofs, which `samples` lists. */
+  warm?: ProofTiming & { spread?: number; samples: number[] };
+}
+
 export interface Device extends Features {
   userAgent: string;
   isolated: boolean;
@@ -78,12 +101,24 @@ export interface Report {
   settings: Settings;
   device?: Device;
   info?: EngineInfo;
+  /** A notice for each file that did not arrive. */
+  failedDownloads: string[];
   rows: Row[];
+  proof?: Proof;
 }
 
 export function newReport(kind: RunKind, settings: Settings): Report {
   const origin = { version: PACKAGE_VERSION, date: new Date().toISOString() };
-  return { kind, ...origin, status: "running", seconds: 0, wasHidden: false, settings, rows: [] };
+  return {
+    kind,
+    ...origin,
+    status: "running",
+    seconds: 0,
+    wasHidden: false,
+    settings,
+    failedDownloads: [],
+    rows: [],
+  };
 }
 
 export const isTimed = (row: Row): row is Row<Timing> => row.verified === true;

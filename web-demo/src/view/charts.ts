@@ -10,7 +10,8 @@ import {
   type Scale,
   Tooltip,
 } from "chart.js";
-import { byId, element, hint } from "./dom.ts";
+import { grouped } from "../format.ts";
+import { byId, element, hint, nextPaint } from "./dom.ts";
 import type { Plot, Trace } from "./plots.ts";
 
 Chart.register(LineController, LineElement, PointElement, LinearScale, LogarithmicScale, Legend, Tooltip);
@@ -52,7 +53,7 @@ function optionsOf({ x, y, traces }: Plot): ChartOptions<"line"> {
       color,
       padding: 8,
       maxTicksLimit: 7,
-      callback: (value: number | string) => value.toLocaleString("en") + y.unit,
+      callback: (value: number | string) => grouped(Number(Number(value).toPrecision(12))) + y.unit,
     },
   };
   return {
@@ -140,7 +141,8 @@ function addChart(plot: Plot): DrawnChart {
   };
 }
 
-export function showCharts(plots: Plot[]): void {
+/** Each step is a task of its own, so that the page stays responsive. */
+export async function showCharts(plots: Plot[]): Promise<void> {
   for (const [title, { card, chart }] of drawn) {
     if (plots.some((plot) => plot.title === title)) continue;
     chart.destroy();
@@ -148,11 +150,15 @@ export function showCharts(plots: Plot[]): void {
     drawn.delete(title);
   }
   for (const plot of plots) {
-    const entry = drawn.get(plot.title) ?? addChart(plot);
-    drawn.set(plot.title, entry);
+    if (!drawn.has(plot.title)) {
+      await nextPaint();
+      drawn.set(plot.title, addChart(plot));
+    }
+    const entry = drawn.get(plot.title) as DrawnChart;
     const fingerprint = JSON.stringify(plot) + themed("--ink");
     if (entry.fingerprint === fingerprint) continue;
     entry.fingerprint = fingerprint;
+    await nextPaint();
     entry.chart.canvas.setAttribute("aria-label", describe(plot));
     entry.chart.options = optionsOf(plot);
     entry.chart.data.datasets = plot.traces.map(datasetOf);

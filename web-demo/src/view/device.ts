@@ -1,6 +1,6 @@
 import type { EngineInfo } from "msm-wasm";
-import type { Probe } from "../benchmark/device.ts";
-import { BACKENDS, MODES } from "../catalog.ts";
+import type { Probe } from "../benchmark/probe.ts";
+import { backendName, MODES } from "../catalog.ts";
 import { byteSize, counted } from "../format.ts";
 import type { Device } from "../report/report.ts";
 import type { Settings } from "../settings.ts";
@@ -27,15 +27,22 @@ function whyThreads({ threads }: EngineInfo, { cores }: Device): string {
     : `Of ${counted(cores, "core")} reported.`;
 }
 
-function facts(probe: Probe | undefined, settings: Settings): [name: string, value: string, why: string][] {
-  if (!probe || probe.error !== undefined) {
+function facts(
+  probe: Exclude<Probe, { error: string }> | undefined,
+  settings: Settings,
+): [name: string, value: string, why: string][] {
+  if (!probe) {
     return ["Backend", "Mode", "Threads", "Memory"].map((name) => [name, "…", "Checking this device."]);
   }
   const { info, device } = probe;
   return [
-    ["Backend", BACKENDS[info.backend], settings.backend === "auto" ? whyBackend(info, device) : CHOSEN],
+    [
+      "Backend",
+      backendName(info.backend),
+      settings.backend === info.backend ? CHOSEN : whyBackend(info, device),
+    ],
     ["Mode", MODES[info.mode], settings.mode === "auto" ? whyMode(info, device) : CHOSEN],
-    ["Threads", String(info.threads), settings.threads === "auto" ? whyThreads(info, device) : CHOSEN],
+    ["Threads", String(info.threads), settings.threads === info.threads ? CHOSEN : whyThreads(info, device)],
     ["Memory", `Up to ${byteSize(info.maxMemory)}`, "The engine's limit here. It takes only what it needs."],
   ];
 }
@@ -52,7 +59,7 @@ function engineNotes(notes: string[]): HTMLElement | false {
 export function showDevice(probe: Probe | undefined, settings: Settings): void {
   const panel = byId("device");
   panel.setAttribute("aria-busy", String(!probe));
-  if (probe?.error !== undefined) {
+  if (probe && "error" in probe) {
     fill(
       panel,
       element("div", { role: "alert" }, notice(`The engine cannot start. ${probe.error}`, "error")),
@@ -68,5 +75,10 @@ export function showDevice(probe: Probe | undefined, settings: Settings): void {
       element("dd", { class: "hint" }, why),
     ),
   );
-  fill(panel, element("dl", { class: "facts" }, ...rows), engineNotes(probe?.info.notes ?? []));
+  fill(
+    panel,
+    element("dl", { class: "facts" }, ...rows),
+    ...(probe?.failedDownloads ?? []).map((text) => notice(text, "warning")),
+    engineNotes(probe?.info.notes ?? []),
+  );
 }

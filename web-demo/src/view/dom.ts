@@ -26,5 +26,26 @@ export const hint = (text: string) => element("p", { class: "hint" }, text);
 
 export const notice = (text: string, level = "") => element("p", { class: `notice ${level}` }, text);
 
+/** Leaves notices that still hold in place, so that a screen reader announces each once. */
+export function showNotices(id: string, notices: { text: string; level: string }[]): void {
+  const panel = byId(id);
+  if (panel.textContent === notices.map(({ text }) => text).join("")) return;
+  fill(panel, ...notices.map(({ text, level }) => notice(text, level)));
+}
+
+export const showWarnings = (id: string, texts: string[]): void =>
+  showNotices(
+    id,
+    texts.map((text) => ({ text, level: "warning" })),
+  );
+
+/** Lets the browser paint, and ends the task. A hidden tab paints nothing, so the wait is bounded. */
+export function nextPaint(): Promise<void> {
+  return new Promise((resolve) => {
+    requestAnimationFrame(() => setTimeout(resolve));
+    setTimeout(resolve, 100);
+  });
+}
+
 /** The CSS variable that holds an implementation's colour, in bars and charts alike. */
 export const COLOURS = { "msm-wasm": "--accent", arkworks: "--peer-1", montgomery: "--peer-2" };

@@ -38,5 +38,5 @@ export function showExport(report: Report | undefined): void {
   byId("markdown").hidden = true;
   byId("copy-markdown").onclick = () => copyMarkdown(report);
   byId("save-json").onclick = () => saveJson(report);
-  say("Nothing is sent anywhere. The JSON also has every sample, plan and phase time.");
+  say("Nothing is sent anywhere. The JSON also has every sample and phase time.");
 }

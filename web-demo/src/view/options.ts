@@ -1,31 +1,33 @@
-import type { Curve } from "msm-wasm";
 import {
   ACCUMULATORS,
   BACKENDS,
-  CURVES,
+  backendName,
+  CURVE_TITLES,
   GROUPS,
   keysOf,
   MODES,
   PEERS,
   type Peer,
   SCALARS,
+  SUBJECTS,
   subjectName,
 } from "../catalog.ts";
+import { engineConflicts, fitToCurve } from "../conflicts.ts";
 import { byteSize, counted, MIB, powerOfTwo } from "../format.ts";
-import { type Choice, choicesFor, DEFAULTS, parseSettings, type Settings, toQuery } from "../settings.ts";
-import { byId, element, fill } from "./dom.ts";
+import { type Choice, changedKeys, choicesFor, DEFAULTS, type Settings, toQuery } from "../settings.ts";
+import { byId, element, fill, showWarnings } from "./dom.ts";
 
 type Key = keyof Settings;
 
 const NAMES: Record<Choice, string> = {
   ...{ auto: "Auto", on: "Measure", off: "Skip" },
-  ...{ ...GROUPS, ...SCALARS, ...BACKENDS, ...MODES, ...ACCUMULATORS },
+  ...{ ...CURVE_TITLES, ...GROUPS, ...SCALARS, ...MODES, ...ACCUMULATORS },
+  ...Object.fromEntries(BACKENDS.map((backend) => [backend, backendName(backend)])),
 };
 const nameOf = (choice: Choice): string => NAMES[choice] ?? String(choice);
 
 /** Every choice that some curve has. `showOptions` disables those that the current one lacks. */
-const choices = (key: Key) =>
-  choicesFor({ ...DEFAULTS, curve: key === "peers" ? "bls12-381" : "bls12-377" })[key];
+const choices = (key: Key) => [...new Set(SUBJECTS.flatMap((subject) => choicesFor(subject)[key]))];
 
 function select(key: Key, label: string, describe = nameOf): HTMLElement {
   const id = `option-${key}`;
@@ -67,7 +69,7 @@ const peerLabel = (peer: Choice) => [
 ];
 
 const fields = () => [
-  select("curve", "Curve", (curve) => CURVES[curve as Curve].name),
+  select("curve", "Curve"),
   select("group", "Group"),
   checkboxes("sizes", "Points", "chips", sizeChip),
   select("scalars", "Scalars"),
@@ -86,15 +88,13 @@ const fields = () => [
 function digest(settings: Settings): string {
   const ends = new Set([settings.sizes[0], Math.max(...settings.sizes)].map((size) => powerOfTwo(2 ** size)));
   const shown: Key[] = ["curve", "group", "sizes"];
-  const others = keysOf(DEFAULTS).filter(
-    (key) => !shown.includes(key) && `${settings[key]}` !== `${DEFAULTS[key]}`,
-  );
+  const others = changedKeys(settings).filter((key) => !shown.includes(key));
   const rest = others.length > 0 ? ` and ${counted(others.length, "change")}` : "";
   return `${subjectName(settings)}, ${[...ends].join(" to ")} points${rest}`;
 }
 
 /** Puts the settings in the form, and disables the choices that their curve and group lack. */
-export function showOptions(settings: Settings): void {
+export function showOptions(settings: Settings, problems: string[] = []): void {
   const allowed = choicesFor(settings);
   for (const key of keysOf(settings)) {
     const chosen = [settings[key]].flat().map(String);
@@ -105,29 +105,32 @@ export function showOptions(settings: Settings): void {
       else control.checked = chosen.includes(control.value);
     }
   }
+  showWarnings("option-problems", [...problems, ...engineConflicts(settings)]);
   byId("options-digest").textContent = digest(settings);
   byId("start").textContent = toQuery(settings) ? "Run benchmark" : "Run quick benchmark";
 }
 
 function readForm(form: HTMLFormElement): Settings {
-  const query = new URLSearchParams({ peers: "" });
-  for (const [key, value] of new FormData(form)) query.append(key, String(value));
-  // A peer that the new curve lacks is dropped alone; any other such choice falls back to its default.
-  const { settings } = parseSettings(query);
-  const peers = query.getAll("peers");
-  return { ...settings, peers: settings.peers.filter((peer) => peers.includes(peer)) };
+  const data = new FormData(form);
+  const entries = keysOf(DEFAULTS).map((key) => {
+    const chosen = choices(key).filter((choice) => data.getAll(key).includes(String(choice)));
+    return [key, Array.isArray(DEFAULTS[key]) ? chosen : chosen[0]];
+  });
+  return Object.fromEntries(entries);
 }
 
-export function buildOptions(onChange: (settings: Settings) => void): void {
+/** `onChange` also gets an explanation of each choice that had to be replaced. */
+export function buildOptions(onChange: (settings: Settings, problems: string[]) => void): void {
   const form = byId<HTMLFormElement>("options-form");
   fill(byId("options-fields"), ...fields());
   form.addEventListener("change", ({ target }) => {
-    // The last size stays ticked, since there would be nothing to run without it.
-    if (!new FormData(form).has("sizes")) (target as HTMLInputElement).checked = true;
-    onChange(readForm(form));
+    const isLastSize = !new FormData(form).has("sizes");
+    if (isLastSize) (target as HTMLInputElement).checked = true;
+    const { settings, problems } = fitToCurve(readForm(form));
+    onChange(settings, isLastSize ? ["A run needs a size, so the last one stays."] : problems);
   });
   form.addEventListener("reset", (event) => {
     event.preventDefault();
-    onChange(DEFAULTS);
+    onChange(DEFAULTS, []);
   });
 }

@@ -70,7 +70,7 @@ export function plotsOf(report: Report | undefined): Plot[] {
     ...(scaling[0]?.threads === 1 ? [scalingPlot(scaling)] : []),
     {
       title: "Speed-up over peers",
-      caption: `msm-wasm on ${counted(report.info?.threads ?? 1, "thread")}, peers on one.`,
+      caption: `msm-wasm on ${counted(ours[0]?.threads ?? 1, "thread")}, peers on one.`,
       x,
       y: SPEED_UP,
       traces: peers.map((name) => ({ ...traceBySize(name, theirs, speedUp), label: `over ${name}` })),

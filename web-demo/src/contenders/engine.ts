@@ -1,15 +1,18 @@
-import type { Engine, Group, PairingEngine } from "msm-wasm";
+import type { Engine, EngineOptions, Group, PairingEngine } from "msm-wasm";
 import { generateInstance, lastRun } from "msm-wasm/testing";
-import { CURVES } from "../catalog.ts";
+import { CURVE_ENTRIES } from "../../../tooling/curve-entries.ts";
+import { type Context, engineOptions } from "../downloads/engine-files.ts";
 import { MIB } from "../format.ts";
 import type { Diagnostics, Trial } from "../report/report.ts";
 import type { Settings } from "../settings.ts";
 import { type Contender, type Instance, time } from "./contender.ts";
 
-export async function startEngine(settings: Settings, signal?: AbortSignal): Promise<Engine> {
-  const { curve, backend, mode, threads } = settings;
-  const { createEngine } = await CURVES[curve].load();
-  return createEngine({ backend, mode, threads: threads === "auto" ? undefined : threads, signal });
+export async function startEngine(settings: Settings, context: Context): Promise<Engine> {
+  const { curve } = settings;
+  const { createEngine } = await context.downloads.script<{
+    createEngine(options: EngineOptions): Promise<Engine>;
+  }>(`${curve}.js`, CURVE_ENTRIES[curve]);
+  return createEngine(await engineOptions(settings, context));
 }
 
 async function phasesOf(engine: Engine): Promise<Diagnostics["phases"]> {

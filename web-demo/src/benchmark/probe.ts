@@ -1,8 +1,10 @@
 import { detectFeatures, type EngineInfo } from "msm-wasm";
+import { startEngine } from "../contenders/engine.ts";
+import { Downloads } from "../downloads/downloads.ts";
+import type { Context } from "../downloads/engine-files.ts";
 import { messageOf } from "../format.ts";
 import type { Device } from "../report/report.ts";
 import type { Settings } from "../settings.ts";
-import { startEngine } from "./engine.ts";
 
 /** What only Chromium tells. Its user agent string names no phone. */
 interface ChromiumNavigator {
@@ -25,17 +27,24 @@ export async function describeDevice(): Promise<Device> {
   };
 }
 
-export type Probe =
-  { device: Device; info: EngineInfo; error?: undefined } | { device: Device; error: string };
-
 /** Starts an engine just to learn what these settings get on this device. */
-export async function probeDevice(settings: Settings): Promise<Probe> {
-  const device = await describeDevice();
+export async function probeEngine(settings: Settings, context: Context): Promise<EngineInfo> {
+  const engine = await startEngine(settings, context);
+  await engine.dispose();
+  return engine.info;
+}
+
+/** What the device gets, or why it gets nothing. */
+export type Probe = { device: Device; info: EngineInfo; failedDownloads: string[] } | { error: string };
+
+/** A probe outside any run. */
+export async function probeDevice(settings: Settings, signal: AbortSignal): Promise<Probe> {
+  const failedDownloads: string[] = [];
+  const downloads = new Downloads(signal, { onFailure: (notice) => failedDownloads.push(notice) });
   try {
-    const engine = await startEngine(settings);
-    await engine.dispose();
-    return { device, info: engine.info };
+    const device = await describeDevice();
+    return { device, info: await probeEngine(settings, { signal, downloads }), failedDownloads };
   } catch (error) {
-    return { device, error: messageOf(error) };
+    return { error: messageOf(error) };
   }
 }

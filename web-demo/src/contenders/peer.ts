@@ -1,15 +1,31 @@
-import { CannotRun, type Contender, type Instance, type Timed } from "../benchmark/contender.ts";
+import arkworksUrl from "arkworks-peer.wasm?url";
 import type { Peer } from "../catalog.ts";
-import type { PeerReply, PeerRequest } from "./protocol.ts";
+import type { Downloads } from "../downloads/downloads.ts";
+import arkworksWorkerUrl from "./arkworks.worker.ts?worker&url";
+import { CannotRun, type Contender, type Instance, type Timed } from "./contender.ts";
+import montgomeryWorkerUrl from "./montgomery.worker.ts?worker&url";
+import type { PeerReply, PeerRequest } from "./peer-protocol.ts";
+
+const FILES: Record<Peer, { worker: string; wasm?: string }> = {
+  arkworks: { worker: arkworksWorkerUrl, wasm: arkworksUrl },
+  montgomery: { worker: montgomeryWorkerUrl },
+};
 
 /** Peers block their thread, so each runs in a worker, which also times it. Nothing is downloaded before this call. */
-export function peerContender(peer: Peer, instances: Map<number, Instance>): Contender {
-  const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+export async function peerContender(
+  peer: Peer,
+  instances: Map<number, Instance>,
+  downloads: Downloads,
+): Promise<Contender> {
+  const files = FILES[peer];
+  const startWorker = await downloads.worker(`${peer}.js`, files.worker, { type: "module" });
+  const module = files.wasm ? await downloads.wasm(`${peer}.wasm`, files.wasm) : undefined;
+  const worker = startWorker();
   let end: (reason: string) => void;
   const ended = new Promise<PeerReply>((resolve) => {
     end = (error) => resolve({ error });
   });
-  worker.onerror = (event) => end(event.message || "Its worker did not load.");
+  worker.onerror = (event) => end(event.message || "Its worker did not start.");
 
   async function ask(request: PeerRequest): Promise<Timed<Uint8Array>> {
     const answered = new Promise<PeerReply>((resolve) => {
@@ -29,7 +45,7 @@ export function peerContender(peer: Peer, instances: Map<number, Instance>): Con
       return instance;
     },
     async load({ curve, group }, points) {
-      const { ms } = await ask({ peer, curve, group, points });
+      const { ms } = await ask({ module, curve, group, points });
       return { loadMs: ms, msm: (scalars) => ask({ scalars }) };
     },
     async dispose() {
