@@ -10,6 +10,7 @@ import { loading } from "./loading.ts";
 import { msmAll } from "./msm-all.ts";
 import { oursAlone } from "./ours.ts";
 import { pauses } from "./pauses.ts";
+import { page } from "./page.ts";
 import { planner } from "./planner.ts";
 import { profile } from "./profile.ts";
 import { rust } from "./rust.ts";
@@ -44,6 +45,7 @@ export const PUBLISHED: Record<string, Suite> = {
   accumulators,
   planner,
   profile,
+  page,
   downloads,
 };
 
