@@ -24,9 +24,9 @@ const engine = await createEngine(options);
 const report = { ...engine.info, whileRunning: workerThreads(), rightSums: [] };
 const atFirst = await engine.memoryUsed();
 let instance;
-for (const n of [64, 4096]) {
+for (const n of [64, 2 ** 14]) {
   instance = await generateInstance(engine.g1, { n, format });
-  const sum = await engine.g1.msm(instance.points, instance.scalars, { format });
+  const sum = await engine.g1.msm(instance.points, instance.scalars, { format, validate: "none" });
   report.rightSums.push(Buffer.compare(sum, instance.expected) === 0);
 }
 report.hasGrown = (await engine.memoryUsed()) > atFirst;
@@ -36,7 +36,7 @@ const busy = await createEngine({ ...options, mode: "shared" }).catch((error) =>
   report.shared = error.code;
   return createEngine({ ...options, mode: "sharded" });
 });
-const bases = await busy.g1.loadBases(instance.points, { format });
+const bases = await busy.g1.loadBases(instance.points, { format, validate: "none" });
 let disposal;
 const onProgress = (fraction) => {
   if (fraction > 0) disposal ??= busy.dispose();
