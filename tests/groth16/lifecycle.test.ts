@@ -1,0 +1,93 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { describe, expect, test } from "vitest";
+import { circuit } from "../circuits/index.ts";
+import {
+  expectRefusal,
+  interceptMemories,
+  MODES,
+  outcomeOf,
+  streamOf,
+  watchWorkers,
+} from "../engine/support.ts";
+import { root } from "../support/environment.ts";
+import { dissect, startProver } from "./support.ts";
+
+const { zkey, wasm, wtns, input, witness, publicSignals } = circuit("chain");
+
+describe.each(MODES)("%s", (mode) => {
+  test("a proof reports its phases, can be aborted after each, and leaves memory flat", async () => {
+    const prover = await startProver(zkey, { circuit: wasm, mode });
+    const phases = [];
+    await prover.fullProve(input, { onPhase: (name, ms) => phases.push(ms >= 0 && name) });
+    expect(phases).toEqual(["witness", "ntt", "msm", "check"]);
+    const used = await prover.memoryUsed();
+    for (const phase of phases) {
+      const controller = new AbortController();
+      const onPhase = (name) => name === phase && controller.abort(phase);
+      expect(await outcomeOf(prover.fullProve(input, { signal: controller.signal, onPhase }))).toBe(phase);
+    }
+    for (let i = 0; i < 5; i++) expect((await prover.fullProve(input)).publicSignals).toEqual(publicSignals);
+    expect(await prover.memoryUsed()).toBe(used);
+  });
+
+  test("dispose rejects pending and later calls, and ends the workers", async () => {
+    const workers = watchWorkers();
+    const prover = await startProver(zkey, { circuit: wasm, mode });
+    const pending = [prover.prove(wtns), prover.fullProve(input)].map((call) =>
+      expectRefusal(call, "DISPOSED"),
+    );
+    await Promise.all([prover.dispose(), ...pending]);
+    await expectRefusal(prover.prove(wtns), "DISPOSED");
+    await workers.allGone();
+  });
+});
+
+test("a start that is aborted or fails ends its workers and its download", async () => {
+  const workers = watchWorkers();
+  const stalled = streamOf(dissect(zkey).bytes.subarray(0, 5000), { stall: true });
+  const controller = new AbortController();
+  const starting = outcomeOf(startProver(stalled, { circuit: wasm, signal: controller.signal }));
+  await expect.poll(() => stalled.state.sent, { timeout: 60_000 }).toBe(5000);
+  controller.abort("enough");
+  expect(await starting).toBe("enough");
+  expect(stalled.state.isCancelled).toBe(true);
+  await expectRefusal(
+    startProver(streamOf(new Uint8Array(), { stall: true }), { circuit: zkey }),
+    "BAD_FILE",
+  );
+  await expectRefusal(startProver(wtns, { circuit: wasm }), "BAD_FILE");
+  await workers.allGone();
+});
+
+test.each(["succeeds", "fails", "is aborted"])("the witness is wiped when a proof %s", async (how) => {
+  const memories = interceptMemories();
+  const prover = await startProver(zkey, { mode: "inline" });
+  const secrets = witness.slice(1 + publicSignals.length).filter((value) => value >> 200n);
+  const samples = secrets.map((value) => Buffer.from(value.toString(16).padStart(64, "0"), "hex").reverse());
+  expect(samples.length).toBeGreaterThan(20);
+  const held = () => samples.filter((sample) => Buffer.from(memories[0].buffer).includes(sample)).length;
+  const controller = new AbortController();
+  const onPhase = () => how === "is aborted" && controller.abort();
+  const given = how === "fails" ? witness.with(1, 5n) : witness;
+  const outcome = await outcomeOf(prover.prove(given, { signal: controller.signal, onPhase }));
+  expect(outcome instanceof Error).toBe(how !== "succeeds");
+  await prover.memoryUsed();
+  expect(held()).toBe(0);
+});
+
+test("a process that never disposes of its provers exits", async () => {
+  const script = `
+    import { createProver } from "msm-wasm/groth16";
+    const { zkey, wasm, input } = ${JSON.stringify({ zkey, wasm, input })};
+    for (const mode of ["shared", "sharded"]) {
+      const prover = await createProver(zkey, { circuit: wasm, mode, threads: 2 });
+      await prover.witness({}).catch(({ code }) => console.log(code));
+      console.log((await prover.fullProve(input)).proof.protocol);
+    }`;
+  const { stdout } = await promisify(execFile)(process.execPath, ["--input-type=module", "-e", script], {
+    cwd: root,
+    timeout: 120_000,
+  });
+  expect(stdout).toBe("BAD_INPUT\ngroth16\n".repeat(2));
+});

@@ -1,0 +1,31 @@
+import { readFileSync } from "node:fs";
+import { createProver } from "msm-wasm/groth16";
+import * as snarkjs from "snarkjs";
+import { expect, onTestFinished } from "vitest";
+import { PATIENT } from "../engine/support.ts";
+
+/** A prover for the current test. */
+export async function startProver(key, options) {
+  const prover = await createProver(key, { threads: 2, ...PATIENT, ...options });
+  onTestFinished(() => prover.dispose());
+  return prover;
+}
+
+export async function expectVerified(verificationKey, { proof, publicSignals }) {
+  expect(await snarkjs.groth16.verify(verificationKey, publicSignals, proof)).toBe(true);
+}
+
+export const SECTIONS = { header: 2, ic: 3, coefficients: 4, a: 5, b1: 6, b2: 7, c: 8, h: 9 };
+
+/** A copy of a key, and views of its sections by name. */
+export function dissect(path) {
+  const bytes = Buffer.from(new Uint8Array(readFileSync(path)).buffer);
+  const bodies = new Map();
+  for (let at = 12; at < bytes.length; at += 12 + bytes.readUInt32LE(at + 4)) {
+    bodies.set(bytes.readUInt32LE(at), bytes.subarray(at + 12, at + 12 + bytes.readUInt32LE(at + 4)));
+  }
+  return {
+    bytes,
+    ...Object.fromEntries(Object.entries(SECTIONS).map(([name, id]) => [name, bodies.get(id)])),
+  };
+}
