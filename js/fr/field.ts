@@ -48,7 +48,7 @@ export function createScalarField(runner: Runner): ScalarField {
       for (const { values } of transforms) await values.convert(order, job.signal);
       const results: unknown[] = [];
       for (const [position, bytes] of (await runTransforms(job, transforms)).entries()) {
-        results.push(transforms[position].isList ? await integersIn(bytes, job.signal) : bytes.slice());
+        results.push(transforms[position].isList ? await integersIn(bytes, job.signal) : job.deliver(bytes));
       }
       return results;
     };

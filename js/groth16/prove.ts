@@ -2,8 +2,11 @@
 import { MsmError } from "../errors.ts";
 import { decodePoints, readInteger } from "../input/bigint.ts";
 import { SCALAR_BYTES } from "../input/scalars.ts";
-import type { Job } from "../jobs/job.ts";
+import type { Job, Shard } from "../jobs/job.ts";
+import { SNARKJS_NAMES } from "../manifest.ts";
+import type { Msm } from "../msm/msm.ts";
 import { runMsms } from "../msm/run.ts";
+import { ignore } from "../util/abort.ts";
 import { concat, sum, viewOf } from "../util/bytes.ts";
 import { between, type Report, split } from "../util/progress.ts";
 import { quotientBytes, stretchLength } from "./budget.ts";
@@ -18,12 +21,14 @@ const BAD_WITNESS =
   "The proof does not verify: the witness does not satisfy the circuit, " +
   "it is from another build of the circuit, or the key is damaged.";
 
-export async function timed<T>(phase: Phase, { onPhase }: ProveOptions, work: () => Promise<T>): Promise<T> {
+/** Starts a phase, and gives what ends it. */
+export function stopwatch(phase: Phase, { onPhase }: ProveOptions): () => void {
   const start = performance.now();
-  const result = await work();
-  onPhase?.(phase, performance.now() - start);
-  return result;
+  return () => onPhase?.(phase, performance.now() - start);
 }
+
+/** An MSM, and the query that its sum is part of. */
+type Part = Msm & { name: QueryName };
 
 export class Proving {
   #job: Job;
@@ -49,47 +54,52 @@ export class Proving {
     await job.makeRoom(bytes);
     await (resident ? this.#sumResident(resident.stretches) : this.#sumStreaming());
     const proof = await this.#blind();
-    if (this.#options.check !== false) await timed("check", this.#options, () => this.#check(proof));
+    if (this.#options.check !== false) await this.#check(proof);
     return this.#present(proof);
   }
 
-  #quotient(report: Report): Promise<Uint8Array> {
+  async #quotient(report: Report): Promise<Uint8Array> {
     const { file, resident } = this.#key;
-    return timed("ntt", this.#options, () =>
-      computeQuotient(this.#job, file, resident?.matrices, this.#witness, report),
-    );
+    const stop = stopwatch("ntt", this.#options);
+    const scalars = await computeQuotient(this.#job, file, resident?.matrices, this.#witness, report);
+    stop();
+    return scalars;
   }
 
-  /** Workers that have no part in the quotient, or finish theirs early, go on to the witness's MSMs. */
   async #sumResident(stretches: readonly Stretch[]): Promise<void> {
     const job = this.#job;
-    const [reportQuotient, reportWitness, reportH] = split(job.report, [1, 4, 3]);
-    const quotient = this.#quotient(reportQuotient);
+    const [reportQuotient, report] = split(job.report, [1, 7]);
     const over = (isH: boolean): Stretch[] => stretches.filter(({ query }) => (query.name === "h") === isH);
-    const turn = job.resources.pool.shards.length > 1 ? undefined : quotient;
-    const ofWitness = this.#prepare(over(false), this.#witness);
-    await turn;
-    await timed("msm", this.#options, () =>
-      Promise.all([
-        ofWitness(reportWitness),
-        quotient.then((scalars) => this.#prepare(over(true), scalars)(reportH)),
-      ]),
+    const ofQuotient = this.#quotient(reportQuotient).then((scalars) => this.#parts(over(true), scalars));
+    const ofWitness = this.#parts(over(false), this.#witness);
+    // Threads end more evenly on one batch. But a worker that is done with the quotient should not wait for it.
+    const batches =
+      job.resources.pool.shards.length > 1
+        ? [ofWitness, ofQuotient]
+        : [[...ofWitness, ...(await ofQuotient)]];
+    const reports = split(
+      report,
+      batches.map(() => 1),
     );
+    const stop = stopwatch("msm", this.#options);
+    await Promise.all(batches.map(async (parts, i) => this.#sum(await parts, reports[i])));
+    stop();
   }
 
   /** The quotient and each stretch have the memory to themselves in turn. */
   async #sumStreaming(): Promise<void> {
     const job = this.#job;
+    // H comes first, so that its scalars can go.
     const queries = [...this.#key.queries].reverse();
     const sizes = queries.map(({ section }) => section.count * section.recordBytes);
     const [reportQuotient, ...reports] = split(job.report, [sum(sizes) / 8, ...sizes]);
     const quotient = await this.#quotient(reportQuotient);
-    await timed("msm", this.#options, async () => {
-      for (const [i, query] of queries.entries()) {
-        await this.#stream(query, query.name === "h" ? quotient : this.#witness, reports[i]);
-        if (query.name === "h") job.discard(quotient);
-      }
-    });
+    const stop = stopwatch("msm", this.#options);
+    for (const [i, query] of queries.entries()) {
+      await this.#stream(query, query.name === "h" ? quotient : this.#witness, reports[i]);
+      if (query.name === "h") job.discard(quotient);
+    }
+    stop();
   }
 
   async #stream(query: Query, scalars: Uint8Array, report: Report): Promise<void> {
@@ -97,63 +107,53 @@ export class Proving {
     const { count } = query.section;
     const most = stretchLength(query, await freeOnEachShard(job), job.resources.pool.shards.length);
     for (let start = 0; start < count; ) {
-      const stretch = await loadStretch(job, query, start, most, () => undefined);
+      const stretch = await loadStretch(job, query, start, most, ignore);
       stretch.bases.isUsedOnce = true;
-      await this.#prepare([stretch], scalars)(between(report, start, stretch.end, count));
+      await this.#sum(this.#parts([stretch], scalars), between(report, start, stretch.end, count));
       job.free(stretch.bases.id);
       start = stretch.end;
     }
   }
 
-  /** Picks the scalars of some MSMs, and gives what runs them. */
-  #prepare(stretches: readonly Stretch[], scalars: Uint8Array): (report: Report) => Promise<void> {
-    const job = this.#job;
+  #parts(stretches: readonly Stretch[], scalars: Uint8Array): Part[] {
     const { check = true, tuning } = this.#options;
-    const wanted = stretches.filter(({ query, bases }) => bases.length > 0 && (check || query.name !== "ic"));
-    const msms = wanted.map((stretch) => msmOver(job, stretch, scalars, tuning));
-    return async (report) => {
-      for (const [i, point] of (await runMsms(job, msms, report)).entries()) {
-        this.#sums[wanted[i].query.name].push(job.secret(point));
-        job.discard(msms[i].scalars.bytes);
-      }
-    };
+    return stretches
+      .filter(({ query, bases }) => bases.length > 0 && (check || query.name !== "ic"))
+      .map((stretch) => ({ ...msmOver(this.#job, stretch, scalars), name: stretch.query.name, tuning }));
+  }
+
+  async #sum(parts: readonly Part[], report: Report): Promise<void> {
+    const job = this.#job;
+    for (const [i, point] of (await runMsms(job, parts, report)).entries()) {
+      this.#sums[parts[i].name].push(job.secret(point));
+      job.discard(parts[i].scalars.bytes);
+    }
   }
 
   async #blind(): Promise<ProofPoints> {
     const { alpha1, beta2, delta2 } = this.#key.header.points;
     const { a, b2, c, h } = this.#sums;
-    const [all] = await Promise.all(
-      this.#job.submit([
-        {
-          cost: 0,
-          run: (shard) =>
-            shard.run("blindProof", [
-              concat([alpha1, ...a]),
-              concat([beta2, ...b2]),
-              concat([...c, ...h]),
-              delta2,
-            ]),
-        },
-      ]),
-    );
+    const run = (shard: Shard): Promise<Uint8Array> =>
+      shard.run("blindProof", [concat([alpha1, ...a]), concat([beta2, ...b2]), concat([...c, ...h]), delta2]);
+    const points = await this.#job.submit([{ cost: 0, run }])[0];
     const size = alpha1.length;
-    return { a: all.subarray(0, size), b: all.subarray(size, 3 * size), c: all.subarray(3 * size) };
+    return { a: points.subarray(0, size), b: points.subarray(size, 3 * size), c: points.subarray(3 * size) };
   }
 
   async #check(proof: ProofPoints): Promise<void> {
     const job = this.#job;
-    const { ic } = this.#sums;
-    const inputs =
-      ic.length === 1
-        ? ic[0]
-        : await job.resources.pool.ask("sumPoints", [0, concat(ic), "bigint"], { signal: job.signal });
-    if (!(await verifies(job, this.#key.header.points, inputs, proof)))
+    const { resources, signal } = job;
+    const stop = stopwatch("check", this.#options);
+    const inputs = await resources.pool.ask("sumPoints", [0, concat(this.#sums.ic), "bigint"], { signal });
+    if (!(await verifies(job, this.#key.header.points, inputs, proof))) {
       throw new MsmError("BAD_WITNESS", BAD_WITNESS);
+    }
+    stop();
   }
 
   #present({ a, b, c }: ProofPoints): ProofResult {
     const [g1, g2] = this.#job.resources.pool.description.groups;
-    const { curve, nPublic } = this.#key.header.verificationKey;
+    const { curve, nPublic } = this.#key.file;
     const view = viewOf(this.#witness);
     return {
       proof: {
@@ -161,7 +161,7 @@ export class Proving {
         pi_b: g2Json(decodePoints(b, g2)[0]),
         pi_c: g1Json(decodePoints(c, g1)[0]),
         protocol: "groth16",
-        curve,
+        curve: SNARKJS_NAMES[curve],
       },
       publicSignals: Array.from({ length: nPublic }, (_, i) =>
         String(readInteger(view, (i + 1) * SCALAR_BYTES, SCALAR_BYTES)),

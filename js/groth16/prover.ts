@@ -3,12 +3,11 @@ import { expose } from "../api/internals.ts";
 import { badOption } from "../errors.ts";
 import { ignore } from "../util/abort.ts";
 import { type Bytes, wipe } from "../util/bytes.ts";
-import { split } from "../util/progress.ts";
 import type { Circuit } from "../witness/circuit.ts";
 import { toWtns } from "../witness/wtns.ts";
 import { Opening } from "./open.ts";
 import { checkProveOptions, checkProverOptions } from "./options.ts";
-import { Proving, timed } from "./prove.ts";
+import { Proving, stopwatch } from "./prove.ts";
 import type { ProvingKey } from "./proving-key.ts";
 import type { KeySource, ProofResult, ProveOptions, Prover, ProverInfo, ProverOptions } from "./types.ts";
 import { WitnessInput } from "./witness.ts";
@@ -24,10 +23,9 @@ export async function createProver(source: KeySource, options?: ProverOptions): 
     return checkProveOptions(given, name, created);
   };
   const { nVars, nPublic, domainSize } = key.file;
-  const notes = [...engine.info.notes, ...key.header.notes];
   const info: ProverInfo = {
     ...engine.info,
-    notes,
+    notes: notesOf(key),
     nVars,
     nPublic,
     domainSize,
@@ -35,7 +33,7 @@ export async function createProver(source: KeySource, options?: ProverOptions): 
   };
   const prover: Prover = {
     info: Object.freeze(info),
-    verificationKey: structuredClone(key.header.verificationKey),
+    verificationKey: key.header.verificationKey,
     prove: async (witness, given) => proveGiven(key, witness, begin("prove", given)),
     async fullProve(input, given) {
       const call = begin("fullProve", given);
@@ -66,27 +64,34 @@ export async function proveOnce(
   given: unknown,
 ): Promise<ProofResult & { info: { notes: string[] } }> {
   const options = checkProverOptions(given);
-  const [reportOpening, reportProof] = split(options.onProgress ?? ignore, [1, 1]);
-  const opening = new Opening(source, { ...options, onProgress: reportOpening });
-  const call = { ...options, onProgress: reportProof };
+  const half = (first: number): ProverOptions => ({
+    ...options,
+    onProgress: (fraction) => options.onProgress?.(first + fraction / 2),
+  });
+  const [opening, call] = [new Opening(source, half(0)), half(1 / 2)];
   const computing =
     "input" in from
       ? opening.circuit.then((circuit) => computeWitness(circuit, from.input, call))
       : undefined;
   try {
-    const [{ engine, key }, computed] = await Promise.all([
+    const [{ key }, computed] = await Promise.all([
       opening.ready,
+      // If the opening has failed, that is the cause to report.
       computing?.catch((error) => (opening.signal.aborted ? undefined : Promise.reject(error))),
     ]);
     for (const { bases } of key.resident?.stretches ?? []) bases.isUsedOnce = true;
     const result = await ("witness" in from
       ? proveGiven(key, from.witness, call)
       : proveComputed(key, computed as Bytes, call));
-    return { ...result, info: { notes: [...engine.info.notes, ...key.header.notes] } };
+    return { ...result, info: { notes: notesOf(key) } };
   } finally {
     await opening.dispose();
     await computing?.then(wipe, ignore);
   }
+}
+
+function notesOf({ runner, header }: ProvingKey): string[] {
+  return [...runner.pool.info.notes, ...header.notes];
 }
 
 async function computeWitness(
@@ -96,15 +101,13 @@ async function computeWitness(
 ): Promise<Bytes> {
   if (!circuit) throw badOption("A witness is computed by the circuit. Pass circuit to createProver.");
   const { signal, reduce, onLog } = options;
-  let scalars: Bytes | undefined;
+  const stop = stopwatch("witness", options);
+  const scalars = await circuit.witness(input, { signal, reduce, onLog });
   try {
-    return await timed(
-      "witness",
-      options,
-      async () => (scalars = await circuit.witness(input, { signal, reduce, onLog })),
-    );
+    stop();
+    return scalars;
   } catch (error) {
-    if (scalars) wipe(scalars);
+    wipe(scalars);
     throw error;
   }
 }

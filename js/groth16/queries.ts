@@ -5,7 +5,7 @@ import { MsmError } from "../errors.ts";
 import { SCALAR_BYTES } from "../input/scalars.ts";
 import type { Job } from "../jobs/job.ts";
 import type { Held, Msm } from "../msm/msm.ts";
-import type { Tuning, Validation } from "../types.ts";
+import type { Validation } from "../types.ts";
 import { viewOf } from "../util/bytes.ts";
 import type { Report } from "../util/progress.ts";
 import type { KeySection } from "./key.ts";
@@ -92,12 +92,7 @@ export async function countFinite({ section }: Query, step: number, signal: Abor
 }
 
 /** The MSM of a stretch with its own of `scalars`. */
-export function msmOver(
-  job: Job,
-  { query, bases, places }: Stretch,
-  scalars: Uint8Array,
-  tuning?: Tuning,
-): Msm {
+export function msmOver(job: Job, { query, bases, places }: Stretch, scalars: Uint8Array): Msm {
   const bytes = job.secret(pick(scalars.subarray(query.firstScalar * SCALAR_BYTES), SCALAR_BYTES, places));
   // The quotient's two terms may have been added without a reduction.
   return {
@@ -105,7 +100,6 @@ export function msmOver(
     scalars: { bytes, format: "le", reduce: true, isSpare: true },
     offset: 0,
     output: "bigint",
-    tuning,
   };
 }
 

@@ -77,13 +77,15 @@ export async function computeQuotient(
     async run(shard) {
       const id = job.newObject();
       const apply = (chunk: number): Promise<unknown> => shard.run("startProducts", [id, chunk]);
-      // A shard runs its commands in order, so those that are known need not wait for each other's answers.
-      await Promise.all([
-        shard.run("startAssignment", [id, witness.slice(), domainSize]),
-        ...(matrices ?? []).map(apply),
-      ]);
-      if (!matrices) await eachChunk(job, key, [shard], (chunk) => apply(chunk).then(() => job.free(chunk)));
-      return shard.run("startQuotient", [id, shift, terms]);
+      const assigning = shard.run("startAssignment", [id, witness.slice(), domainSize]);
+      if (!matrices) {
+        await assigning;
+        await eachChunk(job, key, [shard], (chunk) => apply(chunk).then(() => job.free(chunk)));
+      }
+      // A shard runs its commands in order, so these need not wait for each other's answers.
+      const applying = Promise.all([assigning, ...(matrices ?? []).map(apply)]);
+      const [, scalars] = await Promise.all([applying, shard.run("startQuotient", [id, shift, terms])]);
+      return scalars;
     },
   });
   const [scalars, others] = await Promise.all(job.submit(quotientParts(shards.length).map(task), report));

@@ -47,6 +47,7 @@ export class Job {
   #reported = 0;
   #hasEnded = false;
   #secrets = new Set<Uint8Array>();
+  #deliveries = new Set<Uint8Array>();
   #objects = new Set<number>();
   #results = new Set<number>();
 
@@ -99,6 +100,12 @@ export class Job {
   discard(secret: Uint8Array): void {
     wipe(secret);
     this.#secrets.delete(secret);
+  }
+
+  /** Leaves a secret for the caller, unwiped, provided that the job succeeds. */
+  deliver<B extends Uint8Array>(secret: B): B {
+    this.#deliveries.add(secret);
+    return secret;
   }
 
   /** The id for a wasm object, which is freed with the job, or before that by `free`. */
@@ -155,6 +162,7 @@ export class Job {
     this.signal.throwIfAborted();
     this.#onProgress?.(1);
     for (const id of this.#results) this.handOver(id);
+    for (const secret of this.#deliveries) this.#secrets.delete(secret);
   }
 
   /** Also stops whatever a failed job had started and no longer waits for, such as a read. */

@@ -117,7 +117,7 @@ test.runIf(full)("a key from a known trapdoor serves snarkjs and us", async () =
 });
 
 describe("a key that does not fit", () => {
-  const limits = { shared: 8 * MIB, sharded: 13 * MIB, inline: 8 * MIB };
+  const limits = { shared: 8 * MIB, sharded: 11 * MIB, inline: 8 * MIB };
   let large;
   beforeAll(async () => {
     large = await makeLargeKey(13, folder);
@@ -142,7 +142,10 @@ describe("a key that does not fit", () => {
   });
 
   test("is refused at once if the quotient has no room, with a limit that is enough", async () => {
-    const { needed } = await expectRefusal(startProver(large.zkey, { maxMemory: 5 * MIB }), "OUT_OF_MEMORY");
+    const { needed } = await expectRefusal(
+      startProver(large.zkey, { maxMemory: 4.5 * MIB }),
+      "OUT_OF_MEMORY",
+    );
     const prover = await startProver(large.zkey, { maxMemory: needed });
     await expectVerified(prover.verificationKey, await prover.prove(large.wtns));
   });
