@@ -46,8 +46,13 @@ export async function readData(path: string): Promise<Uint8Array> {
 
 /** Resolves to the path of a file with these bytes, for what is measured reading from disk. */
 export async function onDisk(name: string, bytes: Uint8Array): Promise<string> {
+  const path = join(await scratchFolder(), name);
+  await writeFile(path, bytes);
+  return path;
+}
+
+export async function scratchFolder(): Promise<string> {
   const folder = join(root, "build", "bench", "data");
   await mkdir(folder, { recursive: true });
-  await writeFile(join(folder, name), bytes);
-  return join(folder, name);
+  return folder;
 }

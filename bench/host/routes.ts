@@ -2,12 +2,13 @@
 import { readFile } from "node:fs/promises";
 import type { IncomingMessage } from "node:http";
 import { buffer } from "node:stream/consumers";
+import { makeLargeKey } from "../../tooling/large-key.ts";
 import type { Route } from "../../tooling/server.ts";
 import { type Program, UNAVAILABLE_STATUS } from "../scenario/host.ts";
 import { memoize } from "../scenario/memoize.ts";
 import { failure } from "../scenario/results.ts";
 import type { Runtime } from "../scenario/suite.ts";
-import { onDisk, readData } from "./data.ts";
+import { onDisk, readData, scratchFolder } from "./data.ts";
 import { type NativePeer, startNativePeer } from "./native-peers.ts";
 import { built } from "./programs.ts";
 import { runModule } from "./runtimes.ts";
@@ -36,9 +37,12 @@ export function hostRoutes(runtime: Runtime, programs: Program[], files: Record<
 
   for (const [name, path] of Object.entries(files)) {
     const read = memoize(() => readData(path));
-    routes[`/data/${name}`] = answering(read);
+    routes[`/data/${name}`] = answering(() => read());
     routes[`/path/${name}`] = answering(async () => onDisk(name, await read()));
   }
+  routes["/large-key"] = answering(async (request) =>
+    JSON.stringify(await makeLargeKey(Number(parameter(request, "size")), await scratchFolder())),
+  );
   routes["/probe"] = answering(async (request) => {
     const module = `probes/${parameter(request, "name")}`;
     const argument = JSON.parse(parameter(request, "argument"));

@@ -4,21 +4,26 @@ import { accumulators } from "./accumulators.ts";
 import { against } from "./against.ts";
 import { downloads } from "./downloads.ts";
 import { field } from "./field.ts";
+import { groth16 } from "./groth16.ts";
 import { headline } from "./headline.ts";
 import { kzg } from "./kzg.ts";
 import { loading } from "./loading.ts";
 import { msmAll } from "./msm-all.ts";
+import { ntt } from "./ntt.ts";
 import { oursAlone } from "./ours.ts";
-import { pauses } from "./pauses.ts";
 import { page } from "./page.ts";
+import { pauses } from "./pauses.ts";
 import { planner } from "./planner.ts";
 import { profile } from "./profile.ts";
+import { largeKey, proofMemory } from "./proof-memory.ts";
 import { rust } from "./rust.ts";
 import { scalars } from "./scalars.ts";
 import { scaling } from "./scaling.ts";
+import { semaphore } from "./semaphore.ts";
 import { sharded } from "./sharded.ts";
 import { large, sizes } from "./sizes.ts";
 import { smallJobs } from "./small-jobs.ts";
+import { startup } from "./startup.ts";
 import { tableMethods, tables } from "./tables.ts";
 import { threads } from "./threads.ts";
 
@@ -28,11 +33,17 @@ export const PUBLISHED: Record<string, Suite> = {
   sizes,
   large,
   against,
+  groth16,
+  semaphore,
+  "proof-memory": proofMemory,
+  "large-key": largeKey,
   accelerate,
+  ntt,
   kzg,
   rust,
   threads,
   sharded,
+  startup,
   pauses,
   loading,
   scalars,
