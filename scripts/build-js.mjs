@@ -73,13 +73,11 @@ async function bundleAll() {
     // Bundlers copy the worker as it is, whereas they minify an entry themselves.
     bundle("js/worker/main.ts", "worker.js", { ...browser, format: "iife", minify: true }),
     bundle("js/cli/main.ts", "node/cli.js", node),
-    ...Object.entries(ENTRIES)
-      .filter(([name, entry]) => name !== "groth16" || existsSync(join(root, entry)))
-      .flatMap(([name, entry]) => [
-        bundle(entry, `browser/${name}.js`, browser),
-        bundle(entry, `node/${name}.js`, node),
-        bundle(entry, `node/${name}.cjs`, commonJs),
-      ]),
+    ...Object.entries(ENTRIES).flatMap(([name, entry]) => [
+      bundle(entry, `browser/${name}.js`, browser),
+      bundle(entry, `node/${name}.js`, node),
+      bundle(entry, `node/${name}.cjs`, commonJs),
+    ]),
   ];
 }
 

@@ -5,7 +5,7 @@ import { Worker } from "node:worker_threads";
 import { detectFeatures, MsmError } from "msm-wasm";
 import { createEngine } from "msm-wasm/bls12-377";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { serve } from "../support/server.ts";
+import { serve } from "../../tooling/server.ts";
 import { expectRefusal, expectRightSum, outcomeOf, PATIENT, startEngine, watchWorkers } from "./support.ts";
 
 const require = createRequire(import.meta.url);

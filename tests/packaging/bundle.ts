@@ -10,28 +10,28 @@ import webpack from "webpack";
 
 const SIZE_ADVICE = /^(asset size limit|webpack performance recommendations)/;
 
-/** Vite's settings for the `bundled` app, and the list that its warnings go to. */
-export function viteSettings(project, base) {
+/** Vite's settings for an app's folder, and the list that its warnings go to. */
+export function viteSettings(project, base, app = "bundled") {
   const warnings = [];
   const record = (message) => warnings.push(message);
   const customLogger = { ...vite.createLogger("silent"), warn: record, warnOnce: record, error: record };
   return {
     warnings,
-    settings: { root: project.path("bundled"), base, configFile: false, logLevel: "silent", customLogger },
+    settings: { root: project.path(app), base, configFile: false, logLevel: "silent", customLogger },
   };
 }
 
-export async function buildWithVite(project, outDir, base) {
-  const { warnings, settings } = viteSettings(project, base);
+export async function buildWithVite(project, outDir, base, app) {
+  const { warnings, settings } = viteSettings(project, base, app);
   await vite.build({ ...settings, build: { outDir, emptyOutDir: true } });
   return warnings;
 }
 
-export async function buildWithWebpack(project, path) {
+export async function buildWithWebpack(project, path, _base, app = "bundled") {
   const settings = {
     mode: "production",
     context: project.folder,
-    entry: "./bundled/main.js",
+    entry: `./${app}/main.js`,
     output: { path },
   };
   const { errors, warnings } = (await promisify(webpack)(settings)).toJson({ errors: true, warnings: true });

@@ -1,5 +1,8 @@
+import { existsSync, writeFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import * as vite from "vite";
+import { SNARKJS_CURVES } from "../../js/manifest.ts";
+import { WASM_BUILDS } from "../../scripts/lib/wasm-builds.mjs";
 import { ISOLATION_HEADERS } from "../../tooling/server.ts";
 import { full } from "../support/environment.ts";
 import {
@@ -10,17 +13,28 @@ import {
   copyAssets,
   viteSettings,
 } from "./bundle.ts";
-import { expectOnlyBn254, expectSum, openApp, test, wasmFiles } from "./fixtures.ts";
+import { expectModulesOf, expectProofInPage, expectSum, openApp, test, wasmFiles } from "./fixtures.ts";
 import { modeOfPage } from "./jobs.ts";
 import { projectWithTarball } from "./project.ts";
+import { endSnarkjs } from "./proofs.ts";
 
 const BASE = "/some/base/";
+
+test.afterAll(endSnarkjs);
+
+/** A bundler wants every file that an entry names. These are too large for it to inline. */
+function standInForUnbuiltModules(project) {
+  for (const { name } of WASM_BUILDS) {
+    const path = project.installed("dist", "wasm", `${name}.wasm`);
+    if (!existsSync(path)) writeFileSync(path, name.repeat(1000));
+  }
+}
 
 for (const [name, build] of Object.entries({ Vite: buildWithVite, webpack: buildWithWebpack })) {
   test(`${name} builds an app without configuration`, async ({ project, host, page }) => {
     const folder = project.path("out", name);
     expect(await build(project, folder, BASE)).toEqual([]);
-    expectOnlyBn254(project, folder);
+    expectModulesOf(["bn254"], project, folder);
 
     for (const isolated of [true, false]) {
       const server = await host({ folders: { [BASE]: folder }, isolated });
@@ -29,6 +43,20 @@ for (const [name, build] of Object.entries({ Vite: buildWithVite, webpack: build
       await expectSum(page, modeOfPage(isolated));
       expect(wasmFiles(server.requests)).toHaveLength(1);
       await expectSum(page, modeOfPage(isolated), "runInOwnWorker");
+    }
+  });
+
+  test(`${name} builds a prover without configuration`, async ({ project, host, page }) => {
+    standInForUnbuiltModules(project);
+    const folder = project.path("out", `${name}-prover`);
+    expect(await build(project, folder, BASE, "prover")).toEqual([]);
+    expectModulesOf(SNARKJS_CURVES, project, folder);
+
+    for (const isolated of [true, false]) {
+      const server = await host({ folders: { [BASE]: folder, "/": project.folder }, isolated });
+      await openApp(page, server.origin + BASE);
+      await expectProofInPage(page, modeOfPage(isolated));
+      expect(wasmFiles(server.requests), "the circuit, and one module").toHaveLength(2);
     }
   });
 }

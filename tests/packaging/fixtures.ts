@@ -5,6 +5,7 @@ import { WASM_BUILDS } from "../../scripts/lib/wasm-builds.mjs";
 import { serve } from "../../tooling/server.ts";
 import { jobFor } from "./jobs.ts";
 import { projectWithTarball } from "./project.ts";
+import { expectProof, input } from "./proofs.ts";
 
 export const test = base.extend({
   project: [
@@ -41,10 +42,14 @@ export async function openApp(page, url) {
   await Promise.race([crashed, page.goto(url).then(() => page.waitForFunction(() => globalThis.run))]);
 }
 
+/** Has the open prover app make a proof, and checks it. */
+export const expectProofInPage = async (page, mode) =>
+  expectProof(await page.evaluate((input) => globalThis.run(input), input), mode);
+
 export const wasmFiles = (paths) => paths.filter((path) => path.endsWith(".wasm"));
 
-/** Checks that the wasm files under a folder are BN254's five, whatever a bundler has called them. */
-export function expectOnlyBn254(project, folder) {
+/** Checks that the wasm files under a folder are those of these curves, whatever a bundler has called them. */
+export function expectModulesOf(curves, project, folder) {
   const contents = (parent) =>
     wasmFiles(readdirSync(parent, { recursive: true })).map((file) => [
       file,
@@ -55,7 +60,7 @@ export function expectOnlyBn254(project, folder) {
     ([, bytes]) => originals.find(([, other]) => bytes.equals(other))?.[0],
   );
   expect(shipped.sort()).toEqual(
-    WASM_BUILDS.filter(({ curve }) => curve === "bn254")
+    WASM_BUILDS.filter(({ curve }) => curves.includes(curve))
       .map(({ name }) => `${name}.wasm`)
       .sort(),
   );

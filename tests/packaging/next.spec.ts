@@ -2,11 +2,13 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { rmSync, writeFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
+import { SNARKJS_CURVES } from "../../js/manifest.ts";
 import { ISOLATION_HEADERS } from "../../tooling/server.ts";
 import { full } from "../support/environment.ts";
-import { expectOnlyBn254, expectSum, openApp } from "./fixtures.ts";
+import { expectModulesOf, expectProofInPage, expectSum, openApp } from "./fixtures.ts";
 import { jobFor, modeOfPage } from "./jobs.ts";
 import { projectWithTarball, userEnvironment } from "./project.ts";
+import { endSnarkjs, expectProof, input } from "./proofs.ts";
 
 const NEXT = "node_modules/next/dist/bin/next";
 
@@ -20,6 +22,7 @@ test.beforeAll(async () => {
   project = await projectWithTarball("next-app");
 });
 test.afterAll(() => project?.remove());
+test.afterAll(endSnarkjs);
 
 async function startNext(command) {
   const args = [NEXT, ...command, "--hostname", "127.0.0.1", "--port", "0"];
@@ -59,7 +62,7 @@ for (const { bundler, production, isolated } of [
     if (isolated) writeFileSync(project.path("next.config.js"), ISOLATING_CONFIG);
     if (production) {
       expect(await project.run("node", NEXT, "build", `--${bundler}`)).not.toMatch(/warning/i);
-      expectOnlyBn254(project, project.path(".next", "static"));
+      expectModulesOf(SNARKJS_CURVES, project, project.path(".next", "static"));
     }
     await using server = await startNext(production ? ["start"] : ["dev", `--${bundler}`]);
 
@@ -69,6 +72,11 @@ for (const { bundler, production, isolated } of [
     const { job, reportIn } = jobFor();
     const response = await request.post(`${server.origin}/sum`, { data: job, timeout: 0 });
     expect(await response.json(), "in a route handler").toMatchObject(reportIn("shared"));
+
+    await openApp(page, `${server.origin}/prover`);
+    await expectProofInPage(page, mode);
+    const proved = await request.post(`${server.origin}/proof`, { data: input, timeout: 0 });
+    await expectProof(await proved.json(), "shared");
     expect(server.output()).not.toMatch(/warning|error/i);
   });
 }

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { run } from "../../scripts/lib/process.mjs";
 import { root } from "../support/environment.ts";
+import { CIRCUIT_FILES } from "./proofs.ts";
 
 // npm and the test runners pass on settings of their own, which a user's shell would not have.
 const inherited = Object.entries(process.env).filter(
@@ -20,6 +21,7 @@ export function createProject(...overlays) {
   for (const fixture of ["app", ...overlays]) {
     cpSync(join(root, "tests", "packaging", fixture), folder, { recursive: true });
   }
+  for (const [path, source] of Object.entries(CIRCUIT_FILES)) cpSync(source, join(folder, path));
   const runInside = (...command) => run(command, { cwd: folder, env: userEnvironment });
   const remove = () => rmSync(folder, { recursive: true, force: true });
   return {

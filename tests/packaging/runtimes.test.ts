@@ -5,6 +5,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { full, node20, root } from "../support/environment.ts";
 import { jobFor } from "./jobs.ts";
 import { createProject, projectWithTarball } from "./project.ts";
+import { endSnarkjs, expectProof, input } from "./proofs.ts";
 
 const { job, reportIn } = jobFor();
 
@@ -15,6 +16,15 @@ async function expectThreadedSum(project, ...command) {
   expect(report).toMatchObject({ ...reportIn("shared"), newGlobals: [] });
   return report;
 }
+
+async function expectProofIn(project, node, way) {
+  await expectProof(
+    JSON.parse(await project.run(node, "node/proof.cjs", way, JSON.stringify(input))),
+    "shared",
+  );
+}
+
+afterAll(endSnarkjs);
 
 describe("the installed tarball", () => {
   let project;
@@ -40,6 +50,9 @@ describe("the installed tarball", () => {
       const report = await expectThreadedSum(project, node, ...WAYS[way]);
       expect(report).toMatchObject({ backend, defaultThreads: Math.min(availableParallelism(), 16) });
     });
+
+    const way = version === 24 ? "import" : "require";
+    test.skipIf(!node)(`proves in Node ${version}, through ${way}`, () => expectProofIn(project, node, way));
   }
 
   test("provides the command", async () => {
@@ -61,5 +74,6 @@ describe.runIf(full)("slow installs", () => {
     using project = createProject();
     await project.install(`git+${pathToFileURL(root).href.replace(/\/$/, "")}`);
     await expectThreadedSum(project, node20 ?? "node", "node/module.js");
+    await expectProofIn(project, process.execPath, "import");
   });
 });

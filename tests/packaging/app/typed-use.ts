@@ -1,6 +1,7 @@
 import { detectFeatures, MsmError } from "msm-wasm";
 import { createEngine } from "msm-wasm/bn254";
-import { readZkey } from "msm-wasm/files";
+import { readHalo2Params, readZkey } from "msm-wasm/files";
+import { createProver, groth16 } from "msm-wasm/groth16";
 import { createEngine as createPallasEngine } from "msm-wasm/pallas";
 import { accelerate } from "msm-wasm/snarkjs";
 import { generateInstance } from "msm-wasm/testing";
@@ -18,4 +19,24 @@ export async function commit(points: Uint8Array, scalars: bigint[]): Promise<[Ui
   // @ts-expect-error: Pallas has one group.
   (await createPallasEngine()).g2.msm;
   return [await bases.msm(scalars), x.c0];
+}
+
+export async function prove(zkey: Blob, circuit: string): Promise<boolean> {
+  const prover = await createProver(zkey, { circuit, threads: 2 });
+  const { proof, publicSignals } = await prover.fullProve({ secret: 1n, path: ["0", "1"] });
+  return groth16.verify(prover.verificationKey, publicSignals, proof);
+}
+
+export async function fromFiles(path: string, scalars: bigint[]): Promise<unknown[]> {
+  const { g1 } = await createEngine();
+  const zkey = await readZkey(path);
+  if (zkey.protocol === "plonk" || zkey.protocol === "fflonk") return [zkey.points.powers];
+  const table = await g1.loadTable(new URL(path));
+  const objects = await g1.loadTable(new URL(path), { output: "bigint" });
+  const params = await readHalo2Params(path);
+  return [
+    new Blob([await table.msm(scalars), await g1.convert(zkey.points.a, { format: zkey.format })]),
+    (await objects.msm(scalars)).x,
+    params.scheme === "kzg" ? params.points.sG2 : params.points.w,
+  ];
 }

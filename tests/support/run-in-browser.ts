@@ -1,1 +1,0 @@
-export * from "../../tooling/run-in-browser.ts";

@@ -1,1 +1,0 @@
-export * from "../../tooling/server.ts";
