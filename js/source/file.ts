@@ -42,7 +42,8 @@ export function locate(given: unknown, name: string): unknown {
   }
   try {
     return platform.resolve(given);
-  } catch {
+  } catch (error) {
+    if (error instanceof MsmError) throw error;
     throw badOption(`${name} is at ${JSON.stringify(given.slice(0, 200))}, which is no valid URL here.`);
   }
 }
