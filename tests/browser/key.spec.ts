@@ -5,14 +5,13 @@ import { gzipSync } from "node:zlib";
 import { expect } from "@playwright/test";
 import { buildSync } from "esbuild";
 import { noiseKey } from "../files/samples.ts";
-import { root } from "../support/environment.ts";
+import { full, root } from "../support/environment.ts";
 import { test } from "./engine-page.ts";
 
 const hashOf = (bytes) => createHash("sha256").update(bytes).digest("base64");
-const { bytes, parts } = noiseKey("bn254", 20_000);
-const chunks = [bytes.subarray(0, 5_000_001), bytes.subarray(5_000_001)].map((chunk) =>
-  gzipSync(chunk, { level: 1 }),
-);
+const { bytes, parts } = noiseKey("bn254", full ? 40_000 : 400);
+const edge = bytes.indexOf(parts.b2) + 1001;
+const chunks = [bytes.subarray(0, edge), bytes.subarray(edge)].map((chunk) => gzipSync(chunk, { level: 1 }));
 const integrity = chunks.map((chunk) => `sha256-${hashOf(chunk)}`);
 const { outputFiles } = buildSync({
   entryPoints: [join(root, "js/groth16/key.ts")],

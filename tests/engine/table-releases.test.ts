@@ -5,12 +5,18 @@ import { describe, expect, test } from "vitest";
 import { groups } from "../msm/oracle/groups.ts";
 import { oracleSum, useEngine } from "../msm/support/engine.ts";
 import { randomScalars } from "../msm/support/random.ts";
+import { full } from "../support/environment.ts";
 import { bytesOf } from "./support.ts";
 
 const RELEASED_CURVES = ["bls12-377", "bls12-381", "bn254", "pallas", "vesta"];
+/** table-format.test.ts has BN254's G1. */
+const QUICK_GROUPS = ["bls12-377/g1", "bls12-381/g2", "pallas/g1"];
+const tested = groups.filter(({ curve, name }) =>
+  full ? RELEASED_CURVES.includes(curve) : QUICK_GROUPS.includes(name),
+);
 const LOGS = { none: [3n, 0n, -5n], bgmw: [3n, 0n, -5n], lfg: [3n] };
 
-describe.each(groups.filter(({ curve }) => RELEASED_CURVES.includes(curve)))("$name", (group) => {
+describe.each(tested)("$name", (group) => {
   const subject = useEngine({ group, threads: 2 });
 
   test.each(Object.entries(LOGS))(

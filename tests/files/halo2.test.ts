@@ -5,6 +5,7 @@ import { committed } from "../formats/owners.ts";
 import { concat, splitRecords } from "../msm/oracle/encode.ts";
 import { groupNamed } from "../msm/oracle/groups.ts";
 import { oracleSum, pointsOf, refusal, useEngine } from "../msm/support/engine.ts";
+import { full } from "../support/environment.ts";
 import { point, ptau, range, u32 } from "./samples.ts";
 
 const written = (name, kind) =>
@@ -17,7 +18,7 @@ async function expectLagrangeSum(g1, { format, points }) {
   expect(await g1.msm(points.gLagrange, ONES, { format, output: "bigint" })).toEqual(first);
 }
 
-describe.each(["pallas", "vesta"])("IPA params on %s", (curve) => {
+describe.each(full ? ["pallas", "vesta"] : ["vesta"])("IPA params on %s", (curve) => {
   const subject = useEngine({ group: groupNamed(`${curve}/g1`) });
   const bytes = written(curve, "ipa");
 
