@@ -1,5 +1,4 @@
 import { MsmError } from "../errors.ts";
-import { createScalarField } from "../fr/field.ts";
 import { Runner } from "../jobs/runner.ts";
 import type { Assets } from "../start/assets.ts";
 import { startPool } from "../start/start.ts";
@@ -10,6 +9,7 @@ import { GroupContext } from "./context.ts";
 import { createGroup } from "./group.ts";
 import { expose } from "./internals.ts";
 import { checkCallOptions, checkEngineOptions } from "./options.ts";
+import { createScalarField } from "./scalar-field.ts";
 
 /** The engine has a `g2` if the curve's wasm has one. */
 export async function startEngine<E extends Engine>(assets: Assets, engineOptions: unknown): Promise<E> {

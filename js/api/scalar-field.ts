@@ -1,7 +1,8 @@
 /** `engine.fr`. */
-import { checkOptions, ofType } from "../api/options.ts";
-import { OF_SCALARS, type Rule } from "../api/usage.ts";
+
 import { badOption, MsmError } from "../errors.ts";
+import { longestTransform, power, rootOfUnity } from "../fr/modular.ts";
+import { runTransforms } from "../fr/transforms.ts";
 import { CONVERSION_PIECE, readInteger } from "../input/bigint.ts";
 import { countScalars, SCALAR_BYTES, ScalarCopy, viewScalars } from "../input/scalars.ts";
 import type { Job } from "../jobs/job.ts";
@@ -10,8 +11,8 @@ import { SCALAR_GENERATORS } from "../manifest.ts";
 import type { NttOptions, ScalarField } from "../types.ts";
 import { viewOf } from "../util/bytes.ts";
 import { inPieces } from "../util/pace.ts";
-import { longestTransform, power, rootOfUnity } from "./modular.ts";
-import { runTransforms } from "./transforms.ts";
+import { checkOptions, ofType } from "./options.ts";
+import { OF_SCALARS, type Rule } from "./usage.ts";
 
 export function createScalarField(runner: Runner): ScalarField {
   const { order, info, crew } = runner.pool;
