@@ -117,7 +117,7 @@ function reloadHeadline(report: Report): Headline {
 
 function proofHeadline({ status, info, proof }: Report): Headline {
   const title = `A Groth16 proof${info ? ` on ${CURVE_TITLES[info.curve]}` : ""}`;
-  if (status === "failed") {
+  if (status === "failed" && !proof?.verified) {
     return {
       title,
       figure: "No proof",
@@ -141,7 +141,7 @@ function proofHeadline({ status, info, proof }: Report): Headline {
       ["Warm proof", optional(warm?.ms, milliseconds)],
       ["Memory", optional(memoryBytes, byteSize)],
     ],
-    barsTitle: "Where the time went",
+    barsTitle: `Where the time went in ${warm ? "a warm" : "the first"} proof`,
     bars: phases.map((name) => ({
       label: PROOF_PHASES[name],
       ms: shown?.phases[name] ?? 0,
