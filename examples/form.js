@@ -5,18 +5,23 @@ const button = form.querySelector("button");
 const status = document.querySelector("[role=status]");
 const output = document.querySelector("pre");
 
+function show(sentence, text = "") {
+  status.textContent = sentence;
+  output.textContent = text;
+}
+
 /** `task` gets the form's fields, and resolves to a sentence and the text to show under it. */
 export function onSubmit(task) {
+  form.addEventListener("input", () => button.disabled || show(""));
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     if (button.disabled) return;
     button.disabled = true;
-    status.textContent = "Working…";
-    output.textContent = "";
+    show("Working…");
     try {
-      [status.textContent, output.textContent] = await task(form.elements);
+      show(...(await task(form.elements)));
     } catch (error) {
-      status.textContent = `Failed: ${error.message}`;
+      show(`Failed: ${error.message}`);
     }
     button.disabled = false;
   });
