@@ -2,8 +2,8 @@ import type { Contender } from "../contenders/contender.ts";
 import { counted } from "../format.ts";
 import type { Timing, Trial, WrongResult } from "../report/report.ts";
 
-/** Warm calls are repeated for about this long. */
-const WARM_BUDGET_MS = 500;
+/** Warm calls are repeated for about this long. A call of over twice this gets only the least number. */
+const WARM_BUDGET_MS = 250;
 
 export interface Repeats {
   least: number;
@@ -48,7 +48,7 @@ export async function measure(
       const received = toHex(value);
       if (received !== expected) return { verified: false, ms: null, expected, received };
       times.push(ms);
-      warmCalls = Math.max(repeats.least, Math.min(repeats.most, Math.floor(WARM_BUDGET_MS / times[0])));
+      warmCalls = Math.max(repeats.least, Math.min(repeats.most, Math.round(WARM_BUDGET_MS / times[0])));
     }
     const [coldMs, ...warmMs] = times;
     const { loadMs, tableMs } = loaded;

@@ -53,7 +53,8 @@ export function scheduleRun(kind: "quick" | "compare", settings: Settings, info:
       trials,
       setup: { implementation: "msm-wasm", backend, threads },
       start: async (context) => engineContender(await startEngine(changed, context), changed, instances),
-      repeats: { least: 3, most: 15 },
+      // A comparison judges by the spreads, which need more calls than a median.
+      repeats: { least: kind === "compare" ? 5 : 3, most: 15 },
     };
   }
 
