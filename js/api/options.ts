@@ -7,7 +7,6 @@ import { classOf } from "../util/bytes.ts";
 import { type AnyOptions, CALLS, type CallName, type Rule, UNIVERSAL, type Usage } from "./usage.ts";
 
 export * from "./usage.ts";
-export { badOption };
 
 const MAX_THREADS = 128;
 /** `setTimeout` takes anything longer for 1 ms. */

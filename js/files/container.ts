@@ -13,8 +13,6 @@ import {
 } from "../source/file.ts";
 import { type ContainerKind, containerKind, IDENTIFYING_BYTES, whatItIs } from "../source/identify.ts";
 
-export { type ContainerKind, containerKind, isGzip } from "../source/identify.ts";
-
 const NEWEST_VERSION: Record<ContainerKind, number> = { zkey: 2, ptau: 1, wtns: 2 };
 
 const FILE_HEADER_BYTES = 12;
@@ -23,6 +21,8 @@ const SECTION_HEADER_BYTES = 12;
 const MAX_SECTIONS = 256;
 /** More than the fields of any header that we read. */
 const MAX_HEADER_BYTES = 1024;
+/** Of any curve in use, and few enough to print. */
+const MAX_MODULUS_BYTES = 96;
 
 export function littleEndian(bytes: Uint8Array): bigint {
   return bytes.reduceRight((value, byte) => (value << 8n) | BigInt(byte), 0n);
@@ -56,6 +56,8 @@ export class Fields {
   /** A u32 width, then a prime of that many bytes. */
   modulus(): Modulus {
     const width = this.u32();
+    if (width > MAX_MODULUS_BYTES)
+      throw badFile(`${this.#what} is damaged: it claims a prime of ${width} bytes`);
     return { width, value: this.integer(width) };
   }
 }

@@ -4,16 +4,10 @@ import { BASE_MODULI, CURVES, GROUP_ORDERS, SNARKJS_CURVES, type SnarkjsCurve } 
 import type { Curve } from "../types.ts";
 import type { Modulus } from "./container.ts";
 
-export { GROUP_ORDERS, type SnarkjsCurve };
-
 /** snarkjs writes an element in whole words of 64 bits. */
 function baseFieldBytes(curve: SnarkjsCurve): number {
   return 8 * Math.ceil(BASE_MODULI[curve].toString(2).length / 64);
 }
-
-export const BASE_FIELDS = Object.fromEntries(
-  SNARKJS_CURVES.map((curve) => [curve, { width: baseFieldBytes(curve), value: BASE_MODULI[curve] }]),
-) as Record<SnarkjsCurve, Modulus>;
 
 export function curveWithBaseField({ width, value }: Modulus): SnarkjsCurve {
   return findCurve(
