@@ -27,7 +27,7 @@ const bundle = memoize(() =>
     format: "esm",
     target: "es2023",
     // Some peers and suites name Node's modules, on a path that a browser does not take.
-    external: ["msm-wasm", "node:*", "crypto", "fs", "module", "path", "url"],
+    external: ["msm-wasm", "esbuild", "node:*", "crypto", "fs", "module", "path", "url"],
   }),
 );
 

@@ -3,17 +3,20 @@ import { download } from "../scenario/host.ts";
 import { type Cell, failure, figure, type Row, ratio, type Target } from "../scenario/results.ts";
 import type { Suite } from "../scenario/suite.ts";
 
-async function gzippedKilobytes(path: string): Promise<number> {
-  const gzipped = new Blob([await download(path)]).stream().pipeThrough(new CompressionStream("gzip"));
+async function gzippedKilobytes(content: BlobPart): Promise<number> {
+  const gzipped = new Blob([content]).stream().pipeThrough(new CompressionStream("gzip"));
   return (await new Response(gzipped).arrayBuffer()).byteLength / 1000;
 }
 
-/** All that a page fetches with each build: the entry and the worker as they ship, and one wasm file. */
+const asShipped = async (path: string): Promise<number> => gzippedKilobytes(await download(path));
+
+/** All that an app fetches with each build. Its bundler minifies the entry, and copies the other two files. */
 async function pageSizes(dist: string, entry: string, curve: string, target?: Target): Promise<Row["cells"]> {
-  const scripts =
-    (await gzippedKilobytes(`${dist}/browser/${entry}.js`)) + (await gzippedKilobytes(`${dist}/worker.js`));
+  const { transform } = await import("esbuild");
+  const { code } = await transform(await download(`${dist}/browser/${entry}.js`), { minify: true });
+  const scripts = (await gzippedKilobytes(code)) + (await asShipped(`${dist}/worker.js`));
   const sizeWith = (build: string): Promise<Cell> =>
-    gzippedKilobytes(`${dist}/wasm/${curve}.${build}.wasm`).then(
+    asShipped(`${dist}/wasm/${curve}.${build}.wasm`).then(
       (wasm) => figure(scripts + wasm, "KB", target),
       failure,
     );
@@ -24,7 +27,7 @@ export const downloads: Suite = {
   summary: "What an app downloads for a curve, and for a prover",
   runtimes: ["node"],
   async run(bench) {
-    const table = "Entry, worker and wasm, gzipped";
+    const table = "The minified entry, the worker and one wasm file, gzipped";
     for (const curve of CURVES)
       await bench.measure(table, { App: curve }, () => pageSizes("/dist", curve, curve));
     await bench.measure(table, { App: "groth16 on bn254" }, () =>
