@@ -1,5 +1,6 @@
 import type { Assignment, Halt, Key, Shape } from "../circom/runner.ts";
 import { badFile, MsmError } from "../errors.ts";
+import { SCALAR_BYTES } from "../input/scalars.ts";
 import type { Assets } from "../start/assets.ts";
 import { checkHost } from "../start/features.ts";
 import type { EngineOptions } from "../types.ts";
@@ -7,7 +8,7 @@ import { abortable, ignore, withController } from "../util/abort.ts";
 import type { Bytes } from "../util/bytes.ts";
 import type { Channel } from "./channel.ts";
 import { type Connect, connector } from "./connect.ts";
-import { badInput, encode, flatten, type Signal, VALUE_BYTES } from "./input.ts";
+import { badInput, encode, flatten, type Signal } from "./input.ts";
 import { loadWitnessModule, type WitnessModule } from "./module.ts";
 import { Signals, sizesByPosition } from "./signals.ts";
 
@@ -176,5 +177,5 @@ function noMemory(cause: string): MsmError {
 /** Before 2.1.6, a circuit whose only inputs are empty arrays waits for them, and its signals stay zero. */
 function hasNotRun({ inputSize, version: [minor, patch] }: Shape, witness: Bytes): boolean {
   if (inputSize > 0 || minor > 1 || (minor === 1 && patch >= 6)) return false;
-  return witness.length > VALUE_BYTES && witness.subarray(VALUE_BYTES).every((byte) => byte === 0);
+  return witness.length > SCALAR_BYTES && witness.subarray(SCALAR_BYTES).every((byte) => byte === 0);
 }

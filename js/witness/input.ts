@@ -1,9 +1,10 @@
 /** Turns a circuit's input into named lists of values. No message here shows a value. */
+
 import { MsmError } from "../errors.ts";
 import { writeInteger } from "../input/bigint.ts";
+import { SCALAR_BYTES } from "../input/scalars.ts";
 import { classOf } from "../util/bytes.ts";
 
-export const VALUE_BYTES = 32;
 /** Past any real circuit. It stops an input that contains itself. */
 const DEEPEST_NESTING = 64;
 
@@ -32,8 +33,9 @@ export function flatten(input: unknown, field: Field): Signal[] {
 /** The values of all signals in turn. The caller wipes them. */
 export function encode(signals: readonly Signal[]): Uint32Array<ArrayBuffer> {
   const values = signals.flatMap((signal) => signal.values);
-  const view = new DataView(new ArrayBuffer(values.length * VALUE_BYTES));
-  for (const [index, value] of values.entries()) writeInteger(view, index * VALUE_BYTES, VALUE_BYTES, value);
+  const view = new DataView(new ArrayBuffer(values.length * SCALAR_BYTES));
+  for (const [index, value] of values.entries())
+    writeInteger(view, index * SCALAR_BYTES, SCALAR_BYTES, value);
   return new Uint32Array(view.buffer);
 }
 

@@ -1,6 +1,6 @@
 import { writeInteger } from "../input/bigint.ts";
+import { SCALAR_BYTES } from "../input/scalars.ts";
 import { type Bytes, viewOf } from "../util/bytes.ts";
-import { VALUE_BYTES } from "./input.ts";
 
 const VERSION = 2;
 const HEADER_BYTES = 76;
@@ -24,10 +24,10 @@ export function toWtns(scalars: Uint8Array, prime: bigint): Bytes {
   };
   u32(VERSION);
   u32(2);
-  section(1, 4 + VALUE_BYTES + 4);
-  u32(VALUE_BYTES);
-  integer(VALUE_BYTES, prime);
-  u32(scalars.length / VALUE_BYTES);
+  section(1, 4 + SCALAR_BYTES + 4);
+  u32(SCALAR_BYTES);
+  integer(SCALAR_BYTES, prime);
+  u32(scalars.length / SCALAR_BYTES);
   section(2, scalars.length);
   file.set(scalars, at);
   return file;

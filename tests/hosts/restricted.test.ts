@@ -1,4 +1,6 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { circuit } from "../circuits/index.ts";
 import { expectRefusal } from "../engine/support.ts";
 import { entryOnHost, globalsNamed, REQUIRED, wasmBytes } from "./support.ts";
 
@@ -33,6 +35,20 @@ describe("a host that compiles nothing at run time", () => {
     ]) {
       expect(await expectWorking(entry, options)).toMatchObject({ backend, mode: "inline" });
     }
+  });
+
+  test("proves from an input, given the circuit's module too", async () => {
+    const { createProver } = entryOnHost({ ...bare, Blob }, { entry: "groth16", compiles: false });
+    const { zkey, wasm, input, publicSignals } = circuit("product");
+    const [key, bytes] = [readFileSync(zkey), readFileSync(wasm)];
+    await expectRefusal(
+      createProver(key, { ...withModule, circuit: bytes }),
+      "UNSUPPORTED",
+      /give circuit a/,
+    );
+    const prover = await createProver(key, { ...withModule, circuit: new WebAssembly.Module(bytes) });
+    expect([...(await prover.fullProve(input)).publicSignals]).toEqual(publicSignals);
+    await prover.dispose();
   });
 
   test.each([undefined, () => undefined, wasmBytes])("is told to pass a module (%#)", (locateWasm) =>

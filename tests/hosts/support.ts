@@ -29,22 +29,21 @@ export const REQUIRED = [
 
 export const globalsNamed = (names) => Object.fromEntries(names.map((name) => [name, globalThis[name]]));
 
-let bundle;
+const scripts = new Map();
+
+function scriptOf(entry) {
+  const source = readFileSync(join(root, `dist/browser/${entry}.js`));
+  return new Script(transformSync(source, { format: "iife", globalName: "entry", logLevel: "silent" }).code);
+}
 
 /**
- * BN254's entry for browsers, in a realm of its own that has only these globals and no `import.meta`.
+ * An entry for browsers, in a realm of its own that has only these globals and no `import.meta`.
  * With `compiles` false, the JavaScript engine itself refuses to compile wasm there.
  */
-export function entryOnHost(globals, { compiles = true, prelude = "" } = {}) {
-  bundle ??= new Script(
-    transformSync(readFileSync(join(root, "dist/browser/bn254.js")), {
-      format: "iife",
-      globalName: "entry",
-      logLevel: "silent",
-    }).code,
-  );
+export function entryOnHost(globals, { entry = "bn254", compiles = true, prelude = "" } = {}) {
+  if (!scripts.has(entry)) scripts.set(entry, scriptOf(entry));
   const host = createContext({ ...globals }, { codeGeneration: { strings: false, wasm: compiles } });
   new Script(prelude).runInContext(host);
-  bundle.runInContext(host);
+  scripts.get(entry).runInContext(host);
   return host.entry;
 }
