@@ -38,7 +38,7 @@ describe("a host that compiles nothing at run time", () => {
   });
 
   test("proves from an input, given the circuit's module too", async () => {
-    const { createProver } = entryOnHost({ ...bare, Blob }, { entry: "groth16", compiles: false });
+    const { createProver } = entryOnHost(bare, { entry: "groth16", compiles: false });
     const { zkey, wasm, input, publicSignals } = circuit("product");
     const [key, bytes] = [readFileSync(zkey), readFileSync(wasm)];
     await expectRefusal(

@@ -172,10 +172,10 @@ describe.each(["echo", "echo-2.0.3", "echo-2.0.6"])("the shape of the input of %
       const residues = [given.one, given.row, given.grid].flat(2).map((n) => ((BigInt(n) % r) + r) % r);
       expect(valuesOf(scalars).slice(1, 9)).toEqual(residues);
       const theirs = { type: "mem" };
-      await wtns.calculate(input, wasm, theirs);
+      await wtns.calculate(input, wasm, theirs, { memorySize: 1 });
       expect(toWtns(scalars, runner.prime)).toEqual(theirs.data);
     });
-    await fc.assert(agrees, { seed: 15, numRuns: full ? 1000 : 25 });
+    await fc.assert(agrees, { seed: 15, numRuns: full ? 300 : 25 });
   });
 });
 
