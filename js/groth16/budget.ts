@@ -11,7 +11,7 @@ const LANE_BYTES = 48;
 /** A coefficient, with its share of the values that many have in common. */
 const COEFFICIENT_BYTES = 16;
 /** A chunk of the key on its way in. */
-const READING_BYTES = 2 * MIB;
+const READING_BYTES = 1.5 * MIB;
 /** Less than this would make an MSM's windows narrow, and it slower than one over a key that streams. */
 const BUCKET_BYTES_A_THREAD = 2 * MIB;
 /** What a shard takes before any work, at most. */
@@ -23,8 +23,8 @@ const SHORTEST_STRETCH = 256;
 /** The most that a shard holds for the quotient: the matrices' products, and the witness or the polynomials. */
 export function quotientBytes({ domainSize, nVars }: Key, shards: number): number {
   const [{ polynomials }] = quotientParts(shards);
-  const atFirst = nVars * SCALAR_BYTES + READING_BYTES;
-  return 2 * domainSize * SCALAR_BYTES + Math.max(atFirst, polynomials * domainSize * LANE_BYTES);
+  const polynomialsOrWitness = Math.max(polynomials * domainSize * LANE_BYTES, nVars * SCALAR_BYTES);
+  return 2 * domainSize * SCALAR_BYTES + polynomialsOrWitness + READING_BYTES;
 }
 
 /** The most workers, up to `shards`, whose equal parts of `maxMemory` each have room for the quotient. */

@@ -13,7 +13,7 @@ import { quotientBytes, residentBytes } from "./budget.ts";
 import { type Header, readHeader } from "./header.ts";
 import type { Key } from "./key.ts";
 import { countFinite, isSparse, loadStretch, type Query, type Stretch } from "./queries.ts";
-import { loadMatrices } from "./quotient.ts";
+import { loadMatrices, reserveQuotient } from "./quotient.ts";
 
 export interface ProvingKey {
   runner: Runner;
@@ -95,6 +95,7 @@ async function loadResident(job: Job, file: Key, queries: readonly Query[]): Pro
   for (const [i, query] of queries.entries()) {
     stretches.push(await loadStretch(job, query, 0, Number.POSITIVE_INFINITY, reports[i]));
   }
+  await reserveQuotient(job, file);
   for (const id of [...matrices, ...stretches.map(({ bases }) => bases.id)]) job.keep(id);
   return { matrices, stretches };
 }

@@ -60,6 +60,16 @@ export async function loadMatrices(job: Job, key: Key, report: Report): Promise<
   return ids;
 }
 
+/** Takes the quotient's memory and frees it again: only trying shows whether the heap has a gap for it. */
+export async function reserveQuotient(job: Job, { domainSize }: Key): Promise<void> {
+  const { shards } = job.resources.pool;
+  const id = job.newObject();
+  const reserve = ({ terms }: Part, index: number): Promise<unknown> =>
+    shards[index].run("startAssignment", [id, new Uint8Array(), domainSize, terms], { signal: job.signal });
+  await Promise.all(quotientParts(shards.length).map(reserve));
+  job.free(id);
+}
+
 /** Without `matrices`, each chunk of them is read, applied and dropped. A scalar may be up to twice r. */
 export async function computeQuotient(
   job: Job,
@@ -77,7 +87,7 @@ export async function computeQuotient(
     async run(shard) {
       const id = job.newObject();
       const apply = (chunk: number): Promise<unknown> => shard.run("startProducts", [id, chunk]);
-      const assigning = shard.run("startAssignment", [id, witness.slice(), domainSize]);
+      const assigning = shard.run("startAssignment", [id, witness.slice(), domainSize, terms]);
       if (!matrices) {
         await assigning;
         await eachChunk(job, key, [shard], (chunk) => apply(chunk).then(() => job.free(chunk)));

@@ -66,7 +66,7 @@ export interface LongCommands {
     first: number,
     parts: number,
   ): void;
-  startAssignment(id: number, witness: Uint8Array, rows: number): void;
+  startAssignment(id: number, witness: Uint8Array, rows: number, terms: QuotientTerms): void;
   startProducts(id: number, coefficientsId: number): void;
   startQuotient(id: number, shift: Uint8Array, terms: QuotientTerms): void;
   startGeneratePoints(group: number, seed: number, start: number, count: number, format: Format): void;

@@ -4,7 +4,7 @@ use js_sys::Uint8Array;
 use msm_core::codec::{Decoder, Format};
 use msm_core::curve::weierstrass::lanes_in_subgroup;
 use msm_core::curve::{Affine, Curve, Group};
-use msm_core::field::LANES;
+use msm_core::field::{Field, LANES};
 use msm_core::groth16::{BadCoefficient, Coefficients, Products, Proof, Quotient, Terms, VerifyingKey};
 use msm_core::ntt::{Words, as_bytes_mut};
 use msm_core::runtime::Buffer;
@@ -28,6 +28,9 @@ fn require_prover() -> Result<(), Failure> {
     if HAS_PROVER { Ok(()) } else { Err(Failure::new("UNSUPPORTED", "this curve has no prover")) }
 }
 
+/// For aligning a buffer within a gap, and for the small allocations that may get there first.
+const SPARE_BYTES: usize = 16 << 10;
+
 /// A witness, and the matrices' products with it so far.
 struct Assignment {
     products: Products,
@@ -47,13 +50,15 @@ pub fn read_coefficients(id: u32, records: &Uint8Array, rows: usize, signals: us
     Ok(())
 }
 
-/// Keeps a little-endian witness as `id`, with products of zero.
+/// Keeps a little-endian witness as `id`, with products of zero. If this finds memory, `terms` of the quotient will.
 #[wasm_bindgen(js_name = startAssignment)]
-pub fn start_assignment(id: u32, witness: &Uint8Array, rows: usize) -> Result<(), Failure> {
+pub fn start_assignment(id: u32, witness: &Uint8Array, rows: usize, terms: &str) -> Result<(), Failure> {
     require_prover()?;
-    // The witness is freed first, so it comes last, and leaves no gap.
+    let polynomials = parse(&Terms::NAMES, terms)?.polynomials();
     let products = Products::zeroed(&runtime().memory, rows)?;
-    let mut witness = copy_words(witness)?;
+    // The polynomials take the witness's place, which would otherwise be left as a gap too small for them.
+    let row_bytes = polynomials * size_of::<<Scalar as Field>::Lanes>() / LANES;
+    let mut witness = copy_words(witness, rows.saturating_mul(row_bytes).saturating_add(SPARE_BYTES))?;
     start(async move {
         check_words(&mut witness, ScalarFormat::LittleEndian, false).await?;
         objects::insert(id, Assignment { products, witness });
@@ -81,8 +86,9 @@ pub fn start_products(id: u32, coefficients: u32) -> Result<(), Failure> {
 pub fn start_quotient(id: u32, shift: &Uint8Array, terms: &str) -> Result<(), Failure> {
     require_prover()?;
     let (shift, terms) = (constant(shift), parse(&Terms::NAMES, terms)?);
-    let Assignment { products, .. } = objects::take(id)?;
+    let Assignment { products, witness } = objects::take(id)?;
     start(async move {
+        drop(witness);
         let mut quotient = Quotient::compute(runtime(), products, shift, terms).await?;
         Ok(as_bytes_mut(quotient.scalars())[..].into())
     });

@@ -16,9 +16,11 @@ use crate::values::{ScalarInput, parse};
 
 pub type Scalar = <Spec as Curve>::Scalar;
 
-/// Copies secret values in. They have yet to be checked.
-pub fn copy_words(bytes: &Uint8Array) -> Result<Buffer<Words>, Error> {
-    let mut words = runtime().memory.reserve_secret(bytes.length() as usize / 32)?.filled([0; 8]);
+/// Copies secret values in, to a buffer of at least `least_bytes`. They have yet to be checked.
+pub fn copy_words(bytes: &Uint8Array, least_bytes: usize) -> Result<Buffer<Words>, Error> {
+    let count = bytes.length() as usize / size_of::<Words>();
+    let mut words = runtime().memory.reserve_secret(count.max(least_bytes / size_of::<Words>()))?;
+    words.grow_to(count, [0; 8]);
     bytes.copy_to(as_bytes_mut(&mut words));
     Ok(words)
 }
@@ -52,7 +54,7 @@ pub fn start_ntt(
     parts: usize,
 ) -> Result<(), Failure> {
     let (format, reduce) = (parse(&ScalarFormat::NAMES, &values.format())?, values.reduce());
-    let mut values = copy_words(&values.bytes())?;
+    let mut values = copy_words(&values.bytes(), 0)?;
     let coset = Coset { len: values.len(), root: constant(root), shift: constant(shift) };
     start(async move {
         check_words(&mut values, format, reduce).await?;

@@ -19,6 +19,15 @@ pub enum Terms {
 
 impl Terms {
     pub const NAMES: [(&str, Self); 3] = [("ab-c", Self::Both), ("ab", Self::Product), ("-c", Self::Negated)];
+
+    /// How many of a, b and c are transformed.
+    pub fn polynomials(self) -> usize {
+        match self {
+            Self::Both => 3,
+            Self::Product => 2,
+            Self::Negated => 1,
+        }
+    }
 }
 
 /// The scalars, in natural order. Wiped when dropped.
@@ -33,11 +42,7 @@ impl Quotient {
         terms: Terms,
     ) -> Result<Self, Error> {
         let domain = Coset { len: rows.len() / 2, root: shift.squared(), shift: F::ONE };
-        let width = match terms {
-            Terms::Both => 3,
-            Terms::Product => 2,
-            Terms::Negated => 1,
-        };
+        let width = terms.polynomials();
         let mut polynomials = Polynomials::<F>::reserve(&runtime.memory, domain.len, width)?;
         let fill = |index: usize, out: &mut [F::Lanes]| {
             let (mut factors, mut words) = ([F::Lanes::ZERO; 2], [[[0; 8]; LANES]; 2]);

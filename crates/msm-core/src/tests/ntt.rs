@@ -53,6 +53,18 @@ fn every_length_matches_plain_evaluation() {
 }
 
 #[test]
+fn the_manifest_has_the_generators_of_arkworks_roots() {
+    fn check<A: PrimeField>(generator: u32) {
+        assert_eq!(A::from(generator).pow(A::TRACE), A::get_root_of_unity(1 << A::TWO_ADICITY).unwrap());
+    }
+    check::<ark_bn254::Fr>(bn254::SCALAR_GENERATOR);
+    check::<ark_bls12_377::Fr>(bls12_377::SCALAR_GENERATOR);
+    check::<ark_bls12_381::Fr>(bls12_381::SCALAR_GENERATOR);
+    check::<ark_pallas::Fr>(pallas::SCALAR_GENERATOR);
+    check::<ark_vesta::Fr>(vesta::SCALAR_GENERATOR);
+}
+
+#[test]
 fn every_field_matches_plain_evaluation() {
     check::<bls12_377::Scalar, ark_bls12_377::Fr>([3, 7].into_iter());
     check::<bls12_381::Scalar, ark_bls12_381::Fr>([3, 7].into_iter());
