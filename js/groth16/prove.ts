@@ -7,14 +7,14 @@ import { SNARKJS_NAMES } from "../manifest.ts";
 import type { Msm } from "../msm/msm.ts";
 import { runMsms } from "../msm/run.ts";
 import { ignore } from "../util/abort.ts";
-import { concat, sum, viewOf } from "../util/bytes.ts";
+import { concat, release, sum, viewOf } from "../util/bytes.ts";
 import { between, type Report, split } from "../util/progress.ts";
 import { quotientBytes, stretchLength } from "./budget.ts";
 import { type ProofPoints, verifies } from "./check.ts";
 import { g1Json, g2Json } from "./header.ts";
 import { freeOnEachShard, type ProvingKey } from "./proving-key.ts";
 import { loadStretch, msmOver, type Query, type QueryName, type Stretch } from "./queries.ts";
-import { computeQuotient } from "./quotient.ts";
+import { computeQuotient, type Quotient } from "./quotient.ts";
 import type { Phase, ProofResult, ProveOptions } from "./types.ts";
 
 const BAD_WITNESS =
@@ -58,19 +58,21 @@ export class Proving {
     return this.#present(proof);
   }
 
-  async #quotient(report: Report): Promise<Uint8Array> {
+  async #quotient(report: Report): Promise<Quotient> {
     const { file, resident } = this.#key;
     const stop = stopwatch("ntt", this.#options);
-    const scalars = await computeQuotient(this.#job, file, resident?.matrices, this.#witness, report);
+    const quotient = await computeQuotient(this.#job, file, resident?.matrices, this.#witness, report);
     stop();
-    return scalars;
+    return quotient;
   }
 
   async #sumResident(stretches: readonly Stretch[]): Promise<void> {
     const job = this.#job;
     const [reportQuotient, report] = split(job.report, [1, 7]);
     const over = (isH: boolean): Stretch[] => stretches.filter(({ query }) => (query.name === "h") === isH);
-    const ofQuotient = this.#quotient(reportQuotient).then((scalars) => this.#parts(over(true), scalars));
+    const ofQuotient = this.#quotient(reportQuotient)
+      .then((quotient) => quotient.read(0, this.#key.file.domainSize))
+      .then((scalars) => this.#parts(over(true), scalars));
     const ofWitness = this.#parts(over(false), this.#witness);
     // Threads end more evenly on one batch. But a worker that is done with the quotient should not wait for it.
     const batches =
@@ -96,38 +98,50 @@ export class Proving {
     const quotient = await this.#quotient(reportQuotient);
     const stop = stopwatch("msm", this.#options);
     for (const [i, query] of queries.entries()) {
-      await this.#stream(query, query.name === "h" ? quotient : this.#witness, reports[i]);
-      if (query.name === "h") job.discard(quotient);
+      await this.#stream(query, quotient, reports[i]);
+      if (query.name === "h") quotient.free();
     }
     stop();
   }
 
-  async #stream(query: Query, scalars: Uint8Array, report: Report): Promise<void> {
+  async #stream(query: Query, quotient: Quotient, report: Report): Promise<void> {
     const job = this.#job;
     const { count } = query.section;
     const most = stretchLength(query, await freeOnEachShard(job), job.resources.pool.shards.length);
     for (let start = 0; start < count; ) {
       const stretch = await loadStretch(job, query, start, most, ignore);
       stretch.bases.isUsedOnce = true;
-      await this.#sum(this.#parts([stretch], scalars), between(report, start, stretch.end, count));
+      const ofH = query.name === "h" && (await quotient.read(start, stretch.end));
+      const parts = ofH ? this.#parts([stretch], ofH, start) : this.#parts([stretch], this.#witness);
+      if (ofH) this.#drop(ofH);
+      await this.#sum(parts, between(report, start, stretch.end, count));
       job.free(stretch.bases.id);
       start = stretch.end;
     }
   }
 
-  #parts(stretches: readonly Stretch[], scalars: Uint8Array): Part[] {
+  #parts(stretches: readonly Stretch[], scalars: Uint8Array, first = 0): Part[] {
     const { check = true, tuning } = this.#options;
     return stretches
       .filter(({ query, bases }) => bases.length > 0 && (check || query.name !== "ic"))
-      .map((stretch) => ({ ...msmOver(this.#job, stretch, scalars), name: stretch.query.name, tuning }));
+      .map((stretch) => ({
+        ...msmOver(this.#job, stretch, scalars, first),
+        name: stretch.query.name,
+        tuning,
+      }));
   }
 
   async #sum(parts: readonly Part[], report: Report): Promise<void> {
     const job = this.#job;
     for (const [i, point] of (await runMsms(job, parts, report)).entries()) {
       this.#sums[parts[i].name].push(job.secret(point));
-      job.discard(parts[i].scalars.bytes);
+      this.#drop(parts[i].scalars.bytes);
     }
+  }
+
+  #drop(secret: Uint8Array): void {
+    this.#job.discard(secret);
+    release(secret.buffer);
   }
 
   async #blind(): Promise<ProofPoints> {

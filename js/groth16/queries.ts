@@ -6,7 +6,7 @@ import { SCALAR_BYTES } from "../input/scalars.ts";
 import type { Job } from "../jobs/job.ts";
 import type { Held, Msm } from "../msm/msm.ts";
 import type { Validation } from "../types.ts";
-import { viewOf } from "../util/bytes.ts";
+import { release, viewOf } from "../util/bytes.ts";
 import type { Report } from "../util/progress.ts";
 import type { KeySection } from "./key.ts";
 
@@ -52,15 +52,20 @@ export async function loadStretch(
   const step = Math.min(pool.chunkLength(size), most);
   const places = new Uint32Array(Math.min(most, count - start));
   let [end, length] = [start, 0];
+  const chunks: Uint8Array[] = [];
   const nextChunk = async (): Promise<Uint8Array> => {
+    // The last chunk may still be being decoded.
+    for (const chunk of chunks.splice(0, chunks.length - 1)) releaseRead(section, chunk);
     while (end < count && length + step <= most) {
       const records = await section.read(end, Math.min(step, count - end), signal);
       const finite = finitePlaces(records, size);
       for (const place of finite) places[length++] = end + place;
       end += records.length / size;
       report(end / count);
-      if (finite.length > 0)
-        return finite.length * size === records.length ? records : pick(records, size, finite);
+      const chunk = finite.length * size === records.length ? records : pick(records, size, finite, 0);
+      if (chunk !== records) releaseRead(section, records);
+      chunks.push(chunk);
+      if (chunk.length > 0) return chunk;
     }
     return new Uint8Array();
   };
@@ -91,9 +96,19 @@ export async function countFinite({ section }: Query, step: number, signal: Abor
   return finite;
 }
 
-/** The MSM of a stretch with its own of `scalars`. */
-export function msmOver(job: Job, { query, bases, places }: Stretch, scalars: Uint8Array): Msm {
-  const bytes = job.secret(pick(scalars.subarray(query.firstScalar * SCALAR_BYTES), SCALAR_BYTES, places));
+/** Frees records that were read, unless the key is the caller's bytes, of which they may be a view. */
+export function releaseRead({ content }: KeySection, records: Uint8Array): void {
+  if (!(content instanceof Uint8Array)) release(records.buffer);
+}
+
+/** The MSM of a stretch with its own of `scalars`, which are those from `first` on. */
+export function msmOver(
+  job: Job,
+  { query, bases, places }: Stretch,
+  scalars: Uint8Array,
+  first: number,
+): Msm {
+  const bytes = job.secret(pick(scalars, SCALAR_BYTES, places, query.firstScalar - first));
   // The quotient's two terms may have been added without a reduction.
   return {
     bases,
@@ -113,14 +128,14 @@ function finitePlaces(records: Uint8Array, size: number): number[] {
   return places;
 }
 
-/** The records at `places`, which ascend. */
-function pick(records: Uint8Array, size: number, places: ArrayLike<number>): Uint8Array {
-  const [first, last] = [places[0], places[places.length - 1]];
+/** The records at `offset` plus each of `places`, which ascend. */
+function pick(records: Uint8Array, size: number, places: ArrayLike<number>, offset: number): Uint8Array {
+  const [first, last] = [offset + places[0], offset + places[places.length - 1]];
   if (last - first + 1 === places.length) return records.slice(first * size, (last + 1) * size);
   const picked = new Int32Array((places.length * size) / 4);
   const view = viewOf(records);
   for (let i = 0, word = 0; i < places.length; i++) {
-    for (let at = places[i] * size, end = at + size; at < end; at += 4)
+    for (let at = (offset + places[i]) * size, end = at + size; at < end; at += 4)
       picked[word++] = view.getInt32(at, true);
   }
   return new Uint8Array(picked.buffer);

@@ -1,11 +1,13 @@
 /** From a witness to the scalars of the key's H points. */
 import { rootOfUnity, scalarBytes } from "../fr/modular.ts";
 import { BUTTERFLY_COST } from "../fr/transforms.ts";
-import type { Job, Shard, Task } from "../jobs/job.ts";
+import type { Job, Shard } from "../jobs/job.ts";
 import { faultAt } from "../pool/errors.ts";
+import { release } from "../util/bytes.ts";
 import type { Report } from "../util/progress.ts";
 import { isRefusal, type QuotientTerms } from "../wasm/surface.ts";
 import type { Key } from "./key.ts";
+import { releaseRead } from "./queries.ts";
 
 /** snarkjs takes its roots of unity from this, on both curves. */
 const GENERATOR = 5n;
@@ -45,6 +47,7 @@ async function eachChunk(
       if (!isRefusal(thrown) || thrown.index === undefined) throw thrown;
       throw faultAt(`Coefficient ${start + thrown.index} of the key`, start + thrown.index, thrown);
     });
+    releaseRead(coefficients, records);
     await use(id, (start + count) / coefficients.count);
   }
 }
@@ -70,40 +73,62 @@ export async function reserveQuotient(job: Job, { domainSize }: Key): Promise<vo
   job.free(id);
 }
 
-/** Without `matrices`, each chunk of them is read, applied and dropped. A scalar may be up to twice r. */
+/** The scalars of a quotient. Each may be up to twice r. */
+export interface Quotient {
+  /** The job's secret. Each range is read once, and that of a resident key is the whole. */
+  read(start: number, end: number): Promise<Uint8Array>;
+  free(): void;
+}
+
+/**
+ * Without `matrices` the key streams. Then each chunk of them is read, applied and dropped, and the scalars stay
+ * in wasm, so that little is held outside it.
+ */
 export async function computeQuotient(
   job: Job,
   key: Key,
   matrices: readonly number[] | undefined,
   witness: Uint8Array,
   report: Report,
-): Promise<Uint8Array> {
+): Promise<Quotient> {
   const { order, shards } = job.resources.pool;
   const { domainSize } = key;
   const shift = scalarBytes(rootOfUnity(GENERATOR, 2 * domainSize, order));
-  const task = ({ terms, polynomials }: Part, index: number): Task<Uint8Array> => ({
+  const id = job.newObject();
+  let lastAssignment: Promise<unknown> = Promise.resolve();
+  const compute = async (shard: Shard, terms: QuotientTerms): Promise<Uint8Array> => {
+    const assign = (): Promise<unknown> =>
+      shard.run("startAssignment", [id, witness.slice(), domainSize, terms]);
+    const apply = (chunk: number): Promise<unknown> => shard.run("startProducts", [id, chunk]);
+    const finish = (): Promise<Uint8Array> => shard.run("startQuotient", [id, shift, terms, !matrices]);
+    // A shard runs its commands in order, so these need not wait for each other's answers.
+    if (matrices) return (await Promise.all([Promise.all([assign(), ...matrices.map(apply)]), finish()]))[1];
+    // One copy of the witness is on its way at a time.
+    lastAssignment = lastAssignment.then(assign);
+    await lastAssignment;
+    await eachChunk(job, key, [shard], (chunk) => apply(chunk).then(() => job.free(chunk)));
+    return finish();
+  };
+  const tasks = quotientParts(shards.length).map(({ terms, polynomials }, index) => ({
     cost: 2 * polynomials * BUTTERFLY_COST * domainSize * Math.log2(domainSize),
     shards: [index],
-    async run(shard) {
-      const id = job.newObject();
-      const apply = (chunk: number): Promise<unknown> => shard.run("startProducts", [id, chunk]);
-      const assigning = shard.run("startAssignment", [id, witness.slice(), domainSize, terms]);
-      if (!matrices) {
-        await assigning;
-        await eachChunk(job, key, [shard], (chunk) => apply(chunk).then(() => job.free(chunk)));
-      }
-      // A shard runs its commands in order, so these need not wait for each other's answers.
-      const applying = Promise.all([assigning, ...(matrices ?? []).map(apply)]);
-      const [, scalars] = await Promise.all([applying, shard.run("startQuotient", [id, shift, terms])]);
-      return scalars;
-    },
-  });
-  const [scalars, others] = await Promise.all(job.submit(quotientParts(shards.length).map(task), report));
-  if (others) {
+    run: (shard: Shard) => compute(shard, terms),
+  }));
+  const results = await Promise.all(job.submit(tasks, report));
+  const read = async (start: number, end: number): Promise<Uint8Array> => {
+    const reading = tasks.map((task) => ({
+      ...task,
+      cost: 0,
+      run: (shard: Shard) => shard.run("readQuotient", [id, start, end]),
+    }));
+    const [scalars, others] = matrices ? results : await Promise.all(job.submit(reading));
+    if (!others) return scalars;
     add(new Uint32Array(scalars.buffer), new Uint32Array(others.buffer));
     job.discard(others);
-  }
-  return scalars;
+    release(others.buffer);
+    return scalars;
+  };
+  return { read, free: () => job.free(id) };
 }
 
 /** As one long number: r has a spare bit, so nothing carries from a scalar to the next. */

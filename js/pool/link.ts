@@ -20,7 +20,7 @@ export interface Link {
 export type Connect = (receive: (reply: Reply) => void) => Link;
 
 export const connectInline: Connect = (receive) => {
-  let server: Server | undefined = new Server({ unshared: createGlue }, CALLER_SLICE_MS, receive);
+  let server: Server | undefined = new Server({ unshared: createGlue }, CALLER_SLICE_MS, false, receive);
   return {
     isLocal: true,
     send: (request) => server?.receive(request),

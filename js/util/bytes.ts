@@ -45,6 +45,11 @@ export function wipe(bytes: Uint8Array): void {
   if (bytes.length > 0) bytes.fill(0);
 }
 
+/** Frees a buffer that is ours alone. The collector lets tens of megabytes pile up first. */
+export function release(buffer: ArrayBufferLike): void {
+  if (buffer.byteLength > 0) (buffer as ArrayBuffer).transfer?.(0);
+}
+
 export function sum(numbers: readonly number[]): number {
   return numbers.reduce((total, number) => total + number, 0);
 }

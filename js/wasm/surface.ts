@@ -68,7 +68,7 @@ export interface LongCommands {
   ): void;
   startAssignment(id: number, witness: Uint8Array, rows: number, terms: QuotientTerms): void;
   startProducts(id: number, coefficientsId: number): void;
-  startQuotient(id: number, shift: Uint8Array, terms: QuotientTerms): void;
+  startQuotient(id: number, shift: Uint8Array, terms: QuotientTerms, stay: boolean): void;
   startGeneratePoints(group: number, seed: number, start: number, count: number, format: Format): void;
   startExpectedSum(group: number, seed: number, scalars: ScalarInput, offset: number, output: Format): void;
 }
@@ -104,6 +104,7 @@ export interface Queries {
   ): TableShape;
   suggestFormats(group: number, head: Uint8Array, given: Format): Format[];
   readCoefficients(id: number, records: Uint8Array, rows: number, signals: number): void;
+  readQuotient(id: number, start: number, end: number): Uint8Array;
   blindProof(a: Uint8Array, b: Uint8Array, c: Uint8Array, delta: Uint8Array): Uint8Array;
   verifyProof(g1: Uint8Array, g2: Uint8Array): boolean;
   /** Shared builds only. Every helper leaves `runPoolThread` with an exception. */

@@ -62,8 +62,9 @@ export const COMMANDS: { [C in Command]: Declaration<C> } = {
   startNtt: { ...long, secrets: ([values]) => [values.bytes], hasSecretResult: true },
   readCoefficients: { ...query, moves: ([, records]) => [records] },
   startAssignment: { ...long, secrets: ([, witness]) => [witness] },
-  startProducts: long,
+  startProducts: { ...long, hasSecretResult: true },
   startQuotient: { ...long, hasSecretResult: true },
+  readQuotient: { ...query, hasSecretResult: true },
   blindProof: { ...query, secrets: ([a, b, c]) => [a, b, c] },
   verifyProof: query,
 

@@ -17,7 +17,7 @@ interface Parent {
 const nodeParent = globalThis.process?.getBuiltinModule?.("node:worker_threads").parentPort;
 const parent = (nodeParent ?? globalThis) as unknown as Parent;
 
-const server = new Server({ shared, unshared }, SLICE_MS, (reply) => {
+const server = new Server({ shared, unshared }, SLICE_MS, true, (reply) => {
   const bytes = reply.type === "result" && ArrayBuffer.isView(reply.value) && reply.value.buffer;
   parent.postMessage(reply, bytes ? [bytes as ArrayBuffer] : []);
 });

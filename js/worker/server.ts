@@ -1,8 +1,8 @@
-import { wipe } from "../util/bytes.ts";
+import { release, wipe } from "../util/bytes.ts";
 import { breathe } from "../util/pace.ts";
 import { type Glues, Instance } from "../wasm/instance.ts";
 import { isRefusal } from "../wasm/surface.ts";
-import { COMMANDS, secretsOf } from "./commands.ts";
+import { COMMANDS, secretsOf, transfersOf } from "./commands.ts";
 import type { Reply, Request } from "./protocol.ts";
 
 /** A command that has been received. */
@@ -17,12 +17,15 @@ export class Server {
   #instance: Instance;
   #sliceMs: number;
   #reply: (reply: Reply) => void;
+  /** Then the bytes that a command moves have really left their sender. */
+  #isInWorker: boolean;
   /** The first is running. */
   #orders: Order[] = [];
 
-  constructor(glues: Glues, sliceMs: number, reply: (reply: Reply) => void) {
+  constructor(glues: Glues, sliceMs: number, isInWorker: boolean, reply: (reply: Reply) => void) {
     this.#instance = new Instance(glues);
     this.#sliceMs = sliceMs;
+    this.#isInWorker = isInWorker;
     this.#reply = reply;
   }
 
@@ -73,6 +76,7 @@ export class Server {
       return kind === "long" ? this.#runInSlices(order) : value;
     } finally {
       secretsOf(command, args).forEach(wipe);
+      if (this.#isInWorker) transfersOf(command, args).forEach(release);
     }
   }
 

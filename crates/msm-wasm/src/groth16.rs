@@ -81,18 +81,33 @@ pub fn start_products(id: u32, coefficients: u32) -> Result<(), Failure> {
     Ok(())
 }
 
-/// Uses up the assignment `id`. The result is `terms` of the quotient's scalars, little-endian.
+/// Uses up the assignment `id`. The result is `terms` of the quotient's scalars, little-endian, unless they are
+/// to `stay` as `id`.
 #[wasm_bindgen(js_name = startQuotient)]
-pub fn start_quotient(id: u32, shift: &Uint8Array, terms: &str) -> Result<(), Failure> {
+pub fn start_quotient(id: u32, shift: &Uint8Array, terms: &str, stay: bool) -> Result<(), Failure> {
     require_prover()?;
     let (shift, terms) = (constant(shift), parse(&Terms::NAMES, terms)?);
     let Assignment { products, witness } = objects::take(id)?;
     start(async move {
         drop(witness);
         let mut quotient = Quotient::compute(runtime(), products, shift, terms).await?;
-        Ok(as_bytes_mut(quotient.scalars())[..].into())
+        if !stay {
+            return Ok(as_bytes_mut(quotient.scalars())[..].into());
+        }
+        objects::insert(id, quotient);
+        no_bytes()
     });
     Ok(())
+}
+
+/// Some scalars of a quotient that has stayed.
+#[wasm_bindgen(js_name = readQuotient)]
+pub fn read_quotient(id: u32, start: usize, end: usize) -> Result<Uint8Array, Failure> {
+    require_prover()?;
+    let mut quotient = objects::take::<Quotient>(id)?;
+    let bytes = as_bytes_mut(&mut quotient.scalars()[start..end])[..].into();
+    objects::insert(id, quotient);
+    Ok(bytes)
 }
 
 /// The sum of a few points that reveal the witness.
