@@ -191,13 +191,10 @@ describe.runIf(vectors)("public keys", () => {
   const resident = ["poseidon", "sha256"].flatMap((name) =>
     enginesOf("bn254").map((engine) => [name, engine]),
   );
-  test.each(full ? [...streaming, ...resident] : [streaming[1], ["sha256", {}]])(
-    "%s %o",
-    async (name, engine) => {
-      const prover = await startProver(vectorPath("groth16-64k", `${name}.zkey.gz`), engine);
-      expect(prover.info.resident).toBe(!engine.maxMemory);
-      const witness = gunzipSync(readFileSync(vectorPath("groth16-64k", `${name}.wtns.gz`)));
-      await expectVerified(json("groth16-64k", `${name}.vkey.json`), await prover.prove(witness));
-    },
-  );
+  test.each(full ? [...streaming, ...resident] : [streaming[1]])("%s %o", async (name, engine) => {
+    const prover = await startProver(vectorPath("groth16-64k", `${name}.zkey.gz`), engine);
+    expect(prover.info.resident).toBe(!engine.maxMemory);
+    const witness = gunzipSync(readFileSync(vectorPath("groth16-64k", `${name}.wtns.gz`)));
+    await expectVerified(json("groth16-64k", `${name}.vkey.json`), await prover.prove(witness));
+  });
 });
