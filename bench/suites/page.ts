@@ -3,7 +3,15 @@ import type { Suite } from "../scenario/suite.ts";
 
 /** Browsers report no task that is shorter. */
 const LONG_TASK_MS = 50;
-const POLL_MS = 250;
+const POLL_MS = 100;
+
+const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** A visitor's browser is already running. This one is still starting, and its first text loads the system's fonts. */
+async function letBrowserStart(): Promise<void> {
+  document.documentElement.append("The benchmark page");
+  await sleep(2500);
+}
 
 /** Opens the page in a frame, which shares this thread, and waits for its report. */
 async function visit(query: string) {
@@ -21,7 +29,7 @@ async function visit(query: string) {
   document.documentElement.append(frame);
   try {
     for (;;) {
-      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+      await sleep(POLL_MS);
       const json = frame.contentDocument?.querySelector("#report[data-done]")?.textContent;
       if (json) return { report: JSON.parse(json), ms: performance.now() - start, longTasks };
     }
@@ -51,6 +59,7 @@ export const page: Suite = {
   runtimes: ["chromium"],
   programs: ["page"],
   async run(bench) {
+    await letBrowserStart();
     const sizes = bench.settings.smoke ? "&sizes=8,9" : "";
     const table = "The benchmark page, 360 pixels wide";
     await bench.measure(table, { Run: "quick" }, () => timeRun(`run=quick${sizes}`, 15_000));

@@ -24,6 +24,14 @@ export interface Series {
   limitSeconds?: number;
 }
 
+type OwnList = Exclude<List, "peers">;
+
+/** A comparison judges by the spreads, which need more calls. Calls on fewer threads are the slowest of ours. */
+const LEAST_WARM_CALLS: Record<"quick" | "compare", Record<OwnList, number>> = {
+  quick: { results: 3, scaling: 1, recheck: 2 },
+  compare: { results: 5, scaling: 3, recheck: 3 },
+};
+
 export function trialName({ n, accumulator = "auto" }: Trial): string {
   return `${powerOfTwo(n)} points${accumulator === "auto" ? "" : `, ${ACCUMULATORS[accumulator]}`}`;
 }
@@ -43,7 +51,7 @@ export function scheduleRun(kind: "quick" | "compare", settings: Settings, info:
     accumulator,
   });
 
-  function ours(list: List, title: string, trials: Trial[], changes: Partial<Settings> = {}): Series {
+  function ours(list: OwnList, title: string, trials: Trial[], changes: Partial<Settings> = {}): Series {
     const changed = { ...settings, ...changes };
     const backend = changed.backend === "auto" ? undefined : changed.backend;
     const threads = changed.threads === "auto" ? undefined : changed.threads;
@@ -53,8 +61,7 @@ export function scheduleRun(kind: "quick" | "compare", settings: Settings, info:
       trials,
       setup: { implementation: "msm-wasm", backend, threads },
       start: async (context) => engineContender(await startEngine(changed, context), changed, instances),
-      // A comparison judges by the spreads, which need more calls than a median.
-      repeats: { least: kind === "compare" ? 5 : 3, most: 15 },
+      repeats: { least: LEAST_WARM_CALLS[kind][list], most: 15 },
     };
   }
 
