@@ -1,12 +1,15 @@
 import { BigBuffer } from "ffjavascript";
 import { accelerate } from "msm-wasm/snarkjs";
 import * as snarkjs from "snarkjs";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from "vitest";
 import { MsmError } from "../../js/errors.ts";
-import { multiExp } from "../../js/snarkjs/multiexp.ts";
+import { heldBases, multiExp } from "../../js/snarkjs/multiexp.ts";
 import { le, orderOf, range, snarkjsPoints } from "../files/samples.ts";
+import { full } from "../support/environment.ts";
 
 const LOGS = [3, 0, 5, 5, -5, 0, 7];
+
+afterEach(() => vi.restoreAllMocks());
 
 describe.each(["bn254", "bls12-381"])("on %s", (name) => {
   let stock;
@@ -14,7 +17,7 @@ describe.each(["bn254", "bls12-381"])("on %s", (name) => {
   let boost;
   beforeAll(async () => {
     stock = await snarkjs.curves.getCurveFromName(name, { singleThread: true });
-    boost = await accelerate(snarkjs, { curve: name });
+    boost = await accelerate(snarkjs, { curve: name, mode: "inline" });
     patched = await snarkjs.curves.getCurveFromName(name, { singleThread: true });
   });
   afterAll(() => boost.dispose());
@@ -34,8 +37,9 @@ describe.each(["bn254", "bls12-381"])("on %s", (name) => {
       expect(stock[group].toAffine(sum)).toEqual(stock[group].toAffine(expected));
     }
 
-    test.each([0, 1, 4, 31, 32, 33, 64])("takes any scalars of %i bytes", (width) =>
-      expectStockSum(bases, scalarsOf(width)),
+    test.each(full ? [0, 1, 4, 31, 32, 33, 64, 65] : [0, 4, 32, 33])(
+      "takes any scalars of %i bytes",
+      (width) => expectStockSum(bases, scalarsOf(width)),
     );
 
     test("gives infinity for no points, and for terms that cancel", async () => {
@@ -53,6 +57,15 @@ describe.each(["bn254", "bls12-381"])("on %s", (name) => {
       await expectStockSum(bases, scalars, [twoPages, onePage]);
     });
 
+    test("is served in its chunked form, once ffjavascript has that", async () => {
+      const G = patched[group];
+      expect(G.multiExpAffineChunked).toBeUndefined();
+      G.multiExpAffineChunked = () => expect.unreachable();
+      const read = async (offset, length) => bases.slice(offset, offset + length);
+      const sum = await G.multiExpAffineChunked(read, bases.length, scalarsOf(32), null, "A", {});
+      expect(G.eq(sum, await stock[group].multiExpAffine(bases, scalarsOf(32)))).toBe(true);
+    });
+
     test("refuses ragged scalars and a point off the curve", async () => {
       const G = patched[group];
       await expect(G.multiExpAffine(bases, new Uint8Array(33))).rejects.toMatchObject({
@@ -64,6 +77,37 @@ describe.each(["bn254", "bls12-381"])("on %s", (name) => {
         code: "NOT_ON_CURVE",
         index: 2,
       });
+    });
+  });
+
+  describe.each(["fft", "ifft"])("Fr.%s", (method) => {
+    const valuesOf = (count) => {
+      const order = orderOf(name);
+      return new Uint8Array(Buffer.concat(range(count).map((i) => le((order - 1n) / BigInt(i + 1), 32))));
+    };
+
+    // From 64 on, snarkjs's roots differ from those of other libraries.
+    test.each(full ? range(15).map((bits) => 2 ** bits) : [1, 2, 256])(
+      "equals snarkjs's on %i values",
+      async (count) => {
+        const values = valuesOf(count);
+        const paged = new BigBuffer(values.length);
+        paged.set(values);
+        const expected = await stock.Fr[method](values);
+        const { ffts } = boost;
+        expect(await patched.Fr[method](values)).toEqual(expected);
+        expect(await patched.Fr[method](paged)).toEqual(expected);
+        expect([boost.ffts, values]).toEqual([ffts + 2, valuesOf(count)]);
+      },
+    );
+
+    test("leaves a list, and a length that has no root, to snarkjs", async () => {
+      vi.spyOn(console, "warn").mockImplementation(() => {});
+      const { bypassed } = boost;
+      const list = range(4).map((i) => stock.Fr.e(i));
+      expect(await patched.Fr[method](list)).toEqual(await stock.Fr[method](list));
+      await expect(patched.Fr[method](valuesOf(3))).rejects.toThrow(/multiple of 2/);
+      expect(boost.bypassed).toBe(bypassed + 2);
     });
   });
 });
@@ -83,7 +127,7 @@ describe("an MSM too large for the engine's memory", () => {
       if (part.length > 64 * points) throw new MsmError("OUT_OF_MEMORY", "no room");
       return compute(new Uint8Array(part), new Uint8Array(partScalars));
     };
-    return multiExp(G1, bases, scalars, { msm, order: orderOf("bn254") });
+    return multiExp(G1, heldBases(bases), scalars, msm);
   }
 
   test("is summed in parts", async () => {
@@ -98,6 +142,16 @@ describe("an MSM too large for the engine's memory", () => {
       throw new MsmError("NOT_ON_CURVE", "Point 7 is not on the curve.", { index: 7 });
     });
     await expect(summing).rejects.toMatchObject({ index: 507, message: "Point 507 is not on the curve." });
+  });
+
+  test.each([4, 32, 40])("wipes its copies of %i-byte scalars, also on failure", async (width) => {
+    const given = new Uint8Array(count * width).fill(7);
+    const copies = [];
+    const kept = (bytes) => copies.push(bytes) && bytes;
+    const paged = { byteLength: given.length, slice: (start, end) => kept(given.slice(start, end)) };
+    const failing = (_, part) => Promise.reject(new Error(`${kept(part)[0]}`));
+    await expect(multiExp(G1, heldBases(bases), paged, failing)).rejects.toThrow("7");
+    expect(copies.map((copy) => copy.some(Boolean))).toEqual([false, false]);
   });
 
   test("fails if even a small part is too large", async () => {

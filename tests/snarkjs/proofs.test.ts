@@ -7,27 +7,32 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { full, vectorPath, vectors } from "../support/environment.ts";
 import { ceremony, circuit, makeKey, PROTOCOLS, terminateSnarkjs, verify } from "./circuit.ts";
 
-const MSMS_IN_PROOF = { groth16: 5, plonk: 9, fflonk: 4 };
+const IN_PROOF = {
+  groth16: { calls: 5, ffts: 6 },
+  plonk: { calls: 9, ffts: 10 },
+  fflonk: { calls: 4, ffts: 12 },
+};
 
 afterAll(terminateSnarkjs);
 
 /** Afterwards snarkjs is stock again, so that a verification owes nothing to us. */
 async function accelerated(curve, work) {
-  const boost = await accelerate(snarkjs, { curve });
+  const boost = await accelerate(snarkjs, { curve, mode: full ? "auto" : "inline" });
   const result = await work().finally(boost.dispose);
-  return { result, calls: boost.calls };
+  expect(boost.bypassed).toBe(0);
+  return { result, calls: boost.calls, ffts: boost.ffts };
 }
 
 async function prove(curve, protocol, zkey, witness) {
-  const { result, calls } = await accelerated(curve, () => PROTOCOLS[protocol].prove(zkey, witness));
-  expect(calls).toBe(MSMS_IN_PROOF[protocol]);
+  const { result, ...served } = await accelerated(curve, () => PROTOCOLS[protocol].prove(zkey, witness));
+  expect(served).toEqual(IN_PROOF[protocol]);
   return result;
 }
 
 // FFLONK needs nine powers a constraint, and snarkjs has its constants for BN254 alone.
 describe.each([
   { curve: "bn254", power: 6, protocols: ["groth16", "plonk", "fflonk"] },
-  { curve: "bls12-381", power: 3, protocols: ["groth16", "plonk"] },
+  ...(full ? [{ curve: "bls12-381", power: 3, protocols: ["groth16", "plonk"] }] : []),
 ])("a small circuit on $curve", ({ curve, power, protocols }) => {
   const { r1cs, witness, output } = circuit(curve);
   let ptau;
@@ -64,7 +69,7 @@ describe.each([
   });
 });
 
-describe.skipIf(!vectors)("public keys", () => {
+describe.skipIf(!vectors || !full)("public keys", () => {
   const json = (...path) => JSON.parse(readFileSync(vectorPath(...path), "utf8"));
 
   test.each([
@@ -82,7 +87,7 @@ describe.skipIf(!vectors)("public keys", () => {
     );
   });
 
-  test.skipIf(!full).each(["poseidon", "sha256"])("%s, of 64k constraints", async (name) => {
+  test.each(["poseidon", "sha256"])("%s, of 64k constraints", async (name) => {
     const unpacked = (kind) =>
       new Uint8Array(gunzipSync(readFileSync(vectorPath("groth16-64k", `${name}.${kind}.gz`))));
     const { proof, publicSignals } = await prove("bn254", "groth16", unpacked("zkey"), unpacked("wtns"));
