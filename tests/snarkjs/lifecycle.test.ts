@@ -62,7 +62,7 @@ test("dispose leaves snarkjs as it was", async () => {
 });
 
 test("a proof that is under way outlives dispose", async () => {
-  const boost = await accelerate(snarkjs, inline);
+  const boost = await accelerate(snarkjs, { threads: 1 });
   const debug = (message) => message === "Reading B2 Points" && setImmediate(boost.dispose);
   const proved = await snarkjs.groth16.prove(zkey, witness, { debug });
   expect(boost.calls).toBeGreaterThan(1);
