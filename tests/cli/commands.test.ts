@@ -159,7 +159,7 @@ describe.concurrent("gen prints the sum that run then finds", () => {
     ["--curve bls12-381 --group g2 --format gnark-compressed", "--distribution witness"],
     ["--curve vesta --format bigint", "--text --seed 7"],
   ])("%s %s", async ([group, instance], { task }) => {
-    const files = `${group} --points ${task.id}.points --scalars ${task.id}.scalars`;
+    const files = `${group} --points p${task.id} --scalars s${task.id}`;
     const { stdout } = await cli(`gen ${files} --count 2^5 ${instance}`);
     expect(stdout).toMatch(/[1-9a-f]{2}/);
     expect(await cli(`run ${files}`)).toMatchObject(printed(stdout.trim()));

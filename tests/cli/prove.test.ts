@@ -34,7 +34,8 @@ describe.concurrent("prove writes what verify accepts", () => {
     ["key.zkey w.wtns --threads 2", product.publicSignals],
     ["key.zkey.gz w.json", product.publicSignals],
     ["key.zkey --circuit circuit.wasm --input input.json", Array(2).fill(String(2n ** 64n + 1n))],
-  ])("%s", async ([given, signals], { task: { id } }) => {
+  ])("%s", async ([given, signals], { task }) => {
+    const id = `file${task.id}`;
     expect(await cli(`prove ${given} ${id}.proof ${id}.public`)).toMatchObject(
       printed(`Wrote ${id}.proof and ${id}.public`),
     );
@@ -74,7 +75,8 @@ describe.concurrent("a proof that fails leaves the old file, and no other", () =
     ["key.zkey --circuit circuit.wasm --input cut.json", failed(1, /cut.json: .*not valid JSON/)],
     ["key.zkey --input input.json", failed(2, /go together/)],
     ["key.zkey", failed(2, /give a witness/)],
-  ])("%s", async ([given, outcome], { task: { id } }) => {
+  ])("%s", async ([given, outcome], { task }) => {
+    const id = `file${task.id}`;
     write({ [`${id}.proof`]: "old" });
     expect(await cli(`prove ${given} ${id}.proof ${id}.public`)).toMatchObject(outcome);
     expect(readdirSync(folder).filter((name) => name.startsWith(`${id}.`))).toEqual([`${id}.proof`]);

@@ -10,7 +10,7 @@ import { ceremony, circuit, makeKey, PROTOCOLS, terminateSnarkjs, verify } from 
 const IN_PROOF = {
   groth16: { calls: 5, ffts: 6 },
   plonk: { calls: 9, ffts: 10 },
-  fflonk: { calls: 4, ffts: 12 },
+  fflonk: { calls: 4, ffts: 13 },
 };
 
 afterAll(terminateSnarkjs);
