@@ -17,6 +17,7 @@ const pick = (page, role, file) => page.getByLabel(new RegExp(`^${role}`)).setIn
 const named = (name, text) => ({ name, mimeType: "application/octet-stream", buffer: Buffer.from(text) });
 
 async function drop(page, names) {
+  await patiently(page.locator("#proof-plan")).not.toBeEmpty();
   const files = names.map((name) => [name, [...readFileSync(sample(name))]]);
   await page.evaluate((files) => {
     const dataTransfer = new DataTransfer();

@@ -65,29 +65,33 @@ function start(report: Report): void {
   run.conduct((started) => perform(started, files));
 }
 
-const asked = query.get("run");
-const kind = RUN_KINDS.find((name) => name === asked);
-if (asked !== null && !kind) link.problems.push(describeRefusal("run", asked, RUN_KINDS));
-showWarnings("link-problems", link.problems);
+/** In three tasks, since together they would hold the page's thread for too long. */
+async function openPage(): Promise<void> {
+  const asked = query.get("run");
+  const kind = RUN_KINDS.find((name) => name === asked);
+  if (asked !== null && !kind) link.problems.push(describeRefusal("run", asked, RUN_KINDS));
+  showWarnings("link-problems", link.problems);
+  showDevice(undefined, settings);
+  showResults(undefined, settings);
+  await nextPaint();
 
-buildOptions(changeSettings);
-showOptions(settings);
-buildOwnFiles(changeFiles);
-showOwnFiles(files);
-showDevice(undefined, settings);
-matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () =>
-  showResults(run?.report, settings),
-);
+  buildOptions(changeSettings);
+  showOptions(settings);
+  buildOwnFiles(changeFiles);
+  showOwnFiles(files);
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () =>
+    showResults(run?.report, settings),
+  );
+  await nextPaint();
 
-showResults(undefined, settings);
-
-// Building the page and starting a run would together hold its thread for too long.
-nextPaint().then(() => {
   bindControls(
     (chosen) => start(newReport(chosen, settings)),
     () => run?.stop(),
   );
+  showControls(run, canProve(files));
   if (resumed) start(resumed);
   else if (kind) start(newReport(kind, settings));
   else probe();
-});
+}
+
+openPage();

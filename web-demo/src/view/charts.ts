@@ -125,7 +125,9 @@ function describe({ title, x, y, traces }: Plot): string {
   return [title, ...lines].join(". ");
 }
 
-function addChart(plot: Plot): DrawnChart {
+/** The library's first calls are its slowest, so the canvas, the axes and the lines each get a task. */
+async function addChart(plot: Plot): Promise<DrawnChart> {
+  await nextPaint();
   const canvas = element("canvas", { role: "img" });
   const card = element(
     "section",
@@ -135,13 +137,14 @@ function addChart(plot: Plot): DrawnChart {
     element("div", { class: "plot" }, canvas),
   );
   byId("charts").append(card);
-  return {
-    card,
-    chart: new Chart<"line">(canvas, { type: "line", data: { datasets: [] }, options: optionsOf(plot) }),
-  };
+  const options = { ...optionsOf(plot), scales: {} };
+  const chart = new Chart<"line">(canvas, { type: "line", data: { datasets: [] }, options });
+  await nextPaint();
+  chart.options = optionsOf(plot);
+  chart.update();
+  return { card, chart };
 }
 
-/** Each step is a task of its own, so that the page stays responsive. */
 export async function showCharts(plots: Plot[]): Promise<void> {
   for (const [title, { card, chart }] of drawn) {
     if (plots.some((plot) => plot.title === title)) continue;
@@ -150,11 +153,8 @@ export async function showCharts(plots: Plot[]): Promise<void> {
     drawn.delete(title);
   }
   for (const plot of plots) {
-    if (!drawn.has(plot.title)) {
-      await nextPaint();
-      drawn.set(plot.title, addChart(plot));
-    }
-    const entry = drawn.get(plot.title) as DrawnChart;
+    const entry = drawn.get(plot.title) ?? (await addChart(plot));
+    drawn.set(plot.title, entry);
     const fingerprint = JSON.stringify(plot) + themed("--ink");
     if (entry.fingerprint === fingerprint) continue;
     entry.fingerprint = fingerprint;
