@@ -8,6 +8,8 @@ import { scalarBytes } from "./modular.ts";
 
 /** About the nanoseconds that one value takes in one level. */
 export const BUTTERFLY_COST = 15;
+/** A value as the widest backend keeps it for a transform. */
+export const LANE_BYTES = 48;
 /** Every worker that takes part of a vector reads all of it, so more parts or shorter vectors gain nothing. */
 const MOST_PARTS = 4;
 const SHORTEST_IN_PARTS = 4096;
@@ -22,6 +24,10 @@ export interface Transform {
 /** Workers without shared memory take a vector each. Where they outnumber those, each takes a sub-coset. */
 export async function runTransforms(job: Job, transforms: readonly Transform[]): Promise<Bytes[]> {
   const shardsEach = Math.min(job.resources.pool.shards.length / transforms.length, MOST_PARTS);
+  const longest = transforms.reduce((most, { values }) => Math.max(most, values.bytes.length), 0);
+  const needed = (longest / SCALAR_BYTES) * (SCALAR_BYTES + LANE_BYTES);
+  job.declareNeed(needed);
+  await job.makeRoom(needed);
   const results: Bytes[] = [];
   const tasks = transforms.flatMap(({ values, root, shift, inverse }, position) => {
     const { bytes, format, reduce, suffix } = values;

@@ -1,4 +1,5 @@
 /** What a key and its proofs take of each shard's memory. */
+import { LANE_BYTES } from "../fr/transforms.ts";
 import { SCALAR_BYTES } from "../input/scalars.ts";
 import type { Pool } from "../pool/pool.ts";
 import { MIB, sum } from "../util/bytes.ts";
@@ -6,8 +7,6 @@ import type { Key } from "./key.ts";
 import type { Query } from "./queries.ts";
 import { quotientParts } from "./quotient.ts";
 
-/** A scalar as the widest backend keeps it for a transform. */
-const LANE_BYTES = 48;
 /** A coefficient, with its share of the values that many have in common. */
 const COEFFICIENT_BYTES = 16;
 /** A chunk of the key on its way in. */

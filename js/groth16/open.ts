@@ -33,7 +33,7 @@ export class Opening {
   #loading: Promise<unknown>;
   #disposal: Promise<void> | undefined;
 
-  constructor(source: unknown, options: ProverOptions) {
+  constructor(source: unknown, options: ProverOptions, isUsedOnce = false) {
     const { signal } = this.#controller;
     const unsubscribe = onAbort(options.signal, () => this.#controller.abort(options.signal?.reason));
     this.#options = { ...options, signal };
@@ -42,7 +42,7 @@ export class Opening {
       options.circuit === undefined
         ? undefined
         : openCircuit(options.circuit, SNARKJS_ASSETS.bn254, { ...options, signal }))();
-    const loading = this.#load(source);
+    const loading = this.#load(source, isUsedOnce);
     this.#loading = loading;
     this.ready = Promise.all([loading, this.circuit])
       .then(([{ engine, key }, circuit]) => {
@@ -76,7 +76,7 @@ export class Opening {
     return this.#disposal;
   }
 
-  async #load(source: unknown): Promise<Omit<Parts, "circuit">> {
+  async #load(source: unknown, isUsedOnce: boolean): Promise<Omit<Parts, "circuit">> {
     const { signal } = this;
     const { integrity, cache, threads, validate = "subgroup" } = this.#options;
     signal.throwIfAborted();
@@ -103,7 +103,7 @@ export class Opening {
     });
     const engine = this.#engine;
     const [key] = await Promise.all([
-      loadProvingKey(engine, file, { validate, signal, onProgress }),
+      loadProvingKey(engine, file, { validate, isUsedOnce, signal, onProgress }),
       matching,
     ]);
     return { engine, key };

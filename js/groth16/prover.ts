@@ -68,7 +68,7 @@ export async function proveOnce(
     ...options,
     onProgress: (fraction) => options.onProgress?.(first + fraction / 2),
   });
-  const [opening, call] = [new Opening(source, half(0)), half(1 / 2)];
+  const [opening, call] = [new Opening(source, half(0), true), half(1 / 2)];
   const computing =
     "input" in from
       ? opening.circuit.then((circuit) => computeWitness(circuit, from.input, call))
@@ -79,7 +79,6 @@ export async function proveOnce(
       // If the opening has failed, that is the cause to report.
       computing?.catch((error) => (opening.signal.aborted ? undefined : Promise.reject(error))),
     ]);
-    for (const { bases } of key.resident?.stretches ?? []) bases.isUsedOnce = true;
     const result = await ("witness" in from
       ? proveGiven(key, from.witness, call)
       : proveComputed(key, computed as Bytes, call));

@@ -5,6 +5,8 @@ import { badFile, hasCode } from "../errors.ts";
 import { longestTransform } from "../fr/modular.ts";
 import type { Job } from "../jobs/job.ts";
 import type { Runner } from "../jobs/runner.ts";
+import { makeCopies } from "../msm/copies.ts";
+import { TERMS_WORTH_A_COPY } from "../msm/run.ts";
 import { outOfMemory } from "../pool/errors.ts";
 import type { PairingEngine, Validation } from "../types.ts";
 import { MIB } from "../util/bytes.ts";
@@ -31,6 +33,7 @@ interface Resident {
 
 interface Loading {
   validate: Validation;
+  isUsedOnce: boolean;
   signal: AbortSignal;
   onProgress: Report;
 }
@@ -54,7 +57,7 @@ export async function loadProvingKey(
     firstScalar: name === "c" ? file.nPublic + 1 : 0,
   }));
   const load = async (job: Job): Promise<Resident | undefined> =>
-    (await fits(job, file, queries)) ? loadResident(job, file, queries) : undefined;
+    (await fits(job, file, queries)) ? loadResident(job, file, queries, loading.isUsedOnce) : undefined;
   const resident = await runner.run(loading, load).catch((error) => {
     // The estimate has fallen short, and the job has freed what it had loaded.
     if (!hasCode(error, "OUT_OF_MEMORY")) throw error;
@@ -84,7 +87,12 @@ async function fits(job: Job, file: Key, queries: readonly Query[]): Promise<boo
   return hasRoom(lengths);
 }
 
-async function loadResident(job: Job, file: Key, queries: readonly Query[]): Promise<Resident> {
+async function loadResident(
+  job: Job,
+  file: Key,
+  queries: readonly Query[],
+  isUsedOnce: boolean,
+): Promise<Resident> {
   const sections = [file.sections.coefficients, ...queries.map(({ section }) => section)];
   const [reportMatrices, ...reports] = split(
     job.report,
@@ -96,6 +104,12 @@ async function loadResident(job: Job, file: Key, queries: readonly Query[]): Pro
     stretches.push(await loadStretch(job, query, 0, Number.POSITIVE_INFINITY, reports[i]));
   }
   await reserveQuotient(job, file);
+  for (const { bases } of stretches) {
+    bases.isUsedOnce = isUsedOnce;
+    // Left to the first proof, the copies would wait for its quotient, and its MSMs for them.
+    const isWorthCopying = !isUsedOnce && bases.length >= TERMS_WORTH_A_COPY;
+    if (isWorthCopying && job.resources.pool.shards.length > 1) await makeCopies(job, bases);
+  }
   for (const id of [...matrices, ...stretches.map(({ bases }) => bases.id)]) job.keep(id);
   return { matrices, stretches };
 }

@@ -11,7 +11,7 @@ import { Outcome } from "./outcome.ts";
 import { cutByShard, type Piece, tasksFor, whole } from "./pieces.ts";
 
 /** With fewer terms, an MSM is over before copies, or the messages of a queue, have paid for themselves. */
-const TERMS_WORTH_A_COPY = 4096;
+export const TERMS_WORTH_A_COPY = 4096;
 
 /** The sum of each MSM, in its `output` format. */
 export async function runMsms(job: Job, msms: readonly Msm[], report: Report): Promise<Uint8Array[]> {

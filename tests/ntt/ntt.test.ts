@@ -177,6 +177,6 @@ test("an abort stops a transform and wipes its values, and one that does not fit
   await memoryUsed();
   expect(isInWasm()).toBe(false);
   const { needed } = await expectRefusal(fr.ntt(new Uint8Array(32 << 19)), "OUT_OF_MEMORY");
-  expect(needed).toBeGreaterThan(32 * MIB);
+  expect(needed).toBeGreaterThan(80 << 19);
   expect(await fr.ntt([1n, 1n])).toEqual([2n, 0n]);
 });
