@@ -18,6 +18,8 @@ function parseJson(text: string): unknown {
   try {
     return parseInput(text);
   } catch {
-    throw badFile("it is not valid JSON; it may be cut short, or have a comment or a stray comma");
+    throw badFile(
+      "it is not valid JSON; it may be cut short, or have a comment, a stray comma or a Markdown fence",
+    );
   }
 }

@@ -47,7 +47,7 @@ describe("scalars", () => {
     ["UTF-16 without a mark", utf16(decimal.join("\n"))],
     ["a header", `"scalar"\r\n${decimal.join("\r\n")}`],
     ["a header of any name", `Cl\u00e9s secr\u00e8tes\n${decimal.join("\n")}`],
-    ["a title above the header", `Exported: 2024-05-01\n;;\nvalue\n${decimal.join("\n")}`],
+    ["a title above the header", `Exported: 2024-05-01\n;;\n""\nvalue\n${decimal.join("\n")}`],
     ["one column of several", `id;scalar;note\n${decimal.map((text, i) => `${i};${text};x`).join("\n")}`],
     ["the index of pandas", `,value\n${decimal.map((text, i) => `${i},${text}`).join("\n")}`],
     ["a Markdown block", ["```json", JSON.stringify(decimal), "```"].join("\n")],

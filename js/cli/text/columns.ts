@@ -20,7 +20,7 @@ interface Header {
 const HEAD_CHARACTERS = 4096;
 const CELL_SEPARATOR = /[,;\t]/;
 const FIRST_WORD = /^[\s,;"'\u201c]*([^\s,;"'\u201d]*)/;
-const NO_CONTENT = /^[\s,;]*(?:$|#(?!\S)|\/\/|```)/;
+const NO_CONTENT = /^(?:[\s,;]|"")*(?:$|#(?!\S)|\/\/|```)/;
 /** What programs print in place of a value. Skipping it would shift all the others. */
 const NO_VALUE = /^(?:nan|n\/?a|null|nil|none|undefined|inf|infinity|true|false|error)$/i;
 /** Longer, it is a number with a typing error. */
