@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { kzgText, le, orderOf, point, points, ptau, range, wtns, zkey } from "../files/samples.ts";
 import { hex } from "../msm/oracle/encode.ts";
 import { full } from "../support/environment.ts";
-import { commandLine, failed, printed } from "./harness.ts";
+import { commandLine, failed, inFull, printed } from "./harness.ts";
 
 const { cli, write, read, folder } = commandLine();
 const G1 = "bn254/g1";
@@ -45,15 +45,15 @@ describe.concurrent("convert", () => {
     expect(bytes).toEqual(points("bls12-381/g2", "zcash", [9, 10, 11, 0]));
   });
 
-  test.for([
-    ["arkworks-compressed", le(3, 8)],
-    ["gnark", le(3, 4).reverse()],
-  ])("writes the first points of several files behind a count, for %s", async ([format, count]) => {
-    const { bytes } = await cli(
-      `convert --curve bn254 --format gnark --points counted.bin p.bin --output ${format} --count 3 --write-count`,
-    );
-    expect(bytes).toEqual(Buffer.concat([count, points(G1, format, [7, 8, 0])]));
-  });
+  test.for([["arkworks-compressed", le(3, 8)], ...inFull(["gnark", le(3, 4).reverse()])])(
+    "writes the first points of several files behind a count, for %s",
+    async ([format, count]) => {
+      const { bytes } = await cli(
+        `convert --curve bn254 --format gnark --points counted.bin p.bin --output ${format} --count 3 --write-count`,
+      );
+      expect(bytes).toEqual(Buffer.concat([count, points(G1, format, [7, 8, 0])]));
+    },
+  );
 
   test("writes snarkjs's JSON, in both groups", async () => {
     const [g1, g2] = [point(G1, "bigint", 1), point("bls12-381/g2", "bigint", 11)];
@@ -67,9 +67,11 @@ describe.concurrent("convert", () => {
 
   test.for([
     [`${source} --output evm --count 41`, failed(1, /only 40 points/)],
-    [`${source} --output evm --write-count`, failed(2, /evm format has no count/)],
-    [`${source} --output evm --count-prefix`, failed(1, /p.bin: .*count/)],
     [`${source} ragged.bin --output evm`, failed(1, /ragged.bin: .*65 bytes/)],
+    ...inFull(
+      [`${source} --output evm --write-count`, failed(2, /evm format has no count/)],
+      [`${source} --output evm --count-prefix`, failed(1, /p.bin: .*count/)],
+    ),
   ])("refuses %s", async ([flags, outcome]) => {
     expect(await cli(`convert ${flags}`)).toMatchObject({ ...outcome, stdout: "" });
   });
@@ -102,8 +104,7 @@ describe.concurrent("convert", () => {
 
   test.for([
     ["./p.bin", failed(2, /is an input/)],
-    ["absent/out", failed(1, /absent\/out: no such file/)],
-    [".", failed(1, /directory/)],
+    ...inFull(["absent/out", failed(1, /absent\/out: no such file/)], [".", failed(1, /directory/)]),
   ])("refuses to write to %s", async ([path, outcome]) => {
     expect(await cli(`convert ${source} --output evm --out ${path}`)).toMatchObject(outcome);
   });
@@ -135,9 +136,11 @@ test("precompute writes a table that inspect describes and run uses", async () =
 describe.concurrent("inspect", () => {
   test.for([
     ["key.zkey", { curve: "bls12-381", protocol: "groth16", points: { a: 4, b1: 4, b2: 4, c: 2, h: 2 } }],
-    ["tau.ptau", { kind: "ptau", power: 1, prepared: true, points: { tauG1: 3, tauG2: 2 } }],
     ["ipa.params", { kind: "halo2-params", curve: "vesta", k: 4, points: { g: 16, u: 1 } }],
-    ["setup.txt", { kind: "kzg-setup", points: { g1Lagrange: 8, g2Monomial: 2 } }],
+    ...inFull(
+      ["tau.ptau", { kind: "ptau", power: 1, prepared: true, points: { tauG1: 3, tauG2: 2 } }],
+      ["setup.txt", { kind: "kzg-setup", points: { g1Lagrange: 8, g2Monomial: 2 } }],
+    ),
   ])("%s", async ([file, facts]) => {
     expect(await json(`inspect ${file}`)).toMatchObject(facts);
   });
@@ -156,8 +159,10 @@ describe.concurrent("inspect", () => {
 describe.concurrent("gen prints the sum that run then finds", () => {
   test.for([
     ["--curve bls12-377 --format edwards", ""],
-    ["--curve bls12-381 --group g2 --format gnark-compressed", "--distribution witness"],
-    ["--curve vesta --format bigint", "--text --seed 7"],
+    ...inFull(
+      ["--curve bls12-381 --group g2 --format gnark-compressed", "--distribution witness"],
+      ["--curve vesta --format bigint", "--text --seed 7"],
+    ),
   ])("%s %s", async ([group, instance], { task }) => {
     const files = `${group} --points p${task.id} --scalars s${task.id}`;
     const { stdout } = await cli(`gen ${files} --count 2^5 ${instance}`);
@@ -191,10 +196,12 @@ test("bench takes a group, a table and an engine", async () => {
 });
 
 test("selftest passes on each backend, and fails where an engine cannot start", async () => {
-  const { passed, checks } = await json(full ? "selftest" : "selftest --curve bn254 --mode inline");
+  const { passed, checks } = await json(
+    full ? "selftest" : "selftest --curve bn254 --mode inline --backend simd",
+  );
   expect(passed).toBe(true);
   expect(checks).toContainEqual({ curve: "bn254", backend: "simd", passed: true });
-  expect(checks).toContainEqual({ curve: "bn254", backend: "portable", passed: true });
-  const impossible = await cli("selftest --curve pallas --backend portable --mode shared");
-  expect(impossible).toMatchObject({ status: 1, stdout: expect.stringMatching(/^pallas +portable +FAILED/) });
+  if (full) expect(checks).toContainEqual({ curve: "bn254", backend: "portable", passed: true });
+  const impossible = await cli("selftest --curve bn254 --backend portable --mode shared");
+  expect(impossible).toMatchObject({ status: 1, stdout: expect.stringMatching(/^bn254 +portable +FAILED/) });
 });

@@ -60,3 +60,6 @@ export const failed = (status, cause) => ({ status, stderr: expect.stringMatchin
 
 /** What a command that prints one line gives. */
 export const printed = (line) => ({ status: 0, stdout: `${line}\n`, stderr: "" });
+
+/** Rows for the full run alone: each is a process, and varies a kind of check that the quick run has. */
+export const inFull = (...rows) => (full ? rows : []);

@@ -3,7 +3,8 @@ import { readdirSync } from "node:fs";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { clearProgress, progressBar } from "../../js/cli/progress.ts";
 import { points } from "../files/samples.ts";
-import { commandLine, printed } from "./harness.ts";
+import { full } from "../support/environment.ts";
+import { commandLine, inFull, printed } from "./harness.ts";
 import { manifest } from "./path.ts";
 
 const { cli, start, write, folder } = commandLine();
@@ -31,14 +32,16 @@ describe.concurrent("usage", () => {
   });
 
   test.for([
-    ["", /Usage:/],
-    ["rnu", /Did you mean run/],
-    ["bench --curve secp256k1", /bls12-377, bls12-381/],
     ["bench --threads two", /whole number/],
-    ["bench --count 2^40", /from 0 to 16777216/],
-    ["bench --max-memory lots", /such as/],
     ["run --table t --points p --scalars s", /cannot be used with/],
-    ["gen --curve bn254 --format evm --points same --scalars ./same", /two different files/],
+    ...inFull(
+      ["", /Usage:/],
+      ["rnu", /Did you mean run/],
+      ["bench --curve secp256k1", /bls12-377, bls12-381/],
+      ["bench --count 2^40", /from 0 to 16777216/],
+      ["bench --max-memory lots", /such as/],
+      ["gen --curve bn254 --format evm --points same --scalars ./same", /two different files/],
+    ),
   ])("%j is bad usage", async ([command, cause]) => {
     expect(await cli(command)).toMatchObject({ status: 2, stdout: "", stderr: expect.stringMatching(cause) });
   });
@@ -55,7 +58,7 @@ test("Ctrl-C ends the work and leaves no file", async () => {
 });
 
 // On the main thread, so that V8 is still compiling when the pipe breaks.
-test("a reader that stops early is no error, and the process ends", { repeats: full ? 20 : 2 }, async () => {
+test("a reader that stops early is no error, and the process ends", { repeats: full ? 20 : 0 }, async () => {
   const child = start(`convert ${source} --output evm --text --count 4096 --mode inline`);
   const closed = once(child, "close");
   child.stdout.once("data", () => child.stdout.destroy());

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { circuit } from "../circuits/index.ts";
-import { commandLine, failed, printed } from "./harness.ts";
+import { commandLine, failed, inFull, printed } from "./harness.ts";
 
 const { cli, write, read, folder } = commandLine();
 const product = circuit("product");
@@ -32,8 +32,8 @@ write({
 describe.concurrent("prove writes what verify accepts", () => {
   test.for([
     ["key.zkey w.wtns --threads 2", product.publicSignals],
-    ["key.zkey.gz w.json", product.publicSignals],
     ["key.zkey --circuit circuit.wasm --input input.json", Array(2).fill(String(2n ** 64n + 1n))],
+    ...inFull(["key.zkey.gz w.json", product.publicSignals]),
   ])("%s", async ([given, signals], { task }) => {
     const id = `file${task.id}`;
     expect(await cli(`prove ${given} ${id}.proof ${id}.public`)).toMatchObject(
@@ -70,11 +70,13 @@ describe.concurrent("a proof that fails leaves the old file, and no other", () =
   test.for([
     ["key.zkey wrong.json", failed(1, /does not verify/)],
     ["key.zkey short.json", failed(1, /short.json: .*another circuit/)],
-    ["key.zkey other.wtns", failed(1, /one build of one circuit/)],
-    ["w.wtns key.zkey", failed(1, /wtns/)],
     ["key.zkey --circuit circuit.wasm --input cut.json", failed(1, /cut.json: .*not valid JSON/)],
-    ["key.zkey --input input.json", failed(2, /go together/)],
     ["key.zkey", failed(2, /give a witness/)],
+    ...inFull(
+      ["key.zkey other.wtns", failed(1, /one build of one circuit/)],
+      ["w.wtns key.zkey", failed(1, /wtns/)],
+      ["key.zkey --input input.json", failed(2, /go together/)],
+    ),
   ])("%s", async ([given, outcome], { task }) => {
     const id = `file${task.id}`;
     write({ [`${id}.proof`]: "old" });

@@ -5,7 +5,7 @@ import { kzgJson, kzgText, le, orderOf, point, points, ptau, wtns, zkey } from "
 import { encodeScalars, hex } from "../msm/oracle/encode.ts";
 import { groupNamed } from "../msm/oracle/groups.ts";
 import { node20, vectorPath, vectors } from "../support/environment.ts";
-import { commandLine, printed } from "./harness.ts";
+import { commandLine, inFull, printed } from "./harness.ts";
 
 const { cli, write } = commandLine();
 const G1 = "bn254/g1";
@@ -68,37 +68,42 @@ const plain = "run --curve bn254 --format gnark";
 
 describe.concurrent("run prints the sum", () => {
   test.for([
-    [`${plain} --points p.bin --scalars s.bin`, sum(321)],
     [`${plain} --points p.txt.gz --scalars s.txt --threads 2 --mode sharded`, sum(321)],
-    [`${plain} --points first.bin rest.txt --scalars s.mont --scalar-format montgomery`, sum(321)],
     [`${plain} --points counted.bin --scalars large.txt --reduce --window 3 --no-glv`, sum(321)],
     [
       `${plain} --points p.bin --scalars two.txt --offset 1 --output arkworks-compressed`,
       sum(320, "arkworks-compressed"),
     ],
     [`${plain} --points first.bin --scalars gzip-like.bin --scalar-format le --binary`, sum(0x088b1f)],
-    [`${plain} --points empty --scalars empty`, sum(0)],
-    ["run --curve bn254 --format bigint --points xy.json --scalars s.txt --output evm", sum(321, "evm")],
     ["run --curve bn254 --format bigint --points ic.json --scalars two.txt --output evm", sum(2, "evm")],
     [
       "run --curve bn254 --format bigint --points xy.csv --scalars negative.txt --reduce --output evm",
       sum(319, "evm"),
     ],
-    ["run --curve bn254 --format halo2-legacy --points legacy.bin --scalars s.txt", sum(321, "halo2-legacy")],
     ["run --points kzg.srs --section gLagrange --scalars two.txt", sum(23, "snarkjs")],
     ["run --points key.zkey --section c --scalars w.json", sum(95, "snarkjs")],
-    ["run --points key.zkey --section c --scalars two.txt", sum(68, "snarkjs")],
-    ["run --points key.zkey --section b2 --scalars w.wtns", sum(62, "snarkjs", "bn254/g2")],
-    ["run --points key.zkey.gz --section C --scalars w.wtns", sum(95, "snarkjs")],
-    ["run --points tau.ptau --section tau-g1 --lagrange 2 --scalars two.txt", sum(608, "snarkjs")],
     [
       "run --points setup.txt --section g1LagrangeBitReversed --scalars eight.json",
       sum(48, "zcash-compressed", "bls12-381/g1"),
     ],
-    [
-      "run --points setup.json --section g2_monomial --scalars two.txt",
-      sum(8, "zcash-compressed", "bls12-381/g2"),
-    ],
+    ...inFull(
+      [`${plain} --points p.bin --scalars s.bin`, sum(321)],
+      [`${plain} --points first.bin rest.txt --scalars s.mont --scalar-format montgomery`, sum(321)],
+      [`${plain} --points empty --scalars empty`, sum(0)],
+      ["run --curve bn254 --format bigint --points xy.json --scalars s.txt --output evm", sum(321, "evm")],
+      [
+        "run --curve bn254 --format halo2-legacy --points legacy.bin --scalars s.txt",
+        sum(321, "halo2-legacy"),
+      ],
+      ["run --points key.zkey --section c --scalars two.txt", sum(68, "snarkjs")],
+      ["run --points key.zkey --section b2 --scalars w.wtns", sum(62, "snarkjs", "bn254/g2")],
+      ["run --points key.zkey.gz --section C --scalars w.wtns", sum(95, "snarkjs")],
+      ["run --points tau.ptau --section tau-g1 --lagrange 2 --scalars two.txt", sum(608, "snarkjs")],
+      [
+        "run --points setup.json --section g2_monomial --scalars two.txt",
+        sum(8, "zcash-compressed", "bls12-381/g2"),
+      ],
+    ),
   ])("%s", async ([command, expected]) => {
     expect(await cli(command)).toMatchObject(expected);
   });
@@ -135,38 +140,40 @@ describe.concurrent("run prints the sum", () => {
 describe.concurrent("a mistake gives one line and a status", () => {
   test.for([
     [`${plain} --points absent --scalars s.bin`, 1, /absent: no such file/],
-    [`${plain} --points . --scalars s.bin`, 1, /directory/],
-    [`${plain} --points cut.gz --scalars s.bin`, 1, /cut.gz: The gzip data is damaged.*--binary/],
     [`${plain} --points bomb.gz --scalars s.bin`, 1, /bomb.gz: .*more than the limit of .*256.0 MiB/],
     [`${plain} --points page.html --scalars s.bin`, 1, /page.html: it is an HTML page/],
-    ["run --points pointer.lfs --section a --scalars w.wtns", 1, /pointer.lfs: it is a Git LFS pointer/],
     [
       `${plain} --points p.bin --scalars empty`,
       1,
       /empty: it is empty, and there are 3 points to multiply\n/,
     ],
     ["run --points key.zkey --section a --scalars short.wtns --offset 0", 1, ANOTHER_CIRCUIT],
-    ["run --points key.zkey --section c --scalars short.wtns", 1, ANOTHER_CIRCUIT],
     ["run --points key.zkey --section c --scalars short.json", 1, ANOTHER_CIRCUIT],
-    [`${plain} --points p.bin --scalars short.json`, 1, ANOTHER_CIRCUIT],
-    ["run --points key.zkey --section h --scalars w.json", 1, /not a witness\n/],
     [`${plain} --points first.bin bad.txt --scalars s.bin`, 1, /bad.txt: line 3: .*oint 2 .*curve/],
     [`${plain} --points p.bin --scalars large.txt`, 1, /large.txt: line 3: .*calar 1 .*--reduce/],
     [`${plain} --points p.bin --scalars two.txt`, 1, /3 points but 2 scalars.*--offset/],
     [`${plain} --points w.wtns --scalars s.bin`, 1, /give it to --scalars/],
-    [`${plain} --points p.bin --scalars key.zkey`, 1, /holds points/],
-    ["run --points cut.zkey --section a --scalars w.wtns", 1, /cut short/],
-    ["run --points key.zkey --section a --scalars other.wtns", 1, /witness is for bls12-381/],
-    ["run --points empty --section a --scalars w.wtns", 2, /empty is not a zkey/],
     ["run --points key.zkey --scalars w.wtns", 2, /--section with one of a, b1, b2, c, h/],
-    ["run --points key.zkey --section b2 --group g1 --scalars w.wtns", 2, /its group is g2/],
-    ["run --points key.zkey --section a --lagrange 2 --scalars w.wtns", 2, /only to a ptau/],
-    ["run --points setup.txt --section g1Monomial --scalars s.bin", 2, /give --scalar-format/],
-    ["run --curve bn254 --points p.bin --scalars s.bin", 2, /--format is required/],
-    ["run --curve bn254 --format zcash --points p.txt --scalars s.bin", 2, /no format "zcash"/],
-    ["run --curve pallas --group g2 --format halo2 --points p.bin --scalars s.bin", 2, /pallas has no g2/],
-    [`${plain} --points - --scalars -`, 2, /only one file/],
-    [`${plain} --scalars s.bin`, 2, /--points or --table/],
+    ...inFull(
+      [`${plain} --points . --scalars s.bin`, 1, /directory/],
+      [`${plain} --points cut.gz --scalars s.bin`, 1, /cut.gz: The gzip data is damaged.*--binary/],
+      ["run --points pointer.lfs --section a --scalars w.wtns", 1, /pointer.lfs: it is a Git LFS pointer/],
+      ["run --points key.zkey --section c --scalars short.wtns", 1, ANOTHER_CIRCUIT],
+      [`${plain} --points p.bin --scalars short.json`, 1, ANOTHER_CIRCUIT],
+      ["run --points key.zkey --section h --scalars w.json", 1, /not a witness\n/],
+      [`${plain} --points p.bin --scalars key.zkey`, 1, /holds points/],
+      ["run --points cut.zkey --section a --scalars w.wtns", 1, /cut short/],
+      ["run --points key.zkey --section a --scalars other.wtns", 1, /witness is for bls12-381/],
+      ["run --points empty --section a --scalars w.wtns", 2, /empty is not a zkey/],
+      ["run --points key.zkey --section b2 --group g1 --scalars w.wtns", 2, /its group is g2/],
+      ["run --points key.zkey --section a --lagrange 2 --scalars w.wtns", 2, /only to a ptau/],
+      ["run --points setup.txt --section g1Monomial --scalars s.bin", 2, /give --scalar-format/],
+      ["run --curve bn254 --points p.bin --scalars s.bin", 2, /--format is required/],
+      ["run --curve bn254 --format zcash --points p.txt --scalars s.bin", 2, /no format "zcash"/],
+      ["run --curve pallas --group g2 --format halo2 --points p.bin --scalars s.bin", 2, /pallas has no g2/],
+      [`${plain} --points - --scalars -`, 2, /only one file/],
+      [`${plain} --scalars s.bin`, 2, /--points or --table/],
+    ),
   ])("%s", async ([command, status, cause]) => {
     const outcome = await cli(command);
     expect(outcome).toMatchObject({ status, stdout: "", stderr: expect.stringMatching(/^error: .*\n$/) });

@@ -11,7 +11,7 @@ const LOGS = [3, 0, 5, 5, -5, 0, 7];
 
 afterEach(() => vi.restoreAllMocks());
 
-describe.each(["bn254", "bls12-381"])("on %s", (name) => {
+describe.each(full ? ["bn254", "bls12-381"] : ["bls12-381"])("on %s", (name) => {
   let stock;
   let patched;
   let boost;

@@ -48,7 +48,7 @@ describe.each([
     expect(await verify(zkey, { proof, publicSignals: ["1"] })).toBe(false);
   });
 
-  test.each(protocols.slice(1))(
+  test.each(full ? protocols.slice(1) : ["plonk"])(
     "a %s key is the same, and begins with the ceremony's powers",
     async (protocol) => {
       const { result: zkey, calls } = await accelerated(curve, () => makeKey(protocol, r1cs, ptau));
