@@ -18,18 +18,22 @@ describe.concurrent("usage", () => {
     expect(await cli("--version")).toMatchObject(printed(manifest.version));
   });
 
-  test("the commands and their flags are pinned, and each help has examples", async ({ expect }) => {
-    const flags = {};
-    const overview = await cli("--help");
-    for (const command of COMMANDS) {
-      expect(overview.stdout).toContain(`\n  ${command} `);
-      const { status, stdout } = await cli(`${command} --help`);
-      expect(status).toBe(0);
-      expect(stdout).toContain(`Examples:\n  msm-wasm ${command}`);
-      flags[command] = stdout.match(/(?<=^ {2})(-\w, )?--[\w-]+/gm).join(" ");
-    }
-    expect(flags).toMatchSnapshot();
-  });
+  // In the quick run, the test of the package's surface pins the flags.
+  test.skipIf(!full)(
+    "the commands and their flags are pinned, and each help has examples",
+    async ({ expect }) => {
+      const flags = {};
+      const overview = await cli("--help");
+      for (const command of COMMANDS) {
+        expect(overview.stdout).toContain(`\n  ${command} `);
+        const { status, stdout } = await cli(`${command} --help`);
+        expect(status).toBe(0);
+        expect(stdout).toContain(`Examples:\n  msm-wasm ${command}`);
+        flags[command] = stdout.match(/(?<=^ {2})(-\w, )?--[\w-]+/gm).join(" ");
+      }
+      expect(flags).toMatchSnapshot();
+    },
+  );
 
   test.for([
     ["bench --threads two", /whole number/],
