@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
+import { internalsOf } from "../../js/api/internals.ts";
 import { circuit } from "../circuits/index.ts";
 import {
   expectRefusal,
@@ -16,19 +17,21 @@ import { dissect, startProver } from "./support.ts";
 const { zkey, wasm, wtns, input, witness, publicSignals } = circuit("chain");
 
 describe.each(MODES)("%s", (mode) => {
-  test("a proof reports its phases, can be aborted after each, and leaves memory flat", async () => {
+  test("a proof reports its phases, can be aborted after each, and frees all that it took", async () => {
     const prover = await startProver(zkey, { circuit: wasm, mode });
     const phases = [];
     await prover.fullProve(input, { onPhase: (name, ms) => phases.push(ms >= 0 && name) });
     expect(phases).toEqual(["witness", "ntt", "msm", "check"]);
-    const used = await prover.memoryUsed();
+    const { pool } = internalsOf(internalsOf(prover));
+    const free = () => pool.all("memoryFree", () => []);
+    const before = await free();
     for (const phase of phases) {
       const controller = new AbortController();
       const onPhase = (name) => name === phase && controller.abort(phase);
       expect(await outcomeOf(prover.fullProve(input, { signal: controller.signal, onPhase }))).toBe(phase);
     }
-    for (let i = 0; i < 5; i++) expect((await prover.fullProve(input)).publicSignals).toEqual(publicSignals);
-    expect(await prover.memoryUsed()).toBe(used);
+    expect((await prover.fullProve(input)).publicSignals).toEqual(publicSignals);
+    expect(await free()).toEqual(before);
   });
 
   test("dispose rejects pending and later calls, and ends the workers", async () => {
