@@ -244,6 +244,18 @@ export interface Group<P extends Point = Point> {
     points: Points<P>,
     options: ConvertOptions<F, O>,
   ): Promise<EncodedList<P, NoInfer<O>>>;
+  /** The element-wise sums. `integrity` lists the hashes of `points` and then those of `others`. */
+  add<F extends Format, O extends Format = F>(
+    points: Points<P>,
+    others: Points<P>,
+    options: ConvertOptions<F, O>,
+  ): Promise<EncodedList<P, NoInfer<O>>>;
+  /** The element-wise multiples. One `bigint` multiplies every point. */
+  scale<F extends Format, O extends Format = F>(
+    points: Points<P>,
+    scalars: Scalars | bigint,
+    options: ConvertOptions<F, O> & ScalarOptions,
+  ): Promise<EncodedList<P, NoInfer<O>>>;
   /** BLS12-377 G1 only: the points in the `"edwards"` format. */
   toEdwards(points: Points<P>, options: DecodeOptions & { format: Format }): Promise<Uint8Array<ArrayBuffer>>;
   /** BLS12-377 G1 only: the inverse of `toEdwards`. */

@@ -9,6 +9,7 @@ import { expose } from "./internals.ts";
 import { PointLoad } from "./load.ts";
 import { checkTableCall, loadTable } from "./load-table.ts";
 import { type AnyOptions, type CallName, checkCallOptions } from "./options.ts";
+import { add, optionsOfLists, scale } from "./pointwise.ts";
 import { Sums } from "./sums.ts";
 
 export function createGroup(group: GroupContext): Group {
@@ -29,11 +30,11 @@ export function createGroup(group: GroupContext): Group {
       load.input.close();
     }
   };
-  const convert = (points: unknown, options: AnyOptions): Promise<never> => {
-    // The Edwards form would be work for nothing, and cannot hold every point of the curve.
-    const plain: AnyOptions = { ...options, tuning: { accumulator: "xyzz" } };
-    return withPoints(points, plain, (load) => convertPoints(group, load, options));
-  };
+  // The Edwards form would be work for nothing, and cannot hold every point of the curve.
+  const withPlainPoints: typeof withPoints = (points, options, use) =>
+    withPoints(points, { ...options, tuning: { accumulator: "xyzz" } }, use);
+  const convert = (points: unknown, options: AnyOptions): Promise<never> =>
+    withPlainPoints(points, options, (load) => convertPoints(group, load, options));
 
   const handle: Group = {
     async msm(points, scalars, given) {
@@ -51,6 +52,17 @@ export function createGroup(group: GroupContext): Group {
       checkTableCall(group, source, options);
       const loading = newBases(runner, options, (job) => loadTable(group, source, options, job));
       return loading.finally(() => discard(source)) as never;
+    },
+    async add(points, others, given) {
+      const options = begin("add", given);
+      const [ofPoints, ofOthers] = optionsOfLists(points, options);
+      return withPlainPoints(points, ofPoints, (first) =>
+        withPlainPoints(others, ofOthers, (second) => add(group, first, second, options)),
+      );
+    },
+    async scale(points, scalars, given) {
+      const options = begin("scale", given);
+      return withPlainPoints(points, options, (load) => scale(group, load, scalars, options));
     },
     convert: async (points, given) => convert(points, begin("convert", given)),
     toEdwards: async (points, given) => convert(points, withEdwards("output", begin("toEdwards", given))),

@@ -47,6 +47,8 @@ export const CALLS = {
     agreeing: ["format"],
     harmless: [...OF_SCALARS, ...OF_TABLES],
   },
+  add: { honoured: [...OF_POINTS, "output"], harmless: [...OF_SCALARS, ...OF_TABLES] },
+  scale: { honoured: [...OF_POINTS, ...OF_SCALARS, "output"], harmless: OF_TABLES },
   "bases.msm": { honoured: OF_SUMS, agreeing: OF_POINTS, harmless: OF_TABLES },
   msmAll: { honoured: [...OF_SCALARS, "output"], agreeing: OF_POINTS, harmless: OF_TABLES },
   plan: { honoured: [], agreeing: OF_POINTS, harmless: [...OF_SUMS, ...OF_TABLES] },

@@ -57,6 +57,14 @@ export interface LongCommands {
   startMsm(scalars: ScalarInput[], sums: SumInput[]): void;
   startPrepareScalars(id: number, scalars: ScalarInput, offset: number, tuning?: Tuning): void;
   startMsmTask(id: number, msmId: number, task: number): void;
+  startPointwise(
+    id: number,
+    start: number,
+    count: number,
+    format: Format,
+    othersId: number,
+    scalars?: ScalarInput,
+  ): void;
   startPrecompute(sourceId: number, newId: number, shape: TableShape): void;
   startNtt(
     values: ScalarInput,

@@ -46,6 +46,7 @@ export const COMMANDS: { [C in Command]: Declaration<C> } = {
   suggestFormats: query,
   chooseTable: query,
   startPrecompute: long,
+  startPointwise: { ...long, secrets: ([, , , , , scalars]) => (scalars ? [scalars.bytes] : []) },
 
   measureCopy: query,
   createCopy: query,

@@ -16,9 +16,10 @@ const LAYERS = [
   ["plan"],
   ["buckets", "codec"],
   ["bases"],
-  ["msm", "ntt", "pairing"],
+  ["msm", "ntt", "pairing", "pointwise"],
   ["groth16"],
-  ["curves", "arkworks", "instances"],
+  ["curves", "instances"],
+  ["seam", "adapters", "arkworks"],
 ];
 
 /**

@@ -32,6 +32,8 @@ pub mod pairing;
 #[doc(hidden)]
 pub mod plan;
 #[doc(hidden)]
+pub mod pointwise;
+#[doc(hidden)]
 pub mod runtime;
 #[doc(hidden)]
 pub mod scalars;

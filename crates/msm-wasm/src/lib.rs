@@ -15,6 +15,7 @@ mod js;
 mod msm;
 mod ntt;
 mod objects;
+mod pointwise;
 #[cfg(all(feature = "threads", target_feature = "atomics"))]
 pub mod pool;
 mod testing;

@@ -68,34 +68,22 @@ impl<G: Group> Bases<G> {
             store(buckets, 0..count, &mut multiples[0]);
             let mut doublings = if row < shape.rows { shape.stride } else { 0 };
             if shape.method == Method::Lfg {
-                add_copies(buckets, count, TRIPLES);
-                add_copies(buckets, count, 0);
-                add_copies(buckets, count, TRIPLES);
+                buckets.add_copies(count, TRIPLES);
+                buckets.add_copies(count, 0);
+                buckets.add_copies(count, TRIPLES);
                 store(buckets, 0..count, &mut multiples[1]);
                 store(buckets, TRIPLES..TRIPLES + count, &mut multiples[2]);
                 (TRIPLES..TRIPLES + count).for_each(|bucket| buckets.clear(bucket));
                 doublings = doublings.saturating_sub(1);
             }
             for _ in 0..doublings {
-                add_copies(buckets, count, 0);
+                buckets.add_copies(count, 0);
                 worker.checkpoint().await;
             }
             worker.report(indices.len());
         }
         (0..count).for_each(|bucket| buckets.clear(bucket));
     }
-}
-
-/// Adds each of the first `count` buckets to the one `distance` further on. Zero doubles them.
-fn add_copies<G: Group>(buckets: &mut Buckets<G>, count: u32, distance: u32) {
-    for bucket in 0..count {
-        if let Some(point) = buckets.take(bucket) {
-            let copy = buckets.duplicate(point);
-            buckets.push(bucket, point);
-            buckets.push(bucket + distance, copy);
-        }
-    }
-    buckets.drain();
 }
 
 fn store<G: Group>(buckets: &Buckets<G>, from: Range<u32>, segment: &mut Segment<G>) {

@@ -121,6 +121,19 @@ impl<G: Group> Buckets<'_, G> {
         }
     }
 
+    /// Adds each of the first `count` buckets to the one `distance` further on. Zero doubles them.
+    #[inline(never)]
+    pub fn add_copies(&mut self, count: u32, distance: u32) {
+        for bucket in 0..count {
+            if let Some(point) = self.take(bucket) {
+                let copy = self.duplicate(point);
+                self.push(bucket, point);
+                self.push(bucket + distance, copy);
+            }
+        }
+        self.drain();
+    }
+
     pub fn is_empty(&self, bucket: u32) -> bool {
         self.waiting[bucket as usize] == Operand::NONE
     }
