@@ -1,6 +1,6 @@
 // Records that no decoder may accept, and points that no subgroup check may.
 import { numberToBytesLE } from "@noble/curves/utils.js";
-import { concat, encodePoint, isCompressed } from "../msm/oracle/encode.ts";
+import { concat, encodePoint, hasTwoSpareBits, isCompressed } from "../msm/oracle/encode.ts";
 import { distinctLogs, pointsOf } from "../msm/support/engine.ts";
 import { range } from "../msm/support/random.ts";
 
@@ -74,7 +74,7 @@ export function recordsWithBadFlags(group, format) {
       ...((zcashLike || isCompressed(format)) && { "an infinity with coordinates": set(infinity, -1, 1) }),
     };
   }
-  if (owner === "halo2" && group.curve !== "bn254") return {};
+  if (owner === "halo2" && !hasTwoSpareBits(group)) return {};
   return {
     "a signed infinity": set(infinity, -1, 0xc0),
     ...(isCompressed(format) && { "an infinity with coordinates": set(infinity, 0, 1) }),

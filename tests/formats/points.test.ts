@@ -1,6 +1,14 @@
 // Well-formed points in every format: conversion, results, counts in front, and the hint at the right format.
 import { describe, expect, test } from "vitest";
-import { allFormats, byteFormats, concat, countPrefix, encodePoint, hex } from "../msm/oracle/encode.ts";
+import {
+  allFormats,
+  byteFormats,
+  concat,
+  countPrefix,
+  encodePoint,
+  hasTwoSpareBits,
+  hex,
+} from "../msm/oracle/encode.ts";
 import { groupNamed, groups } from "../msm/oracle/groups.ts";
 import { distinctLogs, oracleSum, pointsOf, refusal, useEngine } from "../msm/support/engine.ts";
 import { infinityPatterns } from "../msm/support/hard-inputs.ts";
@@ -74,7 +82,7 @@ for (const [index, group] of groups.entries()) {
           const sameBytes = hex(pointsOf(group, finite, format)) === hex(bytes);
           // These two differ only in what the sign bit means, so each decodes the other's points.
           const sameLayout =
-            group.curve === "bn254" && [actual, format].sort().join() === "arkworks-compressed,halo2";
+            hasTwoSpareBits(group) && [actual, format].sort().join() === "arkworks-compressed,halo2";
           if (sameBytes || sameLayout) continue;
           const { message } = await refusal(subject.api.loadBases(bytes, { format }));
           expect.soft(message, `${actual} given as ${format}`).toContain(`"${actual}"`);

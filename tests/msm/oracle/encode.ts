@@ -49,10 +49,12 @@ function gnark(group, point, compressed) {
   return withFlags(bytes, 0, point ? sign : 0x40);
 }
 
+export const hasTwoSpareBits = (group) => group.p < 2n ** 254n;
+
 function halo2(group, point) {
   if (group.curve === "bls12-381") return zcash(group, point, true, false);
   const bytes = littleEndian(components(group, point, { compressed: true }), 32);
-  const infinity = group.curve === "bn254" ? 0x40 : 0;
+  const infinity = hasTwoSpareBits(group) ? 0x40 : 0;
   return withFlags(bytes, bytes.length - 1, point ? Number(point.y[0] & 1n) << 7 : infinity);
 }
 

@@ -71,6 +71,11 @@ export const groups = [
     "halo2",
   ]),
   ...nobleGroups("bn254", bn254, [...pairingFormats, "snarkjs", "halo2", "halo2-legacy"]),
+  defineGroup("grumpkin", "g1", ["halo2", "halo2-legacy"], {
+    p: bn254.fields.Fr.ORDER,
+    order: bn254.fields.Fp.ORDER,
+    generator: { x: 1n, y: 17631683881184975370165255887551781615748388533673675138860n },
+  }),
   pastaGroup("pallas", pallasModulus, vestaModulus),
   pastaGroup("vesta", vestaModulus, pallasModulus),
 ];

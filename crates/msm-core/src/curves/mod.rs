@@ -26,5 +26,6 @@ macro_rules! prime_field {
 pub mod bls12_377;
 pub mod bls12_381;
 pub mod bn254;
+pub mod grumpkin;
 pub mod pallas;
 pub mod vesta;
