@@ -1,11 +1,14 @@
 //! Multi-scalar multiplication (MSM) for provers that run as WebAssembly.
 //!
-//! Rust provers use the `arkworks` module, behind the feature of that name. The other modules serve the
-//! `msm-wasm` npm package, and can change in any release.
+//! Rust provers use the module for their version of arkworks, behind the feature of that name, or else
+//! [`seam`]. The hidden modules serve the `msm-wasm` npm package, and can change in any release.
 
+#[cfg(any(feature = "arkworks-04", feature = "arkworks-05", feature = "arkworks-06"))]
+mod adapters;
 #[cfg(feature = "arkworks")]
 pub mod arkworks;
 mod error;
+pub mod seam;
 
 #[doc(hidden)]
 pub mod bases;
@@ -40,6 +43,8 @@ pub mod scalars;
 #[doc(hidden)]
 pub mod storage;
 
+#[cfg(any(feature = "arkworks-04", feature = "arkworks-05", feature = "arkworks-06"))]
+pub use adapters::*;
 pub use error::{Error, Fault};
 
 #[cfg(all(test, feature = "arkworks"))]

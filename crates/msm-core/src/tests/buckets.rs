@@ -5,9 +5,9 @@ use std::sync::Mutex;
 use rand_chacha::ChaCha12Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
+use super::conversions::point_from_arkworks;
 use super::msm::distinct_points;
 use super::{load, random, runtime, test};
-use crate::arkworks::point_from_arkworks;
 use crate::bases::{Bases, Validation, subgroup};
 use crate::buckets::{Operand, Workspaces};
 use crate::curves::bls12_377::G1;

@@ -1,8 +1,9 @@
 use ark_ff::{Field as ArkField, PrimeField as ArkPrimeField};
 use ark_std::rand::Rng;
 
+use super::conversions::{from_arkworks, to_arkworks};
 use super::{cases, random, test};
-use crate::arkworks::{Supported, from_arkworks, to_arkworks};
+use crate::arkworks::Supported;
 use crate::curve::{Group, ScalarOf};
 use crate::field::{
     Element, Factor, Field, Lanes, PrimeField, SquareRoots, each_lane, inverses, known_answers_hold,

@@ -4,9 +4,9 @@ use ark_bn254::Fr;
 use ark_ff::{AdditiveGroup, FftField, Field, UniformRand};
 use ark_std::rand::Rng;
 
+use super::conversions::from_arkworks;
 use super::ntt::words;
 use super::{cases, random, runtime, test};
-use crate::arkworks::from_arkworks;
 use crate::curves::bn254::Scalar;
 use crate::groth16::{BadCoefficient, COEFFICIENT_BYTES, Coefficients, Products, Quotient, Terms};
 use crate::runtime::Memory;

@@ -4,7 +4,7 @@ use ark_ff::PrimeField as ArkPrimeField;
 use ark_std::rand::{Rng, rngs::StdRng};
 
 use super::{random, test};
-use crate::curves::{bls12_377, bls12_381, bn254, pallas, vesta};
+use crate::curves::{bls12_377, bls12_381, bn254, grumpkin, pallas, vesta};
 use crate::field::vector::{KernelSet, Vector};
 use crate::field::{Element, Factor, Loose, PrimeField, each_lane, uint};
 
@@ -103,6 +103,7 @@ fn kernels_are_exact_on_extreme_limbs() {
         bls12_377, ark_bls12_377::Fq;
         bls12_381, ark_bls12_381::Fq;
         bn254, ark_bn254::Fq;
+        grumpkin, ark_grumpkin::Fq;
         pallas, ark_pallas::Fq;
         vesta, ark_vesta::Fq;
     }

@@ -3,10 +3,10 @@
 use ark_ec::CurveGroup;
 use ark_ff::Field;
 
+use super::conversions::point_from_arkworks;
 use super::msm::distinct_points;
 use super::{load, random, runtime, test};
 use crate::Error;
-use crate::arkworks::point_from_arkworks;
 use crate::bases::{Loader, Validation, costs};
 use crate::buckets::Operand;
 use crate::codec::Format;

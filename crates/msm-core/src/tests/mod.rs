@@ -9,6 +9,7 @@ macro_rules! on_every_group {
         $check::<ark_bls12_381::g2::Config>();
         $check::<ark_bn254::g1::Config>();
         $check::<ark_bn254::g2::Config>();
+        $check::<ark_grumpkin::GrumpkinConfig>();
         $check::<ark_pallas::PallasConfig>();
         $check::<ark_vesta::VestaConfig>();
     };
@@ -16,6 +17,7 @@ macro_rules! on_every_group {
 
 mod buckets;
 mod codec;
+mod conversions;
 mod curve;
 mod field;
 mod groth16;

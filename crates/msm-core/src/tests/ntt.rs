@@ -2,9 +2,9 @@
 
 use ark_ff::{BigInt, FftField, PrimeField};
 
+use super::conversions::from_arkworks;
 use super::{random, runtime, test};
-use crate::arkworks::from_arkworks;
-use crate::curves::{bls12_377, bls12_381, bn254, pallas, vesta};
+use crate::curves::{bls12_377, bls12_381, bn254, grumpkin, pallas, vesta};
 use crate::ntt::{Coset, ScalarField, Transform, Words};
 
 pub fn words<A: PrimeField<BigInt = BigInt<4>>>(value: &A) -> Words {
@@ -61,6 +61,7 @@ fn the_manifest_has_the_generators_of_arkworks_roots() {
     check::<ark_bls12_377::Fr>(bls12_377::SCALAR_GENERATOR);
     check::<ark_bls12_381::Fr>(bls12_381::SCALAR_GENERATOR);
     check::<ark_pallas::Fr>(pallas::SCALAR_GENERATOR);
+    check::<ark_grumpkin::Fr>(grumpkin::SCALAR_GENERATOR);
     check::<ark_vesta::Fr>(vesta::SCALAR_GENERATOR);
 }
 

@@ -4,8 +4,9 @@ use ark_ec::short_weierstrass::Affine as ArkAffine;
 use ark_ec::{AffineRepr, pairing::Pairing as ArkPairing};
 use ark_ff::{Fp12, Fp12Config, UniformRand};
 
+use super::conversions::{from_arkworks, point_from_arkworks};
 use super::{random, test};
-use crate::arkworks::{Supported, from_arkworks, point_from_arkworks};
+use crate::arkworks::Supported;
 use crate::curves::{bls12_381, bn254};
 use crate::pairing::{Pairing, product};
 

@@ -1,0 +1,57 @@
+//! Transforms in any field that is the scalar field of one of the seam's groups.
+
+use std::marker::PhantomData;
+
+use super::ark_ff::PrimeField;
+use super::bytes;
+use crate::Error;
+use crate::curve::ScalarOf;
+use crate::field::{Field as _, PrimeField as _};
+use crate::runtime::Memory;
+use crate::seam::{self, Group, Ntt, Scalar, Search};
+
+/// As `fft_in_place` of ark-poly's radix-2 domain with the offset `shift`, which is one for the subgroup itself.
+///
+/// # Errors
+/// [`Error::Unsupported`] for a field that this crate lacks, and those of [`Ntt::run`].
+pub fn ntt<F: PrimeField>(values: &mut [F], shift: F) -> Result<(), Error> {
+    transform(values, root_of_unity(values.len())?, shift, false)
+}
+
+/// Undoes [`ntt`], as `ifft_in_place` does.
+///
+/// # Errors
+/// As for [`ntt`].
+pub fn inverse_ntt<F: PrimeField>(values: &mut [F], shift: F) -> Result<(), Error> {
+    transform(values, root_of_unity(values.len())?, shift, true)
+}
+
+pub fn root_of_unity<F: PrimeField>(order: usize) -> Result<F, Error> {
+    let root = order.is_power_of_two().then(|| F::get_root_of_unity(order as u64));
+    root.flatten().ok_or(Error::BadOption("the length must be a power of two that the field has a root for"))
+}
+
+pub fn transform<F: PrimeField>(values: &mut [F], root: F, shift: F, inverse: bool) -> Result<(), Error> {
+    let run = seam::search::<ScalarsAre<F>>()
+        .ok_or(Error::Unsupported("this field is not the scalar field of any group in msm_core::seam"))?;
+    let mut scalars = Memory::UNLIMITED.reserve_secret(values.len())?.filled([0; 32]);
+    scalars.iter_mut().zip(&*values).for_each(|(scalar, value)| *scalar = bytes::of_scalar(value));
+    run(&Ntt { root: bytes::of_scalar(&root), shift: bytes::of_scalar(&shift), inverse }, &mut scalars)?;
+    values.iter_mut().zip(&*scalars).for_each(|(value, scalar)| *value = bytes::read(scalar));
+    Ok(())
+}
+
+struct ScalarsAre<F>(PhantomData<F>);
+
+impl<F: PrimeField> Search for ScalarsAre<F> {
+    type Found = fn(&Ntt, &mut [Scalar]) -> Result<(), Error>;
+
+    #[inline(always)]
+    fn test<G: Group>() -> Option<Self::Found> {
+        if const { F::MODULUS_BIT_SIZE == ScalarOf::<G>::BITS && G::Field::DEGREE == 1 } {
+            bytes::same_field::<F, ScalarOf<G>>().then_some(Ntt::run::<G>)
+        } else {
+            None
+        }
+    }
+}
