@@ -85,7 +85,10 @@ function defineCommand(): Command {
     .option("--window <bits>", "2 to 20", integer(2, 20))
     .option("--glv <on|off>", "forces the endomorphism on or off", oneOf(["on", "off"]))
     .option("--plan-threads <n>", "plans as if for this many threads", integer(1, 64))
-    .addHelpText("after", `\nSuites:\n${suites.join("\n")}\n  all            Every one but ours`)
+    .addHelpText(
+      "after",
+      `\nSuites:\n${suites.join("\n")}\n  all            Every one but ours, arm and costs`,
+    )
     .exitOverride(({ exitCode }) => process.exit(exitCode && 2));
 }
 

@@ -14,7 +14,7 @@ const METHODS: [name: string, program: WasmProgram, kernel: keyof Kernels, lanes
   ["Four lanes, fma", "field-fma", "lanes", 4],
 ];
 
-async function kernelsOf(program: WasmProgram): Promise<Kernels> {
+export async function kernelsOf(program: WasmProgram): Promise<Kernels> {
   if (program === "field-fma" && !(await detectFeatures()).fma)
     throw new Unavailable("no fused multiply-add");
   return (await WebAssembly.instantiate(await compiled(program))).exports as Kernels;

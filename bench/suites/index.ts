@@ -2,6 +2,8 @@ import type { Suite } from "../scenario/suite.ts";
 import { accelerate } from "./accelerate.ts";
 import { accumulators } from "./accumulators.ts";
 import { against } from "./against.ts";
+import { arm } from "./arm.ts";
+import { costs } from "./costs.ts";
 import { downloads } from "./downloads.ts";
 import { field } from "./field.ts";
 import { groth16 } from "./groth16.ts";
@@ -60,4 +62,4 @@ export const PUBLISHED: Record<string, Suite> = {
   downloads,
 };
 
-export const SUITES: Record<string, Suite> = { ...PUBLISHED, ours: oursAlone };
+export const SUITES: Record<string, Suite> = { ...PUBLISHED, ours: oursAlone, arm, costs };

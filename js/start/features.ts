@@ -4,7 +4,7 @@ import { lacking, requireGlobals } from "../platform/globals.ts";
 import type { Backend, Features } from "../types.ts";
 import { assemble, instantiate, LOCAL_GET, succeeds } from "./probe.ts";
 
-/** Fastest first, as measured on x86-64. This is the only place that ranks them. */
+/** Fastest first, as measured on x86-64 and modelled for each ARM engine: see docs/phones.md. */
 export const BACKEND_RANKING: readonly Backend[] = BACKENDS;
 
 const F64X2_SPLAT = [0xfd, 0x14];

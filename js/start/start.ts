@@ -5,6 +5,7 @@ import type { Pool } from "../pool/pool.ts";
 import type { Backend, EngineOptions, Features, Mode } from "../types.ts";
 import { GIB } from "../util/bytes.ts";
 import { MEMORY_FOR_A_THREAD } from "../wasm/memory.ts";
+import { widensVectorsSlowly } from "../wasm/widening.ts";
 import { type Assets, cannotCompile } from "./assets.ts";
 import { Attempt } from "./attempt.ts";
 import { BACKEND_RANKING, checkHost, detectFeatures } from "./features.ts";
@@ -12,6 +13,10 @@ import { TimeLimit } from "./limit.ts";
 import { canCompileWasm } from "./probe.ts";
 
 export const MODE_RANKING: readonly Mode[] = ["shared", "sharded", "inline"];
+
+const BY_LANE_NOTE =
+  'The "simd" backend multiplies lane by lane, since this JavaScriptCore compiles widening vector products ' +
+  "badly. Those of 2025 and later are about twice as fast.";
 
 const DEFAULT_THREAD_CAP = 16;
 
@@ -31,6 +36,7 @@ export async function startPool(assets: Assets, options: EngineOptions): Promise
   const backends = choose("backend", options.backend, BACKEND_RANKING, notes, (backend) =>
     backendObstacle(backend, features),
   );
+  if (backends[0] === "simd" && widensVectorsSlowly()) notes.push(BY_LANE_NOTE);
   const modes = choose("mode", options.mode, MODE_RANKING, notes, (mode) =>
     modeObstacle(mode, features, backends),
   );

@@ -3,6 +3,7 @@ import { KIB } from "../util/bytes.ts";
 import { type Reservation, reserveMemory } from "./memory.ts";
 import type { Description } from "./reports.ts";
 import type { Hasher, Host, PoolBuilder, Refusal, Surface } from "./surface.ts";
+import { widensVectorsSlowly } from "./widening.ts";
 
 const HELPER_STACK_BYTES = 256 * KIB;
 
@@ -59,7 +60,7 @@ export class Instance {
       ? { memory: sharedMemory, limit }
       : reserveMemory(limit, "unshared");
     this.#instantiate(module, reservation.memory, sharedMemory ? "shared" : "unshared");
-    this.wasm.configure(threads, reservation.limit);
+    this.wasm.configure(threads, reservation.limit, widensVectorsSlowly());
     this.#selfTest();
     return { description: JSON.parse(this.wasm.describe()), limit: reservation.limit };
   }

@@ -136,7 +136,7 @@ export interface Surface extends LongCommands, Queries {
     memory: WebAssembly.Memory;
     thread_stack_size?: number | undefined;
   }): unknown;
-  configure(threads: number, maxMemory: number): void;
+  configure(threads: number, maxMemory: number, byLane: boolean): void;
   selfTest(): boolean;
   describe(): string;
   step(milliseconds: number): Uint8Array | undefined;

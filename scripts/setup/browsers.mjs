@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
-import { run, ScriptError, which } from "../lib/process.mjs";
+import { ScriptError, which } from "../lib/process.mjs";
+import { installFromDebian } from "./debian.mjs";
 
 /** @typedef {keyof typeof BROWSERS} BrowserName */
 
@@ -62,11 +63,6 @@ export async function ensureBrowsers(names) {
   const missing = () => names.filter((name) => !findBrowser(name));
   const packages = missing().flatMap((name) => BROWSERS[name].debianPackages);
   if (packages.length === 0) return;
-  if (which(["apt-get"]) && process.getuid?.() === 0) {
-    console.error(`Installing ${packages.join(", ")} with apt-get`);
-    const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
-    await run(["apt-get", "update"], { env });
-    await run(["apt-get", "install", "--yes", "--no-install-recommends", ...packages], { env });
-  }
+  await installFromDebian(packages);
   if (missing().length > 0) throw missingBrowsers(missing());
 }

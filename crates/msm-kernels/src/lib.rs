@@ -4,6 +4,8 @@
 //! so the kernels bypass the compiler. Each limb carries its worst-case magnitude through the
 //! generator, which refuses to emit an operation that could overflow or round.
 
+mod arithmetic;
+mod assemble;
 mod fma;
 mod kernels;
 mod object;
@@ -26,7 +28,7 @@ use radix::Radix;
 pub enum Backend {
     /// Signed limbs of 29 or 30 bits in `i32x4`.
     Simd,
-    /// Signed limbs of 44 or 48 bits in `f64x2`; needs a fused `relaxed_madd`.
+    /// Signed limbs of 44, 48 or 51 bits in `f64x2`; needs a fused `relaxed_madd`.
     Fma,
 }
 
@@ -48,12 +50,19 @@ impl KernelSet {
             .and_then(|digits| BigInt::parse_bytes(digits.as_bytes(), 16))
             .filter(|modulus| modulus.bit(0))
             .ok_or(Unsound("the modulus is not an odd hexadecimal number"))?;
-        let (suffix, widths, generate): (_, _, fn(&Radix) -> _) = match backend {
-            Backend::Simd => ("simd", [29, 30], kernels::generate::<simd::Simd>),
-            Backend::Fma => ("fma", [44, 48], kernels::generate::<fma::Fma>),
+        let (suffix, widths, spare_bits, generate): (_, &[u32], _, fn(&Radix) -> _) = match backend {
+            // With R over 8 p, a product of two loose values comes out tight.
+            Backend::Simd => ("simd", &[29, 30], 3, kernels::generate::<simd::Simd>),
+            Backend::Fma => ("fma", &[44, 48, 51], 0, kernels::generate::<fma::Fma>),
         };
-        let radix = Radix::with_fewest_limbs(modulus, widths);
-        let (kernels, constants) = generate(&radix)?;
+        // The fewest limbs that are sound, and of those the narrowest, which leave the most room.
+        let mut radices: Vec<_> =
+            widths.iter().map(|&bits| Radix::new(modulus.clone(), bits, spare_bits)).collect();
+        radices.sort_by_key(Radix::len);
+        let mut attempts = radices.into_iter().map(|radix| generate(&radix).map(|code| (radix, code)));
+        let first = attempts.next().expect("a backend has a width");
+        let (radix, (kernels, constants)) =
+            first.or_else(|error| attempts.find_map(Result::ok).ok_or(error))?;
         Ok(Self { prefix: format!("{field}_{suffix}"), backend, radix, constants, kernels })
     }
 

@@ -1,4 +1,4 @@
-//! Straight-line vector code, in the order in which it will run.
+//! Straight-line vector code.
 
 use std::fmt;
 
@@ -14,8 +14,7 @@ impl fmt::Display for Unsound {
 
 impl std::error::Error for Unsound {}
 
-/// One `v128`. Inputs and constants are loaded anew in each step that uses them, which is cheaper
-/// than the spills that an engine would make.
+/// One `v128`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Value {
     Input { operand: usize, limb: usize },
@@ -30,15 +29,20 @@ pub struct Limb {
     pub bound: u128,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Opcode {
     F64Add,
     F64Sub,
+    F64Mul,
+    /// `x y + z`, rounded once.
     F64MulAdd,
+    /// `z - x y`, rounded once.
+    F64NegatedMulAdd,
     I32Add,
     I32Sub,
     I32Mul,
-    I32ShiftLeft(u32),
+    /// The low bits, as a signed number.
+    I32SignExtend(u32),
     I32ShiftRight(u32),
     I64Add,
     I64Sub,
@@ -47,14 +51,15 @@ pub enum Opcode {
     WideningMulHigh,
     /// The low 32 bits of each lane of two `i64x2`.
     LowWords,
-    /// Writes a limb of the result.
+    /// Writes a limb of the result. Once scheduled, limbs of results and inputs count single vectors.
     Store(usize),
 }
 
+#[derive(Clone)]
 pub struct Operation {
     pub opcode: Opcode,
     pub arguments: Vec<Value>,
-    /// The operations of a step run for one vector of lanes, then for the next.
+    /// The operations of a step, such as one limb product, pass short-lived values to each other.
     pub step: usize,
 }
 
@@ -67,7 +72,43 @@ pub struct Program {
     pub operands: usize,
     /// How many vectors make up one limb of four lanes.
     pub vectors: usize,
+    /// Whether it runs in general registers, one lane after another.
+    pub by_lane: bool,
     pub operations: Vec<Operation>,
+}
+
+impl Operation {
+    /// The operations whose results this one reads.
+    pub fn sources(&self) -> impl Iterator<Item = usize> {
+        self.arguments.iter().filter_map(|argument| match *argument {
+            Value::Computed(source) => Some(source),
+            _ => None,
+        })
+    }
+}
+
+impl Program {
+    /// The same integer program for one lane, to be run four times. Lane 0 is in the low halves of wide
+    /// values, so the high halves are no longer needed.
+    pub fn by_lane(&self, name: &'static str) -> Self {
+        let mut operations = self.operations.clone();
+        for operation in operations.iter_mut().filter(|operation| operation.opcode == Opcode::LowWords) {
+            operation.arguments.truncate(1);
+        }
+        Self { name, by_lane: true, operations, ..*self }
+    }
+
+    /// The operations that a store depends on, in order.
+    pub fn needed_operations(&self) -> Vec<usize> {
+        let mut needed = vec![false; self.operations.len()];
+        for (index, operation) in self.operations.iter().enumerate().rev() {
+            if needed[index] || matches!(operation.opcode, Opcode::Store(_)) {
+                needed[index] = true;
+                operation.sources().for_each(|source| needed[source] = true);
+            }
+        }
+        (0..needed.len()).filter(|&index| needed[index]).collect()
+    }
 }
 
 /// Writes a [`Program`], and remembers the first bound that does not hold.
@@ -87,6 +128,10 @@ impl Builder {
 
     pub fn end_step(&mut self) {
         self.step += 1;
+    }
+
+    pub fn float(&mut self, value: f64) -> Value {
+        self.constant(value.to_bits())
     }
 
     pub fn constant(&mut self, bits: u64) -> Value {

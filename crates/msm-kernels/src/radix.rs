@@ -3,9 +3,6 @@
 use num_bigint::BigInt;
 use num_traits::{One, ToPrimitive};
 
-/// Bits by which R must exceed p, so that a product of two loose values comes out tight.
-const HEADROOM_BITS: u64 = 3;
-
 pub struct Radix {
     pub modulus: BigInt,
     pub limb_bits: u32,
@@ -16,25 +13,23 @@ pub struct Radix {
 }
 
 impl Radix {
-    /// Among `widths`, the first that needs the fewest limbs.
-    pub fn with_fewest_limbs(modulus: BigInt, widths: [u32; 2]) -> Self {
-        let limb_count = |bits: u32| (modulus.bits() + HEADROOM_BITS).div_ceil(bits.into()) as usize;
-        let limb_bits = widths.into_iter().min_by_key(|&bits| limb_count(bits)).expect("two widths");
-        let count = limb_count(limb_bits);
-        Self::new(modulus, limb_bits, count)
-    }
-
-    pub fn new(modulus: BigInt, limb_bits: u32, count: usize) -> Self {
+    /// With as few limbs as hold the modulus and `spare_bits` more.
+    pub fn new(modulus: BigInt, limb_bits: u32, spare_bits: u64) -> Self {
+        let count = (modulus.bits() + spare_bits).div_ceil(limb_bits.into()) as usize;
         let base = BigInt::one() << limb_bits;
         let inverse = modulus.modinv(&base).expect("the modulus is odd");
         let mut radix = Self { modulus, limb_bits, limbs: vec![0; count], negated_inverse: 0 };
         radix.limbs = radix.balanced_limbs(&radix.modulus);
-        radix.negated_inverse = radix.balanced_limbs(&(base - inverse))[0];
+        radix.negated_inverse = radix.balanced_limbs(&-inverse)[0];
         radix
     }
 
     pub fn len(&self) -> usize {
         self.limbs.len()
+    }
+
+    pub fn base(&self) -> f64 {
+        2f64.powi(self.limb_bits as i32)
     }
 
     /// The largest magnitude of a balanced limb.
@@ -55,14 +50,15 @@ impl Radix {
 
     /// p / R.
     pub fn fill(&self) -> f64 {
-        self.modulus_in_top_limbs() / 2f64.powi(self.limb_bits as i32)
+        self.modulus_in_top_limbs() / self.base()
     }
 
-    /// `value` in limbs from -2^(w-1) to 2^(w-1) - 1.
+    /// `value` in limbs from -2^(w-1) to 2^(w-1) - 1. The top one takes all that is left.
     pub fn balanced_limbs(&self, value: &BigInt) -> Vec<i64> {
         let mut rest = value.clone();
-        let next_limb = |_| {
-            let high: BigInt = (&rest + self.half_base()) >> self.limb_bits;
+        let next_limb = |index: usize| {
+            let is_top = index + 1 == self.len();
+            let high = if is_top { BigInt::ZERO } else { (&rest + self.half_base()) >> self.limb_bits };
             let limb = &rest - (&high << self.limb_bits);
             rest = high;
             limb.to_i64().expect("a limb is narrower than 64 bits")

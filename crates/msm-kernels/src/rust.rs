@@ -28,7 +28,7 @@ pub fn declarations(set: &KernelSet, field: &str) -> String {
     field("to_portable", format!("{:?}", radix.balanced_limbs(&portable_radix)));
     field("constants", format!("{:?}", set.constants));
     for kernel in &set.kernels {
-        let operands = ["a", "b", "c", "d"][..kernel.operands].join(", ");
+        let operands = ["a", "b", "c", "d", "e"][..kernel.operands].join(", ");
         writeln!(source, "    fn {}({operands}) = {:?};", kernel.name, set.symbol(kernel))
             .expect("a string grows");
     }

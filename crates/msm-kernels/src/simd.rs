@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::kernels::{Arithmetic, Product, column_indices, column_terms, double_squared_operand};
+use crate::arithmetic::{Arithmetic, Element, Product, VALUE_MARGIN, column_indices, column_terms};
 use crate::program::{Builder, Limb, Opcode, Opcode::*, Value};
 use crate::radix::Radix;
 
@@ -36,15 +36,9 @@ fn add_product(code: &mut Builder, sum: &mut Option<Wide>, x: Limb, y: Limb) {
     accumulate(code, sum, I64Add, term);
 }
 
-/// The low w bits, as a balanced limb, of a value that was shifted to the top of its lane.
-fn sign_extend(code: &mut Builder, radix: &Radix, shifted: Value) -> Limb {
-    let value = code.push(I32ShiftRight(32 - radix.limb_bits), [shifted]);
-    Limb { value, bound: radix.half_base() }
-}
-
+/// The low w bits, as a balanced limb.
 fn low_bits(code: &mut Builder, radix: &Radix, value: Value) -> Limb {
-    let shifted = code.push(I32ShiftLeft(32 - radix.limb_bits), [value]);
-    sign_extend(code, radix, shifted)
+    Limb { value: code.push(I32SignExtend(radix.limb_bits), [value]), bound: radix.half_base() }
 }
 
 /// Columns of a product by Scott's arbitrary-degree Karatsuba, which halves the multiplications:
@@ -91,6 +85,8 @@ impl Karatsuba {
 impl Arithmetic for Simd {
     const VECTORS: usize = 1;
     const LIMB_CAPACITY: u128 = i32::MAX as u128;
+    const SUBTRACTS_IN_PRODUCT: bool = false;
+    const RUNS_BY_LANE: bool = true;
     const ADD: Opcode = I32Add;
     const SUB: Opcode = I32Sub;
 
@@ -132,9 +128,15 @@ impl Arithmetic for Simd {
     }
 
     /// Product scanning, with the reduction woven in (FIPS of Koç, Acar and Kaliski).
-    fn montgomery(code: &mut Builder, radix: &Radix, products: &[Product]) -> Vec<Limb> {
+    fn montgomery(
+        code: &mut Builder,
+        radix: &Radix,
+        products: &[Product],
+        subtrahend: Option<&Element>,
+    ) -> Element {
+        code.require(subtrahend.is_none(), "this product takes no subtrahend");
         let (n, w) = (radix.len(), radix.limb_bits);
-        let doubled = double_squared_operand::<Self>(code, products);
+        let doubled = Self::double_squared_operand(code, products);
         let p: Vec<_> = radix.limbs.iter().map(|&limb| integer(code, limb)).collect();
         let p_is_sparse = radix.limbs.contains(&0);
         let mut by_product: Vec<_> = products.iter().map(|_| Karatsuba::default()).collect();
@@ -151,7 +153,7 @@ impl Arithmetic for Simd {
 
             for (product, columns) in products.iter().zip(&mut by_product) {
                 match *product {
-                    Product::Of(a, b) => {
+                    Product::Of(Element { limbs: a, .. }, Element { limbs: b, .. }) => {
                         let b_difference = |code: &mut _, j: usize, i: usize| difference(code, b[j], b[i]);
                         columns.add_column(code, &mut sum, indices.clone(), (a, b), b_difference);
                     }
@@ -171,9 +173,9 @@ impl Arithmetic for Simd {
 
             let low_words = code.push(LowWords, sum.expect("a column has a term"));
             if k < n {
-                let inverse = integer(code, radix.negated_inverse << (32 - w));
-                let shifted = code.push(I32Mul, [low_words, inverse.value]);
-                quotient.push(sign_extend(code, radix, shifted));
+                let inverse = integer(code, radix.negated_inverse);
+                let digit = code.push(I32Mul, [low_words, inverse.value]);
+                quotient.push(low_bits(code, radix, digit));
                 add_product(code, &mut sum, quotient[k], p[0]);
             } else {
                 result.push(low_bits(code, radix, low_words));
@@ -195,6 +197,8 @@ impl Arithmetic for Simd {
         code.require(bound <= Self::LIMB_CAPACITY, "the top limb can overflow");
         result.extend(sum.map(|sum| Limb { value: code.push(LowWords, sum), bound }));
         code.end_step();
-        result
+        // |T + m p| / R <= |T| / R + p / 2, since the limbs of m are balanced.
+        let value: f64 = products.iter().map(Product::factors).map(|(a, b)| a.value * b.value).sum();
+        Element::new(radix, result, value * radix.fill() + 0.5 + VALUE_MARGIN)
     }
 }

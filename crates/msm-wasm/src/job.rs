@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use std::task::Poll;
 
 use js_sys::Uint8Array;
+use msm_core::field::multiply_by_lane;
 use msm_core::runtime::{Memory, Runtime, Trace, heap_size};
 use wasm_bindgen::prelude::*;
 
@@ -39,10 +40,12 @@ pub fn runtime() -> &'static Runtime {
     RUNTIME.get().expect("configure comes first")
 }
 
-/// The first call. `max_memory` is the maximum of this instance's memory, in bytes.
+/// The first call. `max_memory` is the maximum of this instance's memory, in bytes. For `by_lane`, see
+/// [`multiply_by_lane`].
 #[wasm_bindgen]
-pub fn configure(threads: usize, max_memory: f64) -> Result<(), Failure> {
+pub fn configure(threads: usize, max_memory: f64, by_lane: bool) -> Result<(), Failure> {
     host::report_panics();
+    multiply_by_lane(by_lane);
     let initial = heap_size();
     // Pool threads take their stacks as they start, all at once. Memory must not grow under them.
     let stacks = (threads as u64 - 1) * THREAD_BYTES;

@@ -45,7 +45,7 @@ pub fn costs<G: Group>() -> Costs {
         has_endomorphism: G::ENDOMORPHISM.is_some(),
         lane_mul: LanesOf::<G>::MUL_NANOS,
         serial_mul: G::Field::MUL_NANOS,
-        inversion: 45.0 * prime_mul,
+        inversion: Costs::inversion_from(prime_mul),
         element_bytes: size_of::<StoredOf<G>>(),
     }
 }

@@ -5,7 +5,7 @@ use crate::Error;
 use crate::curve::weierstrass::tangent_numerator;
 use crate::curve::{Group, LanesOf};
 use crate::field::{Element, Field, LANES, Lanes, Loose, Mask, each_lane, lane_groups};
-use crate::runtime::{Buffer, Memory, pieces};
+use crate::runtime::{Buffer, Memory};
 
 /// Vectors that go through one kernel before the next kernel starts. A core's cache of decoded
 /// instructions holds one large kernel but not two.
@@ -16,14 +16,14 @@ const VECTORS_PER_KERNEL: usize = 16;
 struct Chord<L> {
     x1: L,
     y1: L,
-    x_sum: Loose<L>,
+    x2: L,
     numerator: Loose<L>,
 }
 
 /// An entry in each buffer for every four additions of a batch.
 pub(super) struct Scratch<L> {
     chords: Buffer<Chord<L>>,
-    denominators: Buffer<L>,
+    denominators: Buffer<Loose<L>>,
     inverses: Buffer<L>,
 }
 
@@ -38,9 +38,9 @@ impl<L: Lanes> Scratch<L> {
     }
 
     fn grow_to(&mut self, vectors: usize) {
-        let zero = const { Chord { x1: L::ZERO, y1: L::ZERO, x_sum: Loose::ZERO, numerator: Loose::ZERO } };
+        let zero = const { Chord { x1: L::ZERO, y1: L::ZERO, x2: L::ZERO, numerator: Loose::ZERO } };
         self.chords.grow_to(vectors, zero);
-        self.denominators.grow_to(vectors, L::ZERO);
+        self.denominators.grow_to(vectors, Loose::ZERO);
         self.inverses.grow_to(vectors, L::ZERO);
     }
 }
@@ -57,8 +57,8 @@ pub(super) fn add_batch<G: Group>(
     }
     let chords = &mut scratch.chords[..vectors];
     let (denominators, inverses) = (&mut scratch.denominators[..vectors], &mut scratch.inverses[..vectors]);
-    let mut temporaries = (LanesOf::<G>::ZERO, LanesOf::<G>::ZERO, Loose::ZERO);
-    let (a, b, loose) = &mut temporaries;
+    let mut temporaries = (LanesOf::<G>::ZERO, Loose::ZERO);
+    let (y, run) = &mut temporaries;
 
     for addition in &*batch {
         points.touch::<2>(addition.left);
@@ -70,35 +70,35 @@ pub(super) fn add_batch<G: Group>(
         let left = points.locate::<2>(each_lane(|lane| batch[indices[lane]].left));
         let right = points.locate::<2>(each_lane(|lane| batch[indices[lane]].right));
         read(&left, &mut chord.x1, &mut chord.y1);
-        read(&right, a, b);
-        chord.x_sum.assign_sum(&chord.x1, a);
-        chord.numerator.assign_difference(b, &chord.y1);
-        denominator.assign_reduced_difference(a, &chord.x1);
-        let same_x = denominator.zero_lanes();
-        if same_x != 0 {
-            cancel(batch, indices, use_tangents(chord, denominator, same_x, b));
-        }
+        read(&right, &mut chord.x2, y);
+        chord.numerator.assign_difference(y, &chord.y1);
+        denominator.assign_difference(&chord.x2, &chord.x1);
     }
-    Lanes::invert_all(denominators, inverses);
+    // Looking for equal x would cost every addition a reduction, and most batches have none.
+    if !Lanes::invert_all(denominators, inverses) {
+        for ((indices, chord), denominator) in
+            lane_groups(0..batch.len()).zip(&mut *chords).zip(&mut *denominators)
+        {
+            cancel(batch, indices, use_tangents(chord, denominator));
+        }
+        assert!(Lanes::invert_all(denominators, inverses), "no denominator is zero any more");
+    }
 
-    let mut groups = lane_groups(0..batch.len());
-    for run in pieces(0..vectors, VECTORS_PER_KERNEL) {
-        let (chords, slopes, xs) = (&chords[run.clone()], &mut denominators[run.clone()], &mut inverses[run]);
+    let (slopes, mut groups) = (&mut [LanesOf::<G>::ZERO; VECTORS_PER_KERNEL], lane_groups(0..batch.len()));
+    for (chords, xs) in chords.chunks(VECTORS_PER_KERNEL).zip(inverses.chunks_mut(VECTORS_PER_KERNEL)) {
         // slope = (y2 - y1) / (x2 - x1)
         for ((chord, slope), inverse) in chords.iter().zip(&mut *slopes).zip(&*xs) {
             slope.assign_product(&chord.numerator, inverse);
         }
         // x3 = slope^2 - x1 - x2
         for ((chord, slope), x3) in chords.iter().zip(&*slopes).zip(&mut *xs) {
-            a.assign_square(slope);
-            x3.assign_reduced_difference(a, &chord.x_sum);
+            x3.assign_square_minus(slope, &chord.x1, &chord.x2);
         }
         // y3 = slope (x1 - x3) - y1
         for (((chord, slope), x3), indices) in chords.iter().zip(&*slopes).zip(&*xs).zip(&mut groups) {
-            loose.assign_difference(&chord.x1, x3);
-            a.assign_product(slope, loose);
-            b.assign_reduced_difference(a, &chord.y1);
-            points.write(each_lane(|lane| batch[indices[lane]].sum), [x3, b]);
+            run.assign_difference(&chord.x1, x3);
+            y.assign_product_minus(slope, run, &chord.y1);
+            points.write(each_lane(|lane| batch[indices[lane]].sum), [x3, y]);
         }
     }
 }
@@ -112,8 +112,12 @@ fn read<G: Group>(points: &Located<G, 2>, x: &mut LanesOf<G>, y: &mut LanesOf<G>
 /// One zero denominator would spoil the whole batch. Gives equal points their tangent's slope, and
 /// opposite points any slope; returns the latter's lanes.
 #[cold]
-fn use_tangents<L: Lanes>(chord: &mut Chord<L>, denominator: &mut L, same_x: Mask, y2: &L) -> Mask {
-    let y_sum = chord.y1.plus(y2).reduced();
+fn use_tangents<L: Lanes>(chord: &mut Chord<L>, denominator: &mut Loose<L>) -> Mask {
+    let same_x = denominator.reduced().zero_lanes();
+    if same_x == 0 {
+        return 0;
+    }
+    let y_sum = chord.numerator.reduced().plus(&chord.y1.doubled().reduced()).reduced();
     let cancelled = same_x & y_sum.zero_lanes();
     chord.numerator.replace_lanes(same_x, &tangent_numerator(&chord.x1));
     denominator.replace_lanes(same_x, &y_sum);

@@ -15,13 +15,16 @@ pub fn inverses<L: Lanes>(values: impl Iterator<Item = L>) -> Vec<L> {
 }
 
 /// See [`Lanes::invert_all`].
-pub fn invert_all<L: Lanes>(values: &[L], inverses: &mut [L]) {
-    let Some(last) = values.len().checked_sub(1) else { return };
+pub fn invert_all<L: Lanes>(values: &[impl Factor<Of = L>], inverses: &mut [L]) -> bool {
+    let Some(last) = values.len().checked_sub(1) else { return true };
     // Going up, entry i becomes the product of values 0 to i.
-    inverses[0].assign(&values[0]);
+    assign!(&mut inverses[0], L::reduce, values[0].raw());
     for i in 1..=last {
         let (before, after) = inverses.split_at_mut(i);
         after[0].assign_product(&before[i - 1], &values[i]);
+    }
+    if inverses[last].zero_lanes() != 0 {
+        return false;
     }
     // Going down, `running` is the inverse of that product. It changes places, so that nothing is copied.
     let (mut running, mut spare) = (&mut invert_each_lane(&inverses[last]), &mut { L::ZERO });
@@ -32,6 +35,7 @@ pub fn invert_all<L: Lanes>(values: &[L], inverses: &mut [L]) {
         (running, spare) = (spare, running);
     }
     inverses[0].assign(running);
+    true
 }
 
 fn invert_each_lane<L: Lanes>(lanes: &L) -> L {

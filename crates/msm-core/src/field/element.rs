@@ -16,7 +16,10 @@ pub type Output<'a, E> = &'a mut MaybeUninit<E>;
 /// What a backend implements. Nothing here tells tight from loose, so only `field` calls it.
 ///
 /// # Safety
-/// Every operation must initialise its output, and never write anything uninitialised to it.
+/// Whatever its operands hold, every operation must leave all of its output initialised, and must never
+/// write uninitialised bytes to it, even for a moment: `value!` assumes the first, and `assign!`, which
+/// lends a live value as the output, the second. Operands outside their class may give a wrong value, but
+/// no undefined behaviour.
 pub unsafe trait Unchecked: Copy + Send + Sync + 'static {
     /// A rough time for one multiplication of one element, which the planner weighs other work against.
     const MUL_NANOS: f32;
@@ -41,10 +44,35 @@ pub unsafe trait Unchecked: Copy + Send + Sync + 'static {
         Self::sub(out, a, b);
     }
 
+    fn add_reduced(out: Output<Self>, a: &Self, b: &Self) {
+        Self::add(out, a, b);
+    }
+
     /// `a b + c d`.
     fn dot(out: Output<Self>, a: &Self, b: &Self, c: &Self, d: &Self) {
-        let (ab, cd) = (value!(Self::mul, a, b), value!(Self::mul, c, d));
-        Self::reduce(out, &value!(Self::add, &ab, &cd));
+        Self::dot_of_two_products(out, a, b, c, d);
+    }
+
+    fn dot_of_two_products(out: Output<Self>, a: &Self, b: &Self, c: &Self, d: &Self) {
+        Self::add_reduced(out, &value!(Self::mul, a, b), &value!(Self::mul, c, d));
+    }
+
+    /// `a b - c`.
+    #[inline(always)]
+    fn mul_sub(out: Output<Self>, a: &Self, b: &Self, c: &Self) {
+        Self::sub_reduced(out, &value!(Self::mul, a, b), c);
+    }
+
+    /// `a^2 - b - c`, of tight operands.
+    #[inline(always)]
+    fn square_sub(out: Output<Self>, a: &Self, b: &Self, c: &Self) {
+        Self::sub_reduced(out, &value!(Self::square, a), &value!(Self::add, b, c));
+    }
+
+    /// `a b + c d - e`.
+    #[inline(always)]
+    fn dot_sub(out: Output<Self>, a: &Self, b: &Self, c: &Self, d: &Self, e: &Self) {
+        Self::sub_reduced(out, &value!(Self::dot, a, b, c, d), e);
     }
 }
 
@@ -96,6 +124,23 @@ pub trait Element: Unchecked {
     fn assign_reduced_difference(&mut self, a: &impl Factor<Of = Self>, b: &impl Factor<Of = Self>) {
         assign!(self, Self::sub_reduced, a.raw(), b.raw());
     }
+
+    #[inline(always)]
+    fn assign_reduced_sum(&mut self, a: &Self, b: &Self) {
+        assign!(self, Self::add_reduced, a, b);
+    }
+
+    /// Becomes `a b - c`.
+    #[inline(always)]
+    fn assign_product_minus(&mut self, a: &impl Factor<Of = Self>, b: &impl Factor<Of = Self>, c: &Self) {
+        assign!(self, Self::mul_sub, a.raw(), b.raw(), c);
+    }
+
+    /// Becomes `a^2 - b - c`.
+    #[inline(always)]
+    fn assign_square_minus(&mut self, a: &Self, b: &Self, c: &Self) {
+        assign!(self, Self::square_sub, a, b, c);
+    }
 }
 
 /// A sum or difference whose carries and reduction are still to be done.
@@ -111,8 +156,8 @@ impl<E: Element> Loose<E> {
         value!(E::reduce, &self.0)
     }
 
-    pub fn replace_lanes(&mut self, lanes: Mask, other: &Self) {
-        self.0.replace_lanes(lanes, &other.0);
+    pub fn replace_lanes(&mut self, lanes: Mask, other: &impl Factor<Of = E>) {
+        self.0.replace_lanes(lanes, other.raw());
     }
 
     #[inline(always)]

@@ -40,6 +40,14 @@ pub use quadratic::Fp2;
 pub use self_test::known_answers_hold;
 pub use sqrt::SquareRoots;
 
+/// Makes the `simd` backend multiply in general registers, for engines that compile widening vector
+/// multiplications badly. Results stay the same, so it can be called at any time. Other backends ignore it.
+#[cfg_attr(not(all(target_arch = "wasm32", feature = "simd")), expect(unused_variables))]
+pub fn multiply_by_lane(by_lane: bool) {
+    #[cfg(all(target_arch = "wasm32", feature = "simd"))]
+    vector::simd::BY_LANE.store(by_lane, std::sync::atomic::Ordering::Relaxed);
+}
+
 /// How many independent elements a [`Lanes`] value holds.
 pub const LANES: usize = 4;
 
@@ -92,7 +100,9 @@ pub trait Field: Element + PartialEq + std::fmt::Debug {
 /// Four field elements that go through the same operations.
 ///
 /// # Safety
-/// `transpose_in` must initialise its output, as the operations of [`Unchecked`] do.
+/// - `transpose_in` must treat its output as the operations of [`Unchecked`] do.
+/// - `write_lanes` must write one whole, initialised `Stored` through each target and touch nothing else. It
+///   must allow for equal targets, as a short group repeats its last index.
 pub unsafe trait Lanes: Element {
     type Field: Field;
     /// One lane on its own, as bases and buckets are kept.
@@ -102,6 +112,16 @@ pub unsafe trait Lanes: Element {
 
     fn from_fields(fields: &[Self::Field; LANES]) -> Self;
     fn to_fields(&self) -> [Self::Field; LANES];
+    /// As `from_fields`, but the lanes hold the fields times a constant of the backend, which
+    /// `to_scaled_fields` takes off again. That saves a multiplication each way around a linear map.
+    fn assign_scaled_fields(&mut self, fields: &[Self::Field; LANES]) {
+        *self = Self::from_fields(fields);
+    }
+
+    fn to_scaled_fields(&self) -> [Self::Field; LANES] {
+        self.to_fields()
+    }
+
     /// Transposes four stored elements into lanes, and negates those in `negate`.
     fn transpose_in(out: Output<Self>, sources: [&Self::Stored; LANES], negate: Mask);
     /// Writes each lane through its target, in order.
@@ -130,9 +150,9 @@ pub unsafe trait Lanes: Element {
     }
 
     /// Inverts every lane of every value with one inversion and three multiplications each
-    /// (Montgomery's trick). A zero spoils them all. `inverses` is as long as `values`.
-    fn invert_all(values: &[Self], inverses: &mut [Self]) {
-        batch_inverse::invert_all(values, inverses);
+    /// (Montgomery's trick). `inverses` is as long as `values`. If one is zero, gives up and returns false.
+    fn invert_all(values: &[impl Factor<Of = Self>], inverses: &mut [Self]) -> bool {
+        batch_inverse::invert_all(values, inverses)
     }
 
     fn splat(field: &Self::Field) -> Self {

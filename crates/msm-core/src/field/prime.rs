@@ -226,7 +226,7 @@ impl<M: Modulus<N>, const N: usize> PrimeField for Fp<M, N> {
         self.times(&const { Self::new(uint::from_hex("0x1")) }).0
     }
 
-    #[inline]
+    #[inline(always)]
     fn from_signed_limbs(limbs: &[i64], limb_bits: u32) -> Self {
         Self::wrap_once(uint::from_signed_limbs(limbs, limb_bits))
     }

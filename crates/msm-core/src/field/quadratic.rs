@@ -43,6 +43,14 @@ impl<E: Element, const K: u8> Fp2<E, K> {
         E::dot(out, c0, c0, &value!(E::neg, c1), &value!(Self::times_non_residue, c1));
     }
 
+    /// Where u^2 = -1, each half of a tight value's square is one product. Calls `write` for each.
+    #[inline(always)]
+    fn with_square_factors(&self, out: Output<Self>, write: impl Fn(Output<E>, usize, &E, &E)) {
+        let ([c0, c1], Self { c0: a0, c1: a1 }) = (Self::halves(out), self);
+        write(c0, 0, &value!(E::add, a0, a1), &value!(E::sub, a0, a1));
+        write(c1, 1, &value!(E::add, a0, a0), a1);
+    }
+
     /// The inverse, given that of the norm.
     #[inline(always)]
     fn write_inverse(&self, [c0, c1]: &mut [E; 2], norm_inverse: &E) {
@@ -73,6 +81,7 @@ unsafe impl<E: Element, const K: u8> Unchecked for Fp2<E, K> {
         neg(a);
         copy(a);
         reduce(a);
+        add_reduced(a, b);
         sub_reduced(a, b);
     }
 
@@ -84,15 +93,29 @@ unsafe impl<E: Element, const K: u8> Unchecked for Fp2<E, K> {
         E::dot(c1, &a.c0, &b.c1, &a.c1, &b.c0);
     }
 
+    #[inline(never)]
+    fn mul_sub(out: Output<Self>, a: &Self, b: &Self, c: &Self) {
+        let [c0, c1] = Self::halves(out);
+        E::dot_sub(c0, &a.c0, &b.c0, &a.c1, &value!(Self::times_non_residue, &b.c1), &c.c0);
+        E::dot_sub(c1, &a.c0, &b.c1, &a.c1, &b.c0, &c.c1);
+    }
+
     /// Two multiplications where u^2 = -1.
     #[inline(never)]
     fn square(out: Output<Self>, a: &Self) {
         if K != 1 {
             return Self::mul(out, a, a);
         }
-        let ([c0, c1], a0, a1) = (Self::halves(out), &value!(E::reduce, &a.c0), &value!(E::reduce, &a.c1));
-        E::mul(c0, &value!(E::add, a0, a1), &value!(E::sub, a0, a1));
-        E::mul(c1, &value!(E::add, a0, a0), a1);
+        Self::with_square_factors(&value!(Self::reduce, a), out, |out, _, x, y| E::mul(out, x, y));
+    }
+
+    #[inline(never)]
+    fn square_sub(out: Output<Self>, a: &Self, b: &Self, c: &Self) {
+        let sum = &value!(Self::add, b, c);
+        if K != 1 {
+            return Self::mul_sub(out, a, a, sum);
+        }
+        Self::with_square_factors(a, out, |out, half, x, y| E::mul_sub(out, x, y, [&sum.c0, &sum.c1][half]));
     }
 }
 
@@ -185,17 +208,20 @@ unsafe impl<L: Lanes<Field: PrimeField>, const K: u8> Lanes for Fp2<L, K> {
     }
 
     /// Inverts the norms instead: 6.5 multiplications in Fp for each value, where the plain way takes 9.
-    fn invert_all(values: &[Self], inverses: &mut [Self]) {
+    fn invert_all(values: &[impl Factor<Of = Self>], inverses: &mut [Self]) -> bool {
         // SAFETY: `Fp2` is `repr(C)` with two fields of type `L`, so it is laid out as `[L; 2]`.
         let halves: &mut [L] =
             unsafe { std::slice::from_raw_parts_mut(inverses.as_mut_ptr().cast(), 2 * inverses.len()) };
         let (norm_inverses, norms) = halves.split_at_mut(values.len());
-        norms.iter_mut().zip(values).for_each(|(norm, value)| assign!(norm, Self::norm, value));
-        batch_inverse::invert_all(norms, norm_inverses);
+        norms.iter_mut().zip(values).for_each(|(norm, value)| assign!(norm, Self::norm, value.raw()));
+        if !batch_inverse::invert_all(norms, norm_inverses) {
+            return false;
+        }
         // From the top, so that a result covers only what has been read.
         for (i, value) in values.iter().enumerate().rev() {
             let norm_inverse = &value!(L::copy, &halves[i]);
-            value.write_inverse(&mut halves.as_chunks_mut().0[i], norm_inverse);
+            value.raw().write_inverse(&mut halves.as_chunks_mut().0[i], norm_inverse);
         }
+        true
     }
 }

@@ -6,7 +6,11 @@ use super::{Element, Factor, Field, Lanes, each_lane};
 /// `relaxed_madd` is not fused, and on engines that miscompile SIMD.
 pub fn known_answers_hold<F: Field>(seed: &F) -> bool {
     fn formula<E: Element>(a: &E, b: &E) -> E {
-        a.plus(b).times(&a.minus(b)).minus_reduced(&b.negated().squared()).doubled().reduced()
+        let [mut x, mut y, mut sum] = [E::ZERO; 3];
+        x.assign_square_minus(a, b, &a.times(b));
+        y.assign_product_minus(&a.plus(b), &a.minus(&x), b);
+        sum.assign_reduced_sum(&x, &y);
+        sum.minus_reduced(&b.negated().squared()).doubled().reduced()
     }
     // An inverse has full-length limbs, however small the seed.
     let mut value = seed.squared().doubled().reduced().plus(&F::ONE).reduced().inverse();

@@ -92,30 +92,38 @@ pub const fn divide_shifted<const N: usize>(
     (quotient, remainder)
 }
 
-/// Cuts `words` into `limbs` from -2^(w-1) to 2^(w-1) - 1, which must have room for the value.
+/// Cuts `words` into `limbs` from -2^(w-1) to 2^(w-1) - 1, but for the top one, which takes what is left.
+/// The limbs must cover the value's bits.
 #[inline(always)]
 pub fn to_balanced_limbs(words: &[u32], limb_bits: u32, limbs: &mut [i64]) {
-    let mut carry = 0;
+    let (mut carry, top) = (0, limbs.len() - 1);
     for (i, limb) in limbs.iter_mut().enumerate() {
         let sum = bits(words, i as u32 * limb_bits, limb_bits) as i64 + carry;
-        carry = (sum + (1 << (limb_bits - 1))) >> limb_bits;
+        carry = if i == top { 0 } else { (sum + (1 << (limb_bits - 1))) >> limb_bits };
         *limb = sum - (carry << limb_bits);
     }
 }
 
-/// The value of signed limbs of up to 48 bits modulo 2^(32 N), and whether it is negative.
+/// The value of signed limbs modulo 2^(32 N), and whether it is negative.
 #[inline(always)]
 pub fn from_signed_limbs<const N: usize>(limbs: &[i64], limb_bits: u32) -> ([u32; N], bool) {
-    let (mut words, mut pending, mut pending_bits, mut limbs) = ([0; N], 0i128, 0, limbs.iter());
-    for word in &mut words {
-        while pending_bits < 32 {
-            pending += i128::from(limbs.next().copied().unwrap_or(0)) << pending_bits;
-            pending_bits += limb_bits;
-        }
-        *word = pending as u32;
-        pending >>= 32;
-        pending_bits -= 32;
+    let (mut words, mut carry, mut start) = ([0; N], 0, 0);
+    for limb in limbs {
+        carry += limb;
+        set_bits(&mut words, start, carry as u64 & u64::MAX >> (64 - limb_bits));
+        (carry, start) = (carry >> limb_bits, start + limb_bits);
     }
+    set_bits(&mut words, start, carry as u64);
     // Every modulus leaves its top bit clear, so that bit is the sign of a value below it.
     (words, words[N - 1] >> 31 != 0)
+}
+
+/// Sets the bits of `value` from `start` on, as far as there are words.
+#[inline(always)]
+fn set_bits(words: &mut [u32], start: u32, value: u64) {
+    let (index, shift) = (start as usize / 32, start % 32);
+    let mut set = |index: usize, bits: u64| words.get_mut(index).map(|word| *word |= bits as u32);
+    set(index, value << shift);
+    set(index + 1, value >> (32 - shift));
+    set(index + 2, value >> 32 >> (32 - shift));
 }

@@ -63,24 +63,24 @@ impl<F: Field<Lanes = L>, L: Lanes<Field = F>> Butterflies<L> {
     /// The butterflies between the halves of a block, or between equal pieces of them.
     #[inline(never)]
     pub fn pair(&self, low: &mut [L], high: &mut [L], twiddle: Option<&L>) {
-        let (mut product, mut sum, mut difference) = (L::ZERO, Loose::ZERO, Loose::ZERO);
+        let (mut product, mut old, mut difference) = (L::ZERO, L::ZERO, Loose::ZERO);
         for (a, b) in low.iter_mut().zip(high) {
+            old.assign(a);
             match twiddle {
                 Some(twiddle) if !self.merging => {
                     product.assign_product(b, twiddle);
-                    sum.assign_sum(a, &product);
-                    b.assign_reduced_difference(a, &product);
+                    a.assign_reduced_sum(&old, &product);
+                    b.assign_reduced_difference(&old, &product);
                 }
                 _ => {
-                    sum.assign_sum(a, b);
-                    difference.assign_difference(a, b);
+                    a.assign_reduced_sum(&old, b);
+                    difference.assign_difference(&old, b);
                     match twiddle {
                         Some(twiddle) => b.assign_product(&difference, twiddle),
                         None => b.assign_reduced_difference(&difference, &L::ZERO),
                     }
                 }
             }
-            a.assign_reduced_difference(&sum, &L::ZERO);
         }
     }
 

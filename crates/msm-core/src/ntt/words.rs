@@ -21,12 +21,12 @@ const RUN: usize = 1024;
 /// of the backend, which [`store`] takes off again.
 pub fn load<F: ScalarField>(out: &mut F::Lanes, values: &[Words]) {
     let field = |lane| values.get(lane).map_or(Some(F::ZERO), |&words| F::from_montgomery(words));
-    *out = Lanes::from_fields(&each_lane(|lane| field(lane).expect("a value is below the modulus")));
+    out.assign_scaled_fields(&each_lane(|lane| field(lane).expect("a value is below the modulus")));
 }
 
 /// Writes the lanes to as many of `values` as there are, up to four.
 pub fn store<F: ScalarField>(lanes: &F::Lanes, values: &mut [Words]) {
-    values.iter_mut().zip(lanes.to_fields()).for_each(|(words, field)| *words = field.to_montgomery());
+    values.iter_mut().zip(lanes.to_scaled_fields()).for_each(|(words, field)| *words = field.to_montgomery());
 }
 
 /// The bytes of the values, which in wasm are little-endian.

@@ -1,4 +1,7 @@
 //! The cost model. Times are in nanoseconds on a desktop core; only their ratios matter.
+//!
+//! The costs are fixed for a build, since every shard must derive the same plan. `npm run bench -- costs` fits
+//! those that are counted in multiplications again, and `-- planner` shows how near the plans are to the best.
 
 use super::{Accumulator, Method};
 
@@ -33,6 +36,26 @@ const CACHES: [(f32, f32); 2] = [(512.0 * 1024.0, 0.01), (4096.0 * 1024.0, 0.04)
 /// What each of Luo, Fu and Gong's digits costs more, as their table is not read in order.
 const SCATTERED_READ: f32 = 55.0;
 
+/// The share of weights that have a bucket in Luo, Fu and Gong's sets.
+const OCCUPIED_WEIGHTS: f32 = 0.44;
+
+/// Multiplications in one lane for adding a base to a bucket, and for adding two buckets: those of the
+/// formulas, with what their sums and transpositions cost.
+const AFFINE_MULS: (f32, f32) = (8.0, 8.0);
+const XYZZ_MULS: (f32, f32) = (16.0, 21.0);
+const EDWARDS_MULS: (f32, f32) = (10.5, 13.5);
+/// Multiplications in one lane that a batch wastes on lanes that it leaves empty.
+const FLUSH_MULS: f32 = 20.0;
+/// Short batches that drain a task's buckets.
+const DRAINING_BATCHES: u32 = 6;
+/// For each bit of Horner's rule: a doubling of a single point, and a doubling and an addition in lanes.
+const HORNER_SERIAL_MULS: f32 = 8.0;
+const HORNER_LANE_MULS: f32 = 26.0;
+/// Multiplying a base by the endomorphism, and moving it in and out of lanes.
+const IMAGE_MULS: f32 = 2.0;
+/// Multiplications of the portable prime element for inverting four lanes.
+const INVERSION_MULS: f32 = 45.0;
+
 /// Additions to fill `buckets` from `entries` and to reduce them. A bucket's first entry is free, and
 /// reducing it takes two.
 pub fn additions(entries: f32, buckets: f32) -> f32 {
@@ -41,7 +64,7 @@ pub fn additions(entries: f32, buckets: f32) -> f32 {
 
 /// How many of the weights up to `top_weight` have a bucket.
 pub fn buckets(method: Method, top_weight: u32) -> f32 {
-    top_weight as f32 * if method == Method::Lfg { 0.44 } else { 1.0 }
+    top_weight as f32 * if method == Method::Lfg { OCCUPIED_WEIGHTS } else { 1.0 }
 }
 
 pub fn scan(method: Method) -> f32 {
@@ -49,6 +72,11 @@ pub fn scan(method: Method) -> f32 {
 }
 
 impl Costs {
+    /// The field `inversion`, given one multiplication of the portable prime element.
+    pub fn inversion_from(prime_mul: f32) -> f32 {
+        INVERSION_MULS * prime_mul
+    }
+
     /// Additions in a batch. Affine ones share an inversion, and need six elements of scratch each, which
     /// should stay in cache. The others only fill lanes, and small batches seldom meet a bucket twice.
     pub fn batch(&self, accumulator: Accumulator) -> usize {
@@ -59,13 +87,12 @@ impl Costs {
         }
     }
 
-    /// Adding a base to a bucket, and adding two buckets. The multiplications are those of the formulas,
-    /// with what their sums and transpositions cost.
+    /// Adding a base to a bucket, and adding two buckets.
     fn addition_times(&self, accumulator: Accumulator) -> (f32, f32) {
         let (mixed, full) = match accumulator {
-            Accumulator::Affine => (8.0, 8.0),
-            Accumulator::Xyzz => (16.0, 21.0),
-            Accumulator::Edwards => (10.5, 13.5),
+            Accumulator::Affine => AFFINE_MULS,
+            Accumulator::Xyzz => XYZZ_MULS,
+            Accumulator::Edwards => EDWARDS_MULS,
         };
         let shared = self.flush(accumulator) / self.batch(accumulator) as f32;
         (mixed * self.lane_mul + SCHEDULE + shared, full * self.lane_mul + SCHEDULE + shared)
@@ -73,7 +100,7 @@ impl Costs {
 
     /// What a batch costs however few additions it has.
     fn flush(&self, accumulator: Accumulator) -> f32 {
-        20.0 * self.lane_mul + if accumulator == Accumulator::Affine { self.inversion } else { 0.0 }
+        FLUSH_MULS * self.lane_mul + if accumulator == Accumulator::Affine { self.inversion } else { 0.0 }
     }
 
     pub fn reduction(&self, accumulator: Accumulator, buckets: f32) -> f32 {
@@ -92,16 +119,16 @@ impl Costs {
 
     /// The short batches at the end of a task: those that drain it, and one for each bit of its window.
     pub fn task(&self, accumulator: Accumulator, window: u32) -> f32 {
-        (window + 6) as f32 * self.flush(accumulator)
+        (window + DRAINING_BATCHES) as f32 * self.flush(accumulator)
     }
 
     /// A doubling for each bit of a row, and in lanes another with an addition.
     pub fn horner(&self, bits: u32) -> f32 {
-        bits as f32 * (8.0 * self.serial_mul + 26.0 * self.lane_mul)
+        bits as f32 * (HORNER_SERIAL_MULS * self.serial_mul + HORNER_LANE_MULS * self.lane_mul)
     }
 
     /// Splitting one scalar, and making the image of its base.
     pub fn glv(&self) -> f32 {
-        SPLIT + 2.0 * self.lane_mul
+        SPLIT + IMAGE_MULS * self.lane_mul
     }
 }

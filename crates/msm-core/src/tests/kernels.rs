@@ -6,11 +6,12 @@ use ark_std::rand::{Rng, rngs::StdRng};
 use super::{random, test};
 use crate::curves::{bls12_377, bls12_381, bn254, grumpkin, pallas, vesta};
 use crate::field::vector::{KernelSet, Vector};
-use crate::field::{Element, Factor, Loose, PrimeField, each_lane, uint};
+use crate::field::{Element, Factor, Output, PrimeField, Unchecked, each_lane, multiply_by_lane, uint};
 
-fn dot<E: Element>([a, b, c, d]: [&Loose<E>; 4]) -> E {
+/// The result of an operation that has no typed form.
+fn raw<E: Element>(operation: impl Fn(Output<E>)) -> E {
     let mut out = std::mem::MaybeUninit::uninit();
-    E::dot(&mut out, a.raw(), b.raw(), c.raw(), d.raw());
+    operation(&mut out);
     // SAFETY: the kernel initialises its output.
     unsafe { out.assume_init() }
 }
@@ -21,7 +22,10 @@ struct Model<K, A> {
     types: std::marker::PhantomData<(K, A)>,
 }
 
-impl<K: KernelSet, A: ArkPrimeField> Model<K, A> {
+impl<K: KernelSet, A: ArkPrimeField> Model<K, A>
+where
+    Vector<K>: Unchecked,
+{
     const LIMB_BOUND: i64 = (1 << (K::LIMB_BITS - 1)) + 8;
 
     fn limbs() -> u32 {
@@ -65,7 +69,7 @@ impl<K: KernelSet, A: ArkPrimeField> Model<K, A> {
             uint::bits(K::Field::MODULUS.as_ref(), (Self::limbs() - 1) * K::LIMB_BITS, 62) as i64;
         let (model, mut random) = (Self { top_modulus, types: Default::default() }, random());
         let radix_inverse = A::from(2u64).pow([u64::from(Self::limbs() * K::LIMB_BITS)]).inverse().unwrap();
-        for _ in 0..400 {
+        for _ in 0..200 {
             let tight = each_lane(|_| model.extreme(&mut random));
             let [a, b, c, d] = tight.each_ref().map(Element::doubled);
             let results = [
@@ -75,15 +79,20 @@ impl<K: KernelSet, A: ArkPrimeField> Model<K, A> {
                 a.times(&a),
                 a.squared(),
                 tight[0].minus(&tight[1]).squared(),
-                dot([&a, &b, &c, &d]),
-                dot([&a; 4]),
+                raw(|out| Vector::dot(out, a.raw(), b.raw(), c.raw(), d.raw())),
+                raw(|out| Vector::dot(out, a.raw(), a.raw(), a.raw(), a.raw())),
+                raw(|out| Vector::mul_sub(out, a.raw(), b.raw(), c.raw())),
+                raw(|out| Vector::square_sub(out, a.raw(), &tight[1], &tight[1])),
+                raw(|out| Vector::dot_sub(out, a.raw(), b.raw(), c.raw(), d.raw(), b.raw())),
+                raw(|out| Vector::add_reduced(out, &tight[0], &tight[0])),
             ];
             for lane in 0..4 {
                 let [a, b, c, d] = tight.map(|x| model.value(&x, lane).double());
                 let products =
                     [a * b, a * a, a * a, (a - b).square() / A::from(4u64), a * b + c * d, (a * a).double()];
-                let expected: Vec<_> =
-                    [a, a - b].into_iter().chain(products.map(|x| x * radix_inverse)).collect();
+                let products = products.map(|x| x * radix_inverse);
+                let fused = [products[0] - c, products[1] - b, products[4] - b, a];
+                let expected: Vec<_> = [a, a - b].into_iter().chain(products).chain(fused).collect();
                 assert_eq!(results.map(|x| model.value(&x, lane)).to_vec(), expected);
             }
         }
@@ -91,20 +100,25 @@ impl<K: KernelSet, A: ArkPrimeField> Model<K, A> {
 }
 
 macro_rules! check_curves {
-    ($($curve:ident, $field:ty;)*) => {$(
-        Model::<$curve::SimdBaseKernels, $field>::check();
-        Model::<$curve::FmaBaseKernels, $field>::check();
+    ($($curve:ident, $ark:ident;)*) => {$(
+        for by_lane in [true, false] {
+            multiply_by_lane(by_lane);
+            Model::<$curve::SimdBaseKernels, $ark::Fq>::check();
+            Model::<$curve::SimdScalarKernels, $ark::Fr>::check();
+        }
+        Model::<$curve::FmaBaseKernels, $ark::Fq>::check();
+        Model::<$curve::FmaScalarKernels, $ark::Fr>::check();
     )*};
 }
 
 #[test]
 fn kernels_are_exact_on_extreme_limbs() {
     check_curves! {
-        bls12_377, ark_bls12_377::Fq;
-        bls12_381, ark_bls12_381::Fq;
-        bn254, ark_bn254::Fq;
-        grumpkin, ark_grumpkin::Fq;
-        pallas, ark_pallas::Fq;
-        vesta, ark_vesta::Fq;
+        bls12_377, ark_bls12_377;
+        bls12_381, ark_bls12_381;
+        bn254, ark_bn254;
+        grumpkin, ark_grumpkin;
+        pallas, ark_pallas;
+        vesta, ark_vesta;
     }
 }

@@ -32,7 +32,8 @@ fn expand_wide(lanes: Mask) -> [v128; 2] {
     [i64x2_extend_low_i32x4(expand(lanes)), i64x2_extend_high_i32x4(expand(lanes))]
 }
 
-// SAFETY: `gather` and `negate` write whole values.
+// SAFETY: it is a transparent array of `v128` in the generator's order. The functions only move and negate
+// limbs, and write whole values.
 unsafe impl<const LIMBS: usize> Layout for Fma<LIMBS> {
     type Stored = [f64; LIMBS];
     type Limbs = [i64; LIMBS];

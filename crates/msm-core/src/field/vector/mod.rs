@@ -2,11 +2,13 @@
 
 #[cfg(feature = "fma")]
 mod fma;
+mod kernel_set;
 #[cfg(feature = "simd")]
-mod simd;
+pub(crate) mod simd;
 
 #[cfg(feature = "fma")]
 pub use fma::Fma;
+pub(crate) use kernel_set::{by_kernel, kernel_set, products};
 #[cfg(feature = "simd")]
 pub use simd::Simd;
 
@@ -17,7 +19,16 @@ use super::{Element, LANES, Lanes, Mask, Output, PrimeField, Unchecked, uint};
 /// How a backend arranges signed limbs in vectors, and what it does to them without arithmetic.
 ///
 /// # Safety
-/// `gather` and `negate` must initialise their output.
+/// The kernels reach a layout through bare pointers, so the compiler checks none of this:
+///
+/// - **Size.** It is exactly the `v128`s that the generator expects, with no padding: for each limb, least
+///   significant first, one for `Simd` and two for `Fma`. Any bits are a valid value.
+/// - **Alignment.** It has that of `v128`.
+/// - **Initialisation.** `gather` and `negate` write all of their output, and nothing uninitialised.
+///   `write_lanes` writes one whole `Stored` through each target, and nothing else.
+/// - **Limb bounds.** Every function keeps each limb's magnitude exactly, so that a tight element stays
+///   tight, and a loose one loose. The kernels are proved for those classes only: beyond them they stay in
+///   bounds of memory, but give wrong sums.
 pub unsafe trait Layout: Copy + Send + Sync + 'static {
     type Stored: Copy + Send + Sync;
     /// The limbs of one lane.
@@ -54,77 +65,19 @@ pub unsafe trait Layout: Copy + Send + Sync + 'static {
 
 type Limbs<K> = <<K as KernelSet>::Layout as Layout>::Limbs;
 
-/// The generated kernels of one field.
-///
-/// # Safety
-/// Each must initialise its output.
-pub unsafe trait KernelSet: Copy + Send + Sync + 'static {
+/// One field's constants on one backend. `kernel_set!` makes its kernels the arithmetic of `Vector<Self>`.
+pub trait KernelSet: Copy + Send + Sync + 'static {
     type Field: PrimeField;
     type Layout: Layout;
     const LIMB_BITS: u32;
     /// The factors that change the Montgomery radix from the portable element's to the kernels', and back.
-    const FROM_PORTABLE: &Self::Layout;
-    const TO_PORTABLE: &Self::Layout;
-
-    fn add(out: Output<Self::Layout>, a: &Self::Layout, b: &Self::Layout);
-    fn sub(out: Output<Self::Layout>, a: &Self::Layout, b: &Self::Layout);
-    fn reduce(out: Output<Self::Layout>, a: &Self::Layout);
-    fn sub_reduced(out: Output<Self::Layout>, a: &Self::Layout, b: &Self::Layout);
-    fn mul(out: Output<Self::Layout>, a: &Self::Layout, b: &Self::Layout);
-    fn dot(out: Output<Self::Layout>, a: &Self::Layout, b: &Self::Layout, c: &Self::Layout, d: &Self::Layout);
-    fn square(out: Output<Self::Layout>, a: &Self::Layout);
+    const FROM_PORTABLE: &Vector<Self>;
+    const TO_PORTABLE: &Vector<Self>;
 }
-
-/// Declares a [`KernelSet`]. `build.rs` writes the calls.
-macro_rules! kernel_set {
-    (
-        name: $name:ident,
-        field: $field:ident,
-        layout: $layout:ident,
-        limbs: $limbs:literal,
-        limb_bits: $limb_bits:literal,
-        from_portable: $from_portable:expr,
-        to_portable: $to_portable:expr,
-        constants: [$($constant:literal),*],
-        $(fn $kernel:ident($($operand:ident),*) = $symbol:literal;)*
-    ) => {
-        #[derive(Clone, Copy)]
-        pub struct $name;
-
-        const _: () = {
-            use std::arch::wasm32::{u64x2, v128};
-            use std::mem::MaybeUninit;
-            type Layout = $crate::field::vector::$layout<$limbs>;
-            static CONSTANTS: &[v128] = &[$(u64x2($constant, $constant)),*];
-
-            // SAFETY: every generated kernel stores all limbs of its result.
-            unsafe impl $crate::field::vector::KernelSet for $name {
-                type Field = $field;
-                type Layout = Layout;
-                const LIMB_BITS: u32 = $limb_bits;
-                const FROM_PORTABLE: &Layout = &Layout::splat($from_portable);
-                const TO_PORTABLE: &Layout = &Layout::splat($to_portable);
-
-                $(#[inline(always)]
-                fn $kernel(out: &mut MaybeUninit<Layout>, $($operand: &Layout),*) {
-                    #[allow(improper_ctypes)]
-                    unsafe extern "C" {
-                        #[link_name = $symbol]
-                        fn kernel(out: &mut MaybeUninit<Layout>, $($operand: &Layout,)* constants: *const v128);
-                    }
-                    // SAFETY: the kernel was generated for this layout and these constants, and touches
-                    // no other memory. Being borrowed mutably, `out` overlaps no operand.
-                    unsafe { kernel(out, $($operand,)* CONSTANTS.as_ptr()) }
-                })*
-            }
-        };
-    };
-}
-pub(crate) use kernel_set;
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct Vector<K: KernelSet>(K::Layout);
+pub struct Vector<K: KernelSet>(pub(crate) K::Layout);
 
 impl<K: KernelSet> Vector<K> {
     #[inline(always)]
@@ -133,57 +86,46 @@ impl<K: KernelSet> Vector<K> {
         unsafe { &mut *out.as_mut_ptr().cast() }
     }
 
+    #[inline(always)]
+    pub(crate) fn write_negated(&self, out: Output<Self>) {
+        K::Layout::negate(Self::layout(out), &self.0);
+    }
+
+    #[target_feature(enable = "simd128")]
+    pub(crate) fn write_copy(&self, out: Output<Self>) {
+        let (target, source) = (out.as_mut_ptr().cast::<v128>(), (&raw const self.0).cast::<v128>());
+        for i in 0..size_of::<K::Layout>() / size_of::<v128>() {
+            // SAFETY: a layout is an array of `v128`. Volatile, or LLVM makes this a `memory.copy` again.
+            unsafe { target.add(i).write(source.add(i).read_volatile()) };
+        }
+    }
+
+    /// The words of `fields` as balanced limbs. Being below p, they make a loose element.
+    #[inline(never)]
+    fn cut(fields: &[K::Field; LANES]) -> Self {
+        let mut limbs = [K::Layout::ZERO.to_limbs(0); LANES];
+        for (limbs, field) in limbs.iter_mut().zip(fields) {
+            uint::to_balanced_limbs(field.to_montgomery().as_ref(), K::LIMB_BITS, limbs.as_mut());
+        }
+        Self(K::Layout::from_limbs(&limbs))
+    }
+
     /// Lanes with exactly these limbs, for tests of the extremes.
     #[cfg(test)]
     pub fn from_limbs(limbs: &[Limbs<K>; LANES]) -> Self {
         Self(K::Layout::from_limbs(limbs))
     }
 
+    #[inline(always)]
     pub fn to_limbs(&self, lane: usize) -> Limbs<K> {
         self.0.to_limbs(lane)
     }
 }
 
-/// Defines operations as the kernels of the same names.
-macro_rules! by_kernel {
-    ($($operation:ident($($operand:ident),*);)*) => {$(
-        #[inline(always)]
-        fn $operation(out: Output<Self>, $($operand: &Self),*) {
-            K::$operation(Self::layout(out), $(&$operand.0),*);
-        }
-    )*};
-}
-
-// SAFETY: the kernels and the layout initialise their outputs, and `copy` writes every vector.
-unsafe impl<K: KernelSet> Unchecked for Vector<K> {
-    const MUL_NANOS: f32 = K::Layout::MUL_NANOS;
-
-    by_kernel! {
-        add(a, b);
-        sub(a, b);
-        reduce(a);
-        sub_reduced(a, b);
-        mul(a, b);
-        square(a);
-        dot(a, b, c, d);
-    }
-
-    #[inline(always)]
-    fn neg(out: Output<Self>, a: &Self) {
-        K::Layout::negate(Self::layout(out), &a.0);
-    }
-
-    #[target_feature(enable = "simd128")]
-    fn copy(out: Output<Self>, a: &Self) {
-        let (target, source) = (out.as_mut_ptr().cast::<v128>(), (&raw const a.0).cast::<v128>());
-        for i in 0..size_of::<K::Layout>() / size_of::<v128>() {
-            // SAFETY: a layout is an array of `v128`. Volatile, or LLVM makes this a `memory.copy` again.
-            unsafe { target.add(i).write(source.add(i).read_volatile()) };
-        }
-    }
-}
-
-impl<K: KernelSet> Element for Vector<K> {
+impl<K: KernelSet> Element for Vector<K>
+where
+    Self: Unchecked,
+{
     const ALL_LANES: Mask = (1 << LANES) - 1;
     const ZERO: Self = Self(K::Layout::ZERO);
 
@@ -199,29 +141,31 @@ impl<K: KernelSet> Element for Vector<K> {
     }
 }
 
-// SAFETY: the layout's `gather` initialises its output.
-unsafe impl<K: KernelSet> Lanes for Vector<K> {
+// SAFETY: the layout promises the same of `gather` and `write_lanes`.
+unsafe impl<K: KernelSet> Lanes for Vector<K>
+where
+    Self: Unchecked,
+{
     type Field = K::Field;
     type Stored = <K::Layout as Layout>::Stored;
     const STORED_ZERO: Self::Stored = K::Layout::STORED_ZERO;
     const BACKEND: &str = K::Layout::BACKEND;
 
-    /// Balanced limbs of a value below p make a loose element.
-    #[inline(never)]
     fn from_fields(fields: &[K::Field; LANES]) -> Self {
-        let mut limbs = [Self::ZERO.to_limbs(0); LANES];
-        for (limbs, field) in limbs.iter_mut().zip(fields) {
-            uint::to_balanced_limbs(field.to_montgomery().as_ref(), K::LIMB_BITS, limbs.as_mut());
-        }
-        Self(value!(K::mul, &K::Layout::from_limbs(&limbs), K::FROM_PORTABLE))
+        value!(Self::mul, &Self::cut(fields), K::FROM_PORTABLE)
+    }
+
+    fn to_fields(&self) -> [K::Field; LANES] {
+        value!(Self::mul, self, K::TO_PORTABLE).to_scaled_fields()
+    }
+
+    fn assign_scaled_fields(&mut self, fields: &[K::Field; LANES]) {
+        assign!(self, Self::reduce, &Self::cut(fields));
     }
 
     #[inline(never)]
-    fn to_fields(&self) -> [K::Field; LANES] {
-        let portable = value!(K::mul, &self.0, K::TO_PORTABLE);
-        std::array::from_fn(|lane| {
-            K::Field::from_signed_limbs(portable.to_limbs(lane).as_ref(), K::LIMB_BITS)
-        })
+    fn to_scaled_fields(&self) -> [K::Field; LANES] {
+        std::array::from_fn(|lane| K::Field::from_signed_limbs(self.to_limbs(lane).as_ref(), K::LIMB_BITS))
     }
 
     #[inline(always)]

@@ -1,9 +1,18 @@
 //! Limbs as `i32`: one vector for each limb.
 
 use std::arch::wasm32::*;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Layout, block_starts, expand};
 use crate::field::{LANES, Mask, Output};
+
+/// See [`crate::field::multiply_by_lane`].
+pub static BY_LANE: AtomicBool = AtomicBool::new(false);
+
+#[inline(always)]
+pub fn is_by_lane() -> bool {
+    BY_LANE.load(Ordering::Relaxed)
+}
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
@@ -34,7 +43,8 @@ fn transpose([a, b, c, d]: [v128; 4]) -> [v128; 4] {
     ]
 }
 
-// SAFETY: `gather` and `negate` write whole values.
+// SAFETY: it is a transparent array of `v128` in the generator's order. The functions only move and negate
+// limbs, and write whole values.
 unsafe impl<const LIMBS: usize> Layout for Simd<LIMBS> {
     type Stored = [i32; LIMBS];
     type Limbs = [i64; LIMBS];

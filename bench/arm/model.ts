@@ -1,0 +1,39 @@
+// What a multiplication and a bucket addition cost, by the kernels that they call.
+import { join } from "node:path";
+import type { ArmEngine } from "../../tooling/arm.ts";
+import { type Cycles, cyclesOf, eachCore } from "./cores.ts";
+import { findKernels, type KernelName, moduleOf } from "./kernels.ts";
+import { machineCode } from "./machine-code.ts";
+
+export const OPERATIONS = ["multiplication", "bucket addition"] as const;
+export type Model = Record<(typeof OPERATIONS)[number], Cycles>;
+
+type Calls = Partial<Record<KernelName, number>>;
+
+/** The calls of `buckets/affine.rs`, the share of the batch's inversion included. */
+const ADDITION = {
+  fused: { mul: 4, square_sub: 1, mul_sub: 1, sub: 3 },
+  plain: { mul: 5, square: 1, sub: 3, sub_reduced: 3 },
+  byLane: { mul_by_lane: 6, sub: 4, sub_reduced: 2 },
+} satisfies Record<string, Calls>;
+
+/** Each way in which the BLS12-377 module of `backend` in `dist` can multiply, by name. */
+export async function modelBackend(
+  dist: string,
+  backend: string,
+  engine: ArmEngine,
+): Promise<Record<string, Model>> {
+  const kernels = await findKernels(join(dist, "wasm", `bls12-377.${backend}.unshared.wasm`));
+  const code = await machineCode(engine, await moduleOf(Object.values(kernels)));
+  const cycles = Object.fromEntries(Object.keys(kernels).map((name, index) => [name, cyclesOf(code[index])]));
+  const model = (mul: KernelName, addition: Calls): Model => ({
+    multiplication: cycles[mul],
+    "bucket addition": eachCore((core) =>
+      Object.entries(addition).reduce((sum, [name, calls]) => sum + calls * cycles[name][core], 0),
+    ),
+  });
+  return {
+    [backend]: model("mul", kernels.mul_sub ? ADDITION.fused : ADDITION.plain),
+    ...(kernels.mul_by_lane && { [`${backend} by lane`]: model("mul_by_lane", ADDITION.byLane) }),
+  };
+}
