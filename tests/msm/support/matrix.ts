@@ -27,12 +27,13 @@ function product(axes) {
 
 const settingsOf = (row) => Object.entries(row).map(([axis, value]) => value.name ?? `${axis}=${value}`);
 
-/** Each group has arithmetic of its own, but all share the code for modes and threads. */
+/** Every group occurs. Those of one degree share their formulas, and all share the code for modes and threads. */
 function pairsOf({ group, ...others }) {
   const settings = settingsOf(others);
   const arithmetic = settings.filter((setting) => !/^(mode|threads)=/.test(setting));
   return [
-    ...arithmetic.map((setting) => `${group.name} ${setting}`),
+    group.name,
+    ...arithmetic.map((setting) => `degree=${group.degree} ${setting}`),
     ...settings.flatMap((first, i) => settings.slice(i + 1).map((second) => `${first} ${second}`)),
   ];
 }
