@@ -73,6 +73,12 @@ export function buildRustExample(): Promise<string> {
   return cargoWasm(join(root, "examples", "rust"), "rust-example", "msm_example.wasm", ["build"]);
 }
 
+export function buildRustGroth16(): Promise<string> {
+  return cargoWasm(join(root, "examples", "rust-groth16"), "rust-groth16", "msm_groth16_example.wasm", [
+    "build",
+  ]);
+}
+
 export async function buildOptimisedRustExample(): Promise<string> {
   const optimised = join(TARGET, "rust-example-O3.wasm");
   await run([await ensureWasmOpt(), "-O3", await buildRustExample(), "-o", optimised]);

@@ -9,6 +9,7 @@ import {
   buildOptimisedRustExample,
   buildPage,
   buildRustExample,
+  buildRustGroth16,
 } from "./builds.ts";
 
 const BUILDERS: Record<Program, () => Promise<string>> = {
@@ -20,6 +21,7 @@ const BUILDERS: Record<Program, () => Promise<string>> = {
   "field-fma": () => buildField("fma"),
   "rust-example": buildRustExample,
   "rust-example-O3": buildOptimisedRustExample,
+  "rust-groth16": buildRustGroth16,
 };
 
 /** The program's path. It is built once, and a failure is kept for each row that needs it. */

@@ -28,7 +28,8 @@ export async function inFreshRuntime<Probe extends (argument: never) => unknown>
   return (await askHost(`/probe?${query}`, bytes)).json();
 }
 
-export type WasmProgram = "arkworks-wasm" | "field-simd" | "field-fma" | "rust-example" | "rust-example-O3";
+export type WasmProgram =
+  "arkworks-wasm" | "field-simd" | "field-fma" | "rust-example" | "rust-example-O3" | "rust-groth16";
 export type NativeProgram = "native-peers" | "gnark";
 export type Program = WasmProgram | NativeProgram | "page";
 

@@ -19,7 +19,9 @@ import { planner } from "./planner.ts";
 import { profile } from "./profile.ts";
 import { largeKey, proofMemory } from "./proof-memory.ts";
 import { rust } from "./rust.ts";
+import { rustGroth16 } from "./rust-groth16.ts";
 import { scalars } from "./scalars.ts";
+import { scale } from "./scale.ts";
 import { scaling } from "./scaling.ts";
 import { semaphore } from "./semaphore.ts";
 import { sharded } from "./sharded.ts";
@@ -43,6 +45,8 @@ export const PUBLISHED: Record<string, Suite> = {
   ntt,
   kzg,
   rust,
+  "rust-groth16": rustGroth16,
+  scale,
   threads,
   sharded,
   startup,

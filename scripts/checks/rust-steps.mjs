@@ -53,11 +53,14 @@ export function rustSteps(full) {
     const crate = dirname(manifest);
     const format = {
       name: `rustfmt, ${crate}`,
-      command: cargo(`fmt --manifest-path ${manifest} --check`),
+      command: cargo(`fmt --manifest-path ${manifest} --all --check`),
     };
     const lint = {
       name: `clippy, ${crate}`,
-      command: clippy(`--manifest-path ${manifest} --all-targets`),
+      // For other targets, snarkVM compiles a TLS library.
+      command: clippy(
+        `--manifest-path ${manifest} --all-targets${crate.endsWith("snarkvm") ? ` ${ON_WASM}` : ""}`,
+      ),
       // Shares the dependencies that the workspace has already checked.
       env: { CARGO_TARGET_DIR: join(root, "target") },
     };

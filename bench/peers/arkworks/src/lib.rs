@@ -14,6 +14,7 @@ pub type Msm = Box<dyn Fn(&[u8]) -> Vec<u8>>;
 pub fn load(group: &str, points: &[u8]) -> Msm {
     match group {
         "bls12-377/g1" => load_on::<ark_bls12_377::g1::Config>(points),
+        "bls12-377/g1/scale" => scale_on::<ark_bls12_377::g1::Config>(points),
         "bls12-377/g2" => load_on::<ark_bls12_377::g2::Config>(points),
         "bls12-381/g1" => load_on::<ark_bls12_381::g1::Config>(points),
         "bls12-381/g2" => load_on::<ark_bls12_381::g2::Config>(points),
@@ -35,6 +36,20 @@ fn load_on<C: SWCurveConfig>(points: &[u8]) -> Msm {
         let sum = Projective::<C>::msm_bigint(&bases, &scalars).into_affine();
         let mut bytes = Vec::new();
         sum.serialize_uncompressed(&mut bytes).expect("writing to a vector");
+        bytes
+    })
+}
+
+/// Returns each point's multiple instead of the sum. It is the projective product that uses GLV.
+fn scale_on<C: SWCurveConfig>(points: &[u8]) -> Msm {
+    let bases: Vec<Affine<C>> = decode_all(points);
+    Box::new(move |scalars| {
+        let pairs = bases.iter().zip(decode_all::<C::ScalarField>(scalars));
+        let multiples: Vec<_> = pairs.map(|(&base, scalar)| Projective::from(base) * scalar).collect();
+        let mut bytes = Vec::new();
+        for point in Projective::normalize_batch(&multiples) {
+            point.serialize_uncompressed(&mut bytes).expect("writing to a vector");
+        }
         bytes
     })
 }

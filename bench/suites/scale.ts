@@ -1,0 +1,53 @@
+import { loadArkworks } from "../peers/arkworks/loader.ts";
+import { engineFor } from "../scenario/engines.ts";
+import { compiled } from "../scenario/host.ts";
+import { BLS12_377_G1, instanceOf, labels } from "../scenario/problems.ts";
+import { race, type Trial, timed, warmUp } from "../scenario/race.ts";
+import { ratio } from "../scenario/results.ts";
+import type { Bench, Suite } from "../scenario/suite.ts";
+
+const TARGET_SIZE = 12;
+const format = "arkworks";
+
+/** Two trials from bytes to bytes, whose every result must equal the first that either gave. */
+async function trials(bench: Bench, size: number): Promise<{ arkworks: Trial; ours: Trial }> {
+  const { curve } = BLS12_377_G1;
+  const { points, scalars } = await instanceOf({ ...BLS12_377_G1, size }, format);
+  const { g1 } = await engineFor(curve, { ...bench.settings.engine, threads: 1 });
+  const theirs = await loadArkworks(await compiled("arkworks-wasm"), curve, "g1/scale", points);
+  let first: Uint8Array | undefined;
+  function agree(multiples: Uint8Array): void {
+    first ??= multiples;
+    if (multiples.length !== first.length || first.some((byte, i) => byte !== multiples[i])) {
+      throw new Error("The multiples differ");
+    }
+  }
+  return {
+    arkworks: () => timed(() => theirs(scalars), agree),
+    // arkworks does not check the points either.
+    ours: () => timed(() => g1.scale(points, scalars, { format, validate: "none" }), agree),
+  };
+}
+
+export const scale: Suite = {
+  summary: "Each point times its own scalar, against arkworks in wasm",
+  runtimes: ["node", "chromium"],
+  programs: ["arkworks-wasm"],
+  async run(bench) {
+    for (const size of bench.sizes([TARGET_SIZE])) {
+      await bench.measure("One thread, affine results", labels({ ...BLS12_377_G1, size }), async () => {
+        for (const trial of Object.values(await trials(bench, Math.min(size, 8)))) await warmUp(trial);
+        const full = await trials(bench, size);
+        const { arkworks, ours } = await race(
+          { arkworks: () => full.arkworks, ours: () => full.ours },
+          bench.rounds(5),
+        );
+        return {
+          "arkworks-wasm": arkworks,
+          "msm-wasm": ours,
+          "Speed-up": ratio(arkworks, ours, size === TARGET_SIZE ? { atLeast: 3 } : undefined),
+        };
+      });
+    }
+  },
+};
