@@ -30,6 +30,7 @@ import { smallJobs } from "./small-jobs.ts";
 import { startup } from "./startup.ts";
 import { tableMethods, tables } from "./tables.ts";
 import { threads } from "./threads.ts";
+import { unequal } from "./unequal.ts";
 
 /** The suites that have a table in docs/benchmarks.md, in its order. */
 export const PUBLISHED: Record<string, Suite> = {
@@ -50,6 +51,7 @@ export const PUBLISHED: Record<string, Suite> = {
   threads,
   sharded,
   startup,
+  unequal,
   pauses,
   loading,
   scalars,
