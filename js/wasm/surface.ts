@@ -142,6 +142,7 @@ export interface Surface extends LongCommands, Queries {
   step(milliseconds: number): Uint8Array | undefined;
   progress(): number;
   cancel(): void;
+  wipeStack(): void;
   Hasher: new (sha256: boolean) => Hasher;
   /** Shared builds only, like the next. */
   initThreadPool(helpers: number): Promise<unknown>;

@@ -60,7 +60,6 @@ fn msms_take_what_their_plans_say_and_make_do_with_less() {
     let scalars = runtime.block_on(raw.decode::<Scalar>(runtime, ScalarFormat::LittleEndian, false)).unwrap();
     let msm = |count: usize, tuning| Msm::new(&bases, &scalars[..count], 0, tuning).unwrap();
     let run = |tuning| runtime.block_on(msm(3000, tuning).run(runtime));
-    let (sum, best) = run(Tuning::default()).unwrap();
 
     for (accumulator, glv, window) in
         [(Accumulator::Affine, true, 5), (Accumulator::Affine, false, 18), (Accumulator::Xyzz, false, 11)]
@@ -82,8 +81,10 @@ fn msms_take_what_their_plans_say_and_make_do_with_less() {
     };
     assert_eq!(peak_of(200), peak_of(50), "memory does not depend on the number of MSMs");
 
+    let small_batches = Tuning { accumulator: Some(Accumulator::Xyzz), ..Tuning::default() };
+    let (sum, best) = run(small_batches).unwrap();
     LARGEST.store(128 << 10, Relaxed);
-    let (same, smaller) = run(Tuning::default()).unwrap();
+    let (same, smaller) = run(small_batches).unwrap();
     assert!(same == sum && smaller.bytes < best.bytes);
     LARGEST.store(1 << 10, Relaxed);
     assert!(matches!(watch(|| run(Tuning::default())).0, Err(Error::OutOfMemory { .. })));

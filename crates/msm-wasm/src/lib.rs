@@ -21,6 +21,7 @@ pub mod pool;
 mod testing;
 mod trap;
 mod values;
+mod wipe;
 
 use msm_core::codec::{CountPrefix, Format, formats_of};
 use msm_core::curve::{Curve, Group, LanesOf, StoredOf};
