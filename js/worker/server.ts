@@ -55,14 +55,16 @@ export class Server {
   }
 
   async #attempt(order: Order): Promise<Reply> {
+    const { secrets, hasSecretResult: isSecret = false } = COMMANDS[order.command];
+    const start = performance.now();
     try {
-      const start = performance.now();
       const value = await this.#run(order);
-      const isSecret = COMMANDS[order.command].hasSecretResult === true;
+      if (secrets || isSecret) this.#instance.wasm.wipeStack();
       return { type: "result", id: order.id, value, isSecret, ms: performance.now() - start };
     } catch (thrown) {
-      if (isRefusal(thrown)) return { type: "refusal", id: order.id, refusal: thrown };
-      return { type: "trap", message: this.#instance.explain(thrown) };
+      if (!isRefusal(thrown)) return { type: "trap", message: this.#instance.explain(thrown) };
+      if (secrets || isSecret) this.#instance.wasm.wipeStack();
+      return { type: "refusal", id: order.id, refusal: thrown };
     }
   }
 

@@ -231,4 +231,14 @@ describe.each(["shared", "inline"])("scalars are wiped in %s mode", (mode) => {
       expect(holdsScalars(memories[0].buffer)).toBe(false);
     },
   );
+
+  // A prover's unblinded sums reveal its witness.
+  test("and so is their sum", async () => {
+    const memories = interceptMemories();
+    const engine = await startEngine({ mode });
+    const { bases, scalars } = await loadedInstance(engine.g1, 300);
+    const sum = await bases.msm(scalars.map((byte, i) => (i % 32 === 31 ? 0 : byte ^ 0x33)));
+    await engine.memoryUsed();
+    expect(Buffer.from(memories[0].buffer).includes(sum.subarray(0, 32))).toBe(false);
+  });
 });
