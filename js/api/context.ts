@@ -32,7 +32,7 @@ export class GroupContext {
   }
 
   /** Refuses a format that is missing, or that this group lacks. */
-  layoutOf(format: Format | undefined, option: "format" | "output"): FormatDescription {
+  formatOf(format: Format | undefined, option: "format" | "output"): FormatDescription {
     const { formats } = this.description;
     if (format !== undefined && this.hasFormat(format)) return formats[format] as FormatDescription;
     const problem =
@@ -64,7 +64,7 @@ export function withOptions(
   options: AnyOptions,
 ): Defaults {
   const { output, scalarFormat, reduce = false, offset, tuning } = { ...defaults, ...options };
-  group.layoutOf(output, "output");
+  group.formatOf(output, "output");
   return { output: output as Format, scalarFormat, reduce, offset, tuning };
 }
 

@@ -1,5 +1,5 @@
 import { CONVERSION_PIECE, decodePoints } from "../input/bigint.ts";
-import type { Range } from "../pool/layout.ts";
+import type { Range } from "../pool/deal.ts";
 import type { RunOptions } from "../pool/remote.ts";
 import type { Format, Point } from "../types.ts";
 import type { Bytes } from "../util/bytes.ts";
@@ -19,12 +19,12 @@ export async function exportRange(
   const parts = await pool.all(
     "startExport",
     (shard) => {
-      const { start, count } = pool.layout.localRange(shard, range);
+      const { start, count } = pool.deal.localRange(shard, range);
       return [id, start, count, format];
     },
     options,
   );
-  return pool.layout.gather(parts, size, range);
+  return pool.deal.gather(parts, size, range);
 }
 
 /** Joins `length` points, which `produce` makes a range at a time, into what the caller gets. */
@@ -35,7 +35,7 @@ export async function collectPoints(
   { signal, report }: { signal: AbortSignal; report: Report },
   produce: (range: Range, size: number, options: RunOptions) => Promise<Uint8Array>,
 ): Promise<Uint8Array | Point[]> {
-  const { size } = group.layoutOf(format, "output");
+  const { size } = group.formatOf(format, "output");
   const result: Uint8Array | Point[] = format === "bigint" ? [] : new Uint8Array(length * size);
   const collect = async (start: number, end: number): Promise<void> => {
     const options = { signal, report: between(report, start, end, length) };

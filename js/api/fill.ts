@@ -27,7 +27,7 @@ export async function expectBases(
   shape: TableShape,
   count: number,
 ): Promise<void> {
-  const points = group.runner.pool.layout.largestPart(count) * shape.rows * (shape.method === "lfg" ? 3 : 1);
+  const points = group.runner.pool.deal.largestPart(count) * shape.rows * (shape.method === "lfg" ? 3 : 1);
   job.declareNeed(points * group.description.pointMemory);
   await job.makeRoom(points * group.description.pointMemory);
 }
@@ -42,7 +42,7 @@ export async function createBases(
   const { pool } = group.runner;
   const id = job.newObject();
   const share = (shard: number): number =>
-    Math.min(pool.layout.localRange(shard, { start: 0, count: expected }).count, COUNT_CEILING);
+    Math.min(pool.deal.localRange(shard, { start: 0, count: expected }).count, COUNT_CEILING);
   await expectBases(group, job, shape, expected);
   await pool.all("createBases", (shard) => [id, group.index, shape, share(shard) || undefined], {
     signal: job.signal,
@@ -89,7 +89,7 @@ export async function appendAll(
     await job.makeRoom(4 * records.length);
     const run = options(start, length);
     const partOf = (shard: number): Uint8Array =>
-      pool.shards.length > 1 ? pool.layout.deal(shard, records, size, start) : pool.shards[0].lend(records);
+      pool.shards.length > 1 ? pool.deal.partOf(shard, records, size, start) : pool.shards[0].lend(records);
     decoding = pool.all(
       "startAppend",
       (shard) => [id, partOf(shard), format, validate],

@@ -68,7 +68,7 @@ export function createGroup(group: GroupContext): Group {
     toEdwards: async (points, given) => convert(points, withEdwards("output", begin("toEdwards", given))),
     async fromEdwards(points, given) {
       const options = begin("fromEdwards", given);
-      group.layoutOf(options.output, "output");
+      group.formatOf(options.output, "output");
       return convert(points, withEdwards("format", options));
     },
   };

@@ -29,7 +29,7 @@ export function checkTableCall(group: GroupContext, source: unknown, options: An
   checkSource(source, "The table");
   hashesFor(1, options.integrity);
   for (const name of ["format", "output"] as const) {
-    if (options[name] !== undefined) group.layoutOf(options[name], name);
+    if (options[name] !== undefined) group.formatOf(options[name], name);
   }
   if (options.cache && !options.integrity) {
     throw badOption("cache needs integrity, which is the key that the table is stored under.");

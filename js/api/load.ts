@@ -23,7 +23,7 @@ export class PointLoad {
   #size: number;
 
   constructor(group: GroupContext, points: unknown, options: AnyOptions) {
-    const layout = group.layoutOf(options.format, "format");
+    const description = group.formatOf(options.format, "format");
     const format = options.format as Format;
     if (format === "bigint" && (options.integrity || options.countPrefix)) {
       throw badOption('integrity and countPrefix are about bytes. Leave them out with format "bigint".');
@@ -31,16 +31,16 @@ export class PointLoad {
     this.#group = group;
     this.#options = options;
     this.#format = format;
-    this.#size = layout.size;
+    this.#size = description.size;
     this.defaults = withOptions(
       group,
-      { output: format, scalarFormat: layout.scalarFormat ?? undefined },
+      { output: format, scalarFormat: description.scalarFormat ?? undefined },
       options,
     );
     this.input =
       format === "bigint"
         ? objectInput(points, group.description)
-        : new ByteInput(points, format, layout, options);
+        : new ByteInput(points, format, description, options);
   }
 
   /** `checkLength` gets the number of points as soon as that is certain. */

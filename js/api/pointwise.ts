@@ -2,7 +2,7 @@
 import { hasCode, MsmError, withHint } from "../errors.ts";
 import { countScalars, SCALAR_BYTES, ScalarCopy, viewScalars } from "../input/scalars.ts";
 import type { Job } from "../jobs/job.ts";
-import type { Range } from "../pool/layout.ts";
+import type { Range } from "../pool/deal.ts";
 import type { Point } from "../types.ts";
 import { type Report, split } from "../util/progress.ts";
 import type { Refusal, ScalarInput } from "../wasm/surface.ts";
@@ -49,7 +49,7 @@ export function scale(group: GroupContext, load: PointLoad, given: unknown, opti
   const partOf = (shard: number, range: Range): ScalarInput => ({
     bytes: isOne
       ? bytes.slice()
-      : pool.layout.deal(shard, bytes, SCALAR_BYTES, 0, pool.layout.localRange(shard, range)),
+      : pool.deal.partOf(shard, bytes, SCALAR_BYTES, 0, pool.deal.localRange(shard, range)),
     format: scalars.format,
     reduce: scalars.reduce,
   });
@@ -76,8 +76,8 @@ async function collect(
   scalarsOf?: (shard: number, range: Range) => ScalarInput,
 ): Results {
   const { pool } = group.runner;
-  const { layout } = pool;
-  const working = (WORKING_POINTS * group.description.pointMemory * pool.info.threads) / layout.shards;
+  const { deal } = pool;
+  const working = (WORKING_POINTS * group.description.pointMemory * pool.info.threads) / deal.shards;
   job.declareNeed(working);
   await job.makeRoom(working);
   return collectPoints(group, length, output, { signal: job.signal, report }, async (range, size, run) => {
@@ -86,17 +86,17 @@ async function collect(
       shard,
       refusal.index === undefined
         ? refusal
-        : { ...refusal, index: refusal.index + layout.heldBefore(shard, range.start) },
+        : { ...refusal, index: refusal.index + deal.heldBefore(shard, range.start) },
     ];
     const parts = await pool.all(
       "startPointwise",
       (shard) => {
-        const { start, count } = layout.localRange(shard, range);
+        const { start, count } = deal.localRange(shard, range);
         return [id, start, count, output, others.id, scalarsOf?.(shard, range)];
       },
       run,
       (refusals) => pool.firstFault(new Map([...refusals].map(inBases)), (index) => `Scalar ${index}`),
     );
-    return layout.gather(parts, size, range);
+    return deal.gather(parts, size, range);
   });
 }

@@ -86,7 +86,7 @@ export class Sums {
       scalarFormat = defaults.scalarFormat,
       reduce = defaults.reduce,
     } = this.#options;
-    group.layoutOf(output, "output");
+    group.formatOf(output, "output");
     const view = viewScalars(scalars, suffix);
     const counts = { count: countScalars(view), offset, suffix };
     if (length !== undefined) checkCounts(counts, length);

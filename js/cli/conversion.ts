@@ -6,7 +6,7 @@ import { bytesOf, type Section, sizeOf, sliceOf } from "../source/file.ts";
 import type { Format, Group, Point } from "../types.ts";
 import { sum } from "../util/bytes.ts";
 import { inParts } from "../util/parts.ts";
-import { layoutOf } from "./engine.ts";
+import { formatOf } from "./engine.ts";
 import { inFile } from "./failure.ts";
 import type { PointFlags } from "./flags.ts";
 import { blamed, type PointFile, type PointFiles, readPoints } from "./points.ts";
@@ -71,7 +71,7 @@ async function recordsOf(
   { countPrefix }: PointFlags,
 ): Promise<Records> {
   if (Array.isArray(points)) return { count: points.length, slice: (start, end) => points.slice(start, end) };
-  const { size, countPrefix: kind } = layoutOf(group, format);
+  const { size, countPrefix: kind } = formatOf(group, format);
   const head = await bytesOf(sliceOf(points, 0, COUNT_BYTES.u64le));
   const hasCount = kind !== null && countPrefix !== false && countAgrees(head, kind, sizeOf(points), size);
   const skipped = hasCount ? COUNT_BYTES[kind] : 0;

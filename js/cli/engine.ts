@@ -44,10 +44,10 @@ export function descriptionOf(group: Group): GroupDescription {
 }
 
 /** Refuses a format that the group lacks. */
-export function layoutOf(group: Group, format: Format): FormatDescription {
+export function formatOf(group: Group, format: Format): FormatDescription {
   const { title, description } = contextOf(group);
-  const layout = description.formats[format];
-  if (layout) return layout;
+  const found = description.formats[format];
+  if (found) return found;
   const names = Object.keys(description.formats).join(", ");
   throw badOption(`${title} has no format "${format}"; use one of ${names}`);
 }

@@ -4,7 +4,7 @@ import { badFile, badOption, MsmError } from "../errors.ts";
 import { type Section, sizeOf } from "../source/file.ts";
 import type { Curve, Format, Group, GroupName, Point } from "../types.ts";
 import { type ChosenSection, chooseSection, readPointContainer } from "./containers.ts";
-import { descriptionOf, layoutOf } from "./engine.ts";
+import { descriptionOf, formatOf } from "./engine.ts";
 import { flagOf, inFile, located } from "./failure.ts";
 import type { PointFlags } from "./flags.ts";
 import { type Input, openInput, parseText, refuseOtherKind } from "./input.ts";
@@ -84,10 +84,10 @@ export async function readPoints(
   { radix }: PointFlags,
 ): Promise<PointFile[]> {
   const { format } = files;
-  const { size } = layoutOf(group, format);
+  const { size } = formatOf(group, format);
   const { fieldBytes, formats } = descriptionOf(group);
   const byteFormats = Object.entries(formats).filter(([name]) => name !== "bigint");
-  const sizes = Object.fromEntries(byteFormats.map(([name, layout]) => [name, layout.size]));
+  const sizes = Object.fromEntries(byteFormats.map(([name, found]) => [name, found.size]));
 
   async function read(input: Input): Promise<Omit<PointFile, "name">> {
     if (input.kind !== "text" && (format !== "bigint" || sizeOf(input.content) > 0)) {

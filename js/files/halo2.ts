@@ -48,7 +48,7 @@ const MAX_K = 32;
 /** Each has even odds of ruling out a wrong curve, and of showing which bit is the sign. */
 const POINTS_SAMPLED = 64;
 
-const LAYOUTS = [
+const VARIANTS = [
   { scheme: "kzg", isRaw: true, size: 64, lastSize: 128, last: ["g2", "sG2"] },
   { scheme: "kzg", isRaw: false, size: 32, lastSize: 64, last: ["g2", "sG2"] },
   { scheme: "ipa", isRaw: false, size: 32, lastSize: 32, last: ["w", "u"] },
@@ -68,7 +68,7 @@ export async function readHalo2Params(source: FileSource, options: Halo2Options 
   const file = await openFile(source, reading);
   const head = await bytesOf(sliceOf(file, 0, IDENTIFYING_BYTES), signal);
   const k = new Fields(head, "The file of halo2's params").u32();
-  const { scheme, isRaw, size, lastSize, last } = layoutOf(k, sizeOf(file), head);
+  const { scheme, isRaw, size, lastSize, last } = variantOf(k, sizeOf(file), head);
   let at = K_BYTES;
   const sections = [size * 2 ** k, size * 2 ** k, lastSize, lastSize].map((length) => {
     at += length;
@@ -91,12 +91,12 @@ export async function readHalo2Params(source: FileSource, options: Halo2Options 
   return { scheme, curve, format: formatOf(words, curve), k, points } as Halo2Params;
 }
 
-function layoutOf(k: number, bytes: number, head: Uint8Array): (typeof LAYOUTS)[number] {
+function variantOf(k: number, bytes: number, head: Uint8Array): (typeof VARIANTS)[number] {
   if (k > MAX_K)
     throw badFile(`Not halo2's params: it is ${whatItIs(head) ?? "a file that starts with no small k"}`);
-  const sizes = LAYOUTS.map(({ size, lastSize }) => K_BYTES + 2 * (size * 2 ** k + lastSize));
-  const layout = LAYOUTS[sizes.indexOf(bytes)];
-  if (layout) return layout;
+  const sizes = VARIANTS.map(({ size, lastSize }) => K_BYTES + 2 * (size * 2 ** k + lastSize));
+  const variant = VARIANTS[sizes.indexOf(bytes)];
+  if (variant) return variant;
   throw badFile(
     `The file is cut short, or is not halo2's params: with k = ${k} those have ${sizes.join(" or ")} bytes, and it has ${bytes}`,
   );

@@ -16,11 +16,11 @@ import { abortable, ignore } from "../util/abort.ts";
 import { concat } from "../util/bytes.ts";
 import { between, type Report, split } from "../util/progress.ts";
 import { KeyChunk } from "./key-chunk.ts";
-import { curveInHead, type KeyLayout, readKeyLayout } from "./key-layout.ts";
+import { curveInHead, type KeyIndex, readKeyIndex } from "./key-index.ts";
 
-export type { KeySection } from "./key-layout.ts";
+export type { KeySection } from "./key-index.ts";
 
-export interface Key extends KeyLayout {
+export interface Key extends KeyIndex {
   /** Removes any temporary file. The sections cannot be read afterwards. */
   close(): Promise<void>;
 }
@@ -42,15 +42,15 @@ export async function openKey<E extends Engine>(
   const chunks = chunksFor(source, options);
   const opening = new Opening(chunks, options, start);
   try {
-    const layout = await opening.read().catch(async (error) => {
+    const index = await opening.read().catch(async (error) => {
       if (!hasCode(error, "BAD_FILE")) throw error;
       const dropped = await Promise.all(chunks.map((chunk) => chunk.distrustCache()));
       if (!dropped.includes(true)) throw error;
       return opening.read();
     });
-    const engine = await opening.engineFor(layout.curve);
-    await opening.disposeOfEngines(layout.curve);
-    return { key: { ...layout, close: () => opening.removeCopies() }, engine };
+    const engine = await opening.engineFor(index.curve);
+    await opening.disposeOfEngines(index.curve);
+    return { key: { ...index, close: () => opening.removeCopies() }, engine };
   } catch (error) {
     await Promise.all([opening.disposeOfEngines(), opening.removeCopies()]);
     throw error;
@@ -90,7 +90,7 @@ class Opening<E extends Engine> {
     this.#start = start;
   }
 
-  async read(): Promise<KeyLayout> {
+  async read(): Promise<KeyIndex> {
     const signal = this.#signal;
     const [reportFetch, reportUnpack, reportVerify] = split(this.#report, [6, 2, 2]);
     const share = (report: Report, i: number): Report => between(report, i, i + 1, this.#chunks.length);
@@ -101,15 +101,15 @@ class Opening<E extends Engine> {
       parts.push(await chunk.fetch((pieces) => this.#keep(pieces, i === 0), share(reportFetch, i)));
       if (i === 0) this.#sawHead(await headOf(parts[0], signal));
     }
-    const layout = await readKeyLayout(join(await this.#unpack(parts, reportUnpack), "The key"), signal);
+    const index = await readKeyIndex(join(await this.#unpack(parts, reportUnpack), "The key"), signal);
     reportUnpack(1);
 
-    const { pool } = internalsOf<Runner>(await this.engineFor(layout.curve)) as Runner;
+    const { pool } = internalsOf<Runner>(await this.engineFor(index.curve)) as Runner;
     for (const [i, chunk] of this.#chunks.entries()) {
       await chunk.verify(() => new Digest(pool, true, signal), share(reportVerify, i));
     }
     reportVerify(1);
-    return layout;
+    return index;
   }
 
   engineFor(curve: SnarkjsCurve): Promise<E> {

@@ -67,7 +67,7 @@ export class ByteInput implements PointInput {
   head: Uint8Array | undefined;
   #sources: readonly unknown[];
   #format: Format;
-  #layout: FormatDescription;
+  #description: FormatDescription;
   #countPrefix: boolean | undefined;
   /** Of each source, as far as it is known. */
   #counts: (number | undefined)[];
@@ -83,23 +83,23 @@ export class ByteInput implements PointInput {
   constructor(
     points: unknown,
     format: Format,
-    layout: FormatDescription,
+    description: FormatDescription,
     { countPrefix, integrity }: DecodeOptions,
   ) {
     this.#sources = Array.isArray(points) ? points : [points];
     this.origin = { integrity: hashesFor(this.#sources.length, integrity), countPrefix: [true, false] };
     this.#format = format;
-    this.#layout = layout;
+    this.#description = description;
     this.#countPrefix = countPrefix;
-    if (countPrefix && !layout.countPrefix) {
+    if (countPrefix && !description.countPrefix) {
       throw new MsmError("BAD_OPTION", `Format "${format}" has no count in front. Leave countPrefix out.`);
     }
     const sizes = Array.from(this.#sources, (source, i) => {
       checkSource(source, Array.isArray(points) ? `With format "${format}", points[${i}]` : "points");
       return sizeAtHand(source);
     });
-    this.#counts = sizes.map((size) => size && Math.floor(size / layout.size));
-    const isWhole = sizes.every((size) => size !== undefined && size % layout.size === 0);
+    this.#counts = sizes.map((size) => size && Math.floor(size / description.size));
+    const isWhole = sizes.every((size) => size !== undefined && size % description.size === 0);
     // A source that is cut short must fail its integrity before its length.
     this.length = isWhole && !integrity ? this.expected : undefined;
   }
@@ -120,7 +120,7 @@ export class ByteInput implements PointInput {
   }
 
   record(index: number): Uint8Array | undefined {
-    const { size } = this.#layout;
+    const { size } = this.#description;
     const record = this.#firstRecords?.subarray(index * size, (index + 1) * size);
     return record?.length === size ? record : undefined;
   }
@@ -154,7 +154,7 @@ export class ByteInput implements PointInput {
   }
 
   async *#records(opened: Opened, position: number): AsyncGenerator<Uint8Array> {
-    const { size, countPrefix: kind } = this.#layout;
+    const { size, countPrefix: kind } = this.#description;
     const reader = new Reader(opened);
     const head = await reader.readAtLeast(HEAD_BYTES);
     this.head ??= head.slice(0, HEAD_BYTES);
@@ -197,7 +197,7 @@ export class ByteInput implements PointInput {
   }
 
   #badLength(position: number, bytes: number, isAll: boolean, hasCount: boolean, count?: number): MsmError {
-    const { size, countPrefix: kind } = this.#layout;
+    const { size, countPrefix: kind } = this.#description;
     const afterCount = kind ? (bytes - COUNT_BYTES[kind]) / size : Number.NaN;
     const record = `a "${this.#format}" point has ${size}`;
     let problem = `has ${bytes} bytes, which is not a whole number of points: ${record}.`;

@@ -1,7 +1,7 @@
 /** Copies of bases, which let another shard than their owner work on them. They live in the engine's cache. */
 import type { Cached } from "../jobs/cache.ts";
 import type { Job } from "../jobs/job.ts";
-import type { Range } from "../pool/layout.ts";
+import type { Range } from "../pool/deal.ts";
 import { inPieces } from "../util/pace.ts";
 import { type Loan, planLoans, timeWith } from "./loans.ts";
 import type { Held } from "./msm.ts";
@@ -37,7 +37,7 @@ export async function makeCopies(job: Job, bases: Held): Promise<void> {
   }
 
   const whole = { start: 0, count: bases.length };
-  const parts = pool.shards.map((_, shard) => pool.layout.localRange(shard, whole).count);
+  const parts = pool.shards.map((_, shard) => pool.deal.localRange(shard, whole).count);
   const loans = planLoans(
     parts,
     queue.speeds,
@@ -70,10 +70,10 @@ async function copyToAll(
   const copyChunk = async (start: number, end: number): Promise<void> => {
     const range = { start, count: end - start };
     const read = ({ start, count }: Range): [number, number, number] => [bases.id, start, count];
-    const parts = await pool.all("readStored", (shard) => read(pool.layout.localRange(shard, range)), {
+    const parts = await pool.all("readStored", (shard) => read(pool.deal.localRange(shard, range)), {
       signal,
     });
-    const records = pool.layout.gather(parts, size, range);
+    const records = pool.deal.gather(parts, size, range);
     const last = pool.shards.length - 1;
     await pool.all("appendStored", (shard) => [id, shard < last ? records.slice() : records], { signal });
   };

@@ -2,7 +2,7 @@
  * Sizes the shards' parts of an MSM by their speeds. Each shard still owns an equal part of the bases, so
  * that memory fills evenly; a fast one borrows the end of a slow one's, and can give it up at any time.
  */
-import type { Range } from "../pool/layout.ts";
+import type { Range } from "../pool/deal.ts";
 import { sum } from "../util/bytes.ts";
 
 /** The borrower runs a loan as an MSM of its own, and a shorter one would cost it far more a term. */

@@ -39,7 +39,7 @@ export function countOf({ scalars }: Msm): number {
 
 /** The least that an MSM of `count` terms takes on each shard: its scalars, decoded and as tasks read them. */
 export function leastMemory(count: number, pool: Pool): number {
-  return 2 * SCALAR_BYTES * pool.layout.largestPart(count);
+  return 2 * SCALAR_BYTES * pool.deal.largestPart(count);
 }
 
 export function costOf({ bases }: Msm, count: number): number {

@@ -1,7 +1,7 @@
 /** MSMs cut by their terms, into pieces that each run from start to end in one command. */
 import { SCALAR_BYTES } from "../input/scalars.ts";
 import type { Job, Shard, Task } from "../jobs/job.ts";
-import type { Layout, Range } from "../pool/layout.ts";
+import type { Deal, Range } from "../pool/deal.ts";
 import { MIB, sum } from "../util/bytes.ts";
 import { isRefusal, type ScalarInput } from "../wasm/surface.ts";
 import type { Copies } from "./copies.ts";
@@ -33,11 +33,11 @@ export function whole(msm: Msm, id: number): Piece {
 }
 
 /** For each shard, its pieces of `msm`: what it owns and has not lent, and what it has borrowed. */
-export function cutByShard(msm: Msm, layout: Layout, copies: Copies | undefined): Piece[][] {
+export function cutByShard(msm: Msm, deal: Deal, copies: Copies | undefined): Piece[][] {
   const terms = { start: msm.offset, count: countOf(msm) };
-  const pieces: Piece[][] = Array.from({ length: layout.shards }, () => []);
+  const pieces: Piece[][] = Array.from({ length: deal.shards }, () => []);
   const add = (shard: number, id: number, owner: number, held: Range): void => {
-    const owned = layout.localRange(owner, terms);
+    const owned = deal.localRange(owner, terms);
     const start = Math.max(owned.start, held.start);
     const count = Math.min(owned.start + owned.count, held.start + held.count) - start;
     if (count <= 0) return;
@@ -72,7 +72,7 @@ export function tasksFor(
   let costLeft = sum(pieces.map(cost));
   const tasks: Task<void>[] = [];
   for (let next = 0; next < pieces.length; ) {
-    const batch = new Batch(pool.layout);
+    const batch = new Batch(pool.deal);
     const mostCost = shards ? Number.POSITIVE_INFINITY : costLeft / (3 * pool.shards.length);
     let total = 0;
     while (next < pieces.length && total <= mostCost && batch.accept(pieces[next]))
@@ -89,14 +89,14 @@ export function tasksFor(
 /** The pieces of one command. */
 class Batch {
   readonly pieces: Piece[] = [];
-  #layout: Layout;
+  #deal: Deal;
   /** The first piece that has each of the command's scalar inputs. */
   #inputs: Piece[] = [];
   #inputOf: number[] = [];
   #bytes = 0;
 
-  constructor(layout: Layout) {
-    this.#layout = layout;
+  constructor(deal: Deal) {
+    this.#deal = deal;
   }
 
   /** Adds the piece, unless the batch is full. */
@@ -137,14 +137,14 @@ class Batch {
   #scalarsOf({ msm, count, part }: Piece, isLastUse: boolean): ScalarInput {
     const { bytes, format, reduce, isSpare } = msm.scalars;
     if (!part) return { bytes: isSpare && isLastUse ? bytes : bytes.slice(), format, reduce };
-    const own = { start: this.#layout.heldBefore(part.owner, msm.offset) + part.skipped, count };
-    return { bytes: this.#layout.deal(part.owner, bytes, SCALAR_BYTES, msm.offset, own), format, reduce };
+    const own = { start: this.#deal.heldBefore(part.owner, msm.offset) + part.skipped, count };
+    return { bytes: this.#deal.partOf(part.owner, bytes, SCALAR_BYTES, msm.offset, own), format, reduce };
   }
 
   #wholeIndex({ msm, part }: Piece, index: number): number {
     if (!part) return index;
-    const local = this.#layout.heldBefore(part.owner, msm.offset) + part.skipped + index;
-    return this.#layout.wholeIndex(part.owner, local) - msm.offset;
+    const local = this.#deal.heldBefore(part.owner, msm.offset) + part.skipped + index;
+    return this.#deal.wholeIndex(part.owner, local) - msm.offset;
   }
 }
 

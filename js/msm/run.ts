@@ -51,20 +51,19 @@ function worthCopying(msms: readonly Msm[]): Held[] {
  * Without them, each shard sums the terms whose bases it has.
  */
 async function runSharded(job: Job, msms: readonly Msm[], report: Report): Promise<Uint8Array[]> {
-  const { layout } = job.resources.pool;
+  const { deal } = job.resources.pool;
   const outcome = new Outcome(job, msms);
   const cost = (msm: Msm): number => costOf(msm, countOf(msm));
   const total = sum(msms.map(cost));
   const dealt: { msm: Msm; copy: number }[] = [];
   const wholes: Piece[] = [];
-  const parts: Piece[][] = Array.from({ length: layout.shards }, () => []);
+  const parts: Piece[][] = Array.from({ length: deal.shards }, () => []);
   for (const msm of msms) {
     const copies = copiesOf(job, msm.bases);
     const copy = copies && !copies.loans ? copies.ids[0] : undefined;
-    if (copy !== undefined && cost(msm) <= total / (4 * layout.shards)) wholes.push(whole(msm, copy));
+    if (copy !== undefined && cost(msm) <= total / (4 * deal.shards)) wholes.push(whole(msm, copy));
     else if (copy !== undefined && countOf(msm) >= TERMS_WORTH_A_COPY) dealt.push({ msm, copy });
-    else
-      for (const [shard, pieces] of cutByShard(msm, layout, copies).entries()) parts[shard].push(...pieces);
+    else for (const [shard, pieces] of cutByShard(msm, deal, copies).entries()) parts[shard].push(...pieces);
   }
 
   // In turn by shard, so that none has its tasks all at the back of the queue.

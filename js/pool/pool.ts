@@ -6,8 +6,8 @@ import type { Description } from "../wasm/reports.ts";
 import { isRefusal, type Refusal } from "../wasm/surface.ts";
 import type { Arguments, Command, Result } from "../worker/commands.ts";
 import type { Crew } from "./crew.ts";
+import { Deal } from "./deal.ts";
 import { faultAt, toError } from "./errors.ts";
-import { Layout } from "./layout.ts";
 import type { Remote, RunOptions } from "./remote.ts";
 
 /** Bounds what a load holds beside the bases, and the time of one copy on the caller's thread. */
@@ -23,7 +23,7 @@ export type Blame = (refusals: Map<number, Refusal>) => MsmError | Promise<MsmEr
 export class Pool {
   readonly crew: Crew;
   readonly shards: readonly Remote[];
-  readonly layout: Layout;
+  readonly deal: Deal;
   readonly description: Description;
   readonly info: EngineInfo;
   /** r, the order of the groups. */
@@ -33,7 +33,7 @@ export class Pool {
   constructor(crew: Crew, shards: readonly Remote[], description: Description, info: EngineInfo) {
     this.crew = crew;
     this.shards = shards;
-    this.layout = new Layout(shards.length);
+    this.deal = new Deal(shards.length);
     this.description = description;
     this.info = info;
     this.order = BigInt(description.order);
@@ -102,7 +102,7 @@ export class Pool {
     subject = (index: number): string => `Point ${index}`,
   ): MsmError {
     const faults = [...refusals].flatMap(([shard, refusal]) =>
-      refusal.index === undefined ? [] : [{ refusal, index: this.layout.wholeIndex(shard, refusal.index) }],
+      refusal.index === undefined ? [] : [{ refusal, index: this.deal.wholeIndex(shard, refusal.index) }],
     );
     const [first] = faults.sort((a, b) => a.index - b.index);
     return first

@@ -7,7 +7,7 @@ import { MsmError } from "../errors.ts";
 import { SCALAR_BYTES } from "../input/scalars.ts";
 import type { Runner } from "../jobs/runner.ts";
 import type { TaskRecord } from "../jobs/schedule.ts";
-import type { Range } from "../pool/layout.ts";
+import type { Range } from "../pool/deal.ts";
 import type { RunOptions } from "../pool/remote.ts";
 import type {
   CallOptions,
@@ -64,7 +64,7 @@ export async function generatePoints<P extends Point, F extends Format>(
   const group = behind<GroupContext>(handle);
   const { n, seed } = checkSeeded(options);
   const { format } = options;
-  group.layoutOf(format, "format");
+  group.formatOf(format, "format");
   const { pool } = group.runner;
   const produce = async ({ start, count }: Range, _size: number, run: RunOptions): Promise<Uint8Array> => {
     const edge = (shard: number): number => start + Math.floor((count * shard) / pool.shards.length);
@@ -104,7 +104,7 @@ export async function expectedSum<P extends Point, F extends Format>(
     Number.isInteger(offset) && offset >= 0 && offset <= MAX_COUNT,
     `offset must be from 0 to ${MAX_COUNT}.`,
   );
-  group.layoutOf(output, "output");
+  group.formatOf(output, "output");
   const { pool } = group.runner;
   return group.runner.run(options, async ({ signal }) => {
     const parts: Uint8Array[] = [];

@@ -170,7 +170,7 @@ test("an abort stops a transform and wipes its values, and one that does not fit
   const memories = interceptMemories();
   const { fr, memoryUsed } = await startForTest({ mode: "inline", maxMemory: 32 * MIB });
   const values = new Uint8Array(32 << 18).map((_, i) => (i % 32 === 31 ? 0 : (i % 32) + 101));
-  const isInWasm = () => Buffer.from(memories[0].buffer).includes(values.subarray(0, 160));
+  const isInWasm = () => Buffer.from(memories[0].buffer).includes(values.subarray(0, 32));
   const controller = new AbortController();
   const onProgress = (fraction) => fraction > 0 && controller.abort(isInWasm());
   expect(await outcomeOf(fr.ntt(values, { signal: controller.signal, onProgress }))).toBe(true);

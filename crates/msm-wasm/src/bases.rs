@@ -8,9 +8,9 @@ use msm_core::plan::{self, Accumulator, Form, Method, TableRequest};
 use wasm_bindgen::prelude::*;
 
 use crate::ORDER_BITS;
+use crate::command::{no_bytes, runtime, start};
 use crate::failure::Failure;
 use crate::groups::{self, group_of, with_group};
-use crate::job::{no_bytes, runtime, start};
 use crate::js::object;
 use crate::objects;
 use crate::values::{self, TableShape, Tuning, copy_in, name_of};

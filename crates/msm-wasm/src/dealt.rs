@@ -8,9 +8,9 @@ use msm_core::plan::Census;
 use msm_core::scalars::Scalar;
 use wasm_bindgen::prelude::*;
 
+use crate::command::{note_plan, runtime, start};
 use crate::failure::Failure;
 use crate::groups::{group_of, with_group};
-use crate::job::{note_plan, runtime, start};
 use crate::objects;
 use crate::values::{self, PendingScalars, ScalarInput, Tuning, copy_in, describe_plan};
 

@@ -11,8 +11,8 @@ use msm_core::runtime::Buffer;
 use msm_core::scalars::ScalarFormat;
 use wasm_bindgen::prelude::*;
 
+use crate::command::{no_bytes, runtime, start};
 use crate::failure::Failure;
-use crate::job::{no_bytes, runtime, start};
 use crate::js::object;
 use crate::msm::sum;
 use crate::ntt::{Scalar, check_words, constant, copy_words};

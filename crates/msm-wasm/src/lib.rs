@@ -4,13 +4,13 @@
 //! are named by ids that the caller picks, and a group is 0 or 1.
 
 mod bases;
+mod command;
 mod dealt;
 mod failure;
 mod groth16;
 mod groups;
 mod hasher;
 mod host;
-mod job;
 mod js;
 mod msm;
 mod ntt;

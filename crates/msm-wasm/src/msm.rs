@@ -9,9 +9,9 @@ use msm_core::plan::Census;
 use msm_core::scalars::Scalars;
 use wasm_bindgen::prelude::*;
 
+use crate::command::{note_plan, runtime, start};
 use crate::failure::Failure;
 use crate::groups::{self, G1, G2, group_of, with_group};
-use crate::job::{note_plan, runtime, start};
 use crate::js::{self, json};
 use crate::values::{self, PendingScalars, ScalarInput, SumInput, Tuning, describe_plan};
 use crate::{ORDER_BITS, Spec, objects};

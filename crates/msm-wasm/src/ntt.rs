@@ -10,8 +10,8 @@ use msm_core::scalars::ScalarFormat;
 use wasm_bindgen::prelude::*;
 
 use crate::Spec;
+use crate::command::{runtime, start};
 use crate::failure::Failure;
-use crate::job::{runtime, start};
 use crate::values::{ScalarInput, parse};
 
 pub type Scalar = <Spec as Curve>::Scalar;

@@ -5,9 +5,9 @@ use msm_core::curve::Group;
 use msm_core::pointwise::{Operation, apply};
 use wasm_bindgen::prelude::*;
 
+use crate::command::{runtime, start};
 use crate::failure::Failure;
 use crate::groups::{self, group_of, with_group};
-use crate::job::{runtime, start};
 use crate::values::{PendingScalars, ScalarInput};
 use crate::{Spec, objects};
 

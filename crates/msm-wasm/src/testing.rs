@@ -6,9 +6,9 @@ use msm_core::instances;
 use msm_core::runtime::Buffer;
 use wasm_bindgen::prelude::*;
 
+use crate::command::{runtime, start};
 use crate::failure::Failure;
 use crate::groups::{self, with_group};
-use crate::job::{runtime, start};
 use crate::values::{PendingScalars, ScalarInput};
 
 thread_local! {

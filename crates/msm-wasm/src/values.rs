@@ -9,8 +9,8 @@ use msm_core::runtime::{Buffer, Memory};
 use msm_core::scalars::{RawScalars, ScalarFormat, Scalars};
 use wasm_bindgen::prelude::*;
 
+use crate::command::runtime;
 use crate::failure::{Failure, unknown};
-use crate::job::runtime;
 use crate::js::object;
 use crate::{Spec, host};
 

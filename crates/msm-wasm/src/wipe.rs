@@ -23,13 +23,13 @@ unsafe impl GlobalAlloc for Wiping {
     }
 
     #[inline(never)]
-    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+    unsafe fn dealloc(&self, start: *mut u8, layout: Layout) {
         if layout.size() <= LARGEST_WIPED {
-            // SAFETY: the block is this large, and is not read again.
-            unsafe { block.write_bytes(0, layout.size()) };
+            // SAFETY: the allocation is this large, and is not read again.
+            unsafe { start.write_bytes(0, layout.size()) };
         }
         // SAFETY: the caller's promise. Without `black_box`, the writes count as dead and are removed.
-        unsafe { System.dealloc(black_box(block), layout) }
+        unsafe { System.dealloc(black_box(start), layout) }
     }
 }
 

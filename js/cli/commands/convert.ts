@@ -3,7 +3,7 @@ import { badOption } from "../../errors.ts";
 import { COUNT_BYTES, type CountKind } from "../../input/count.ts";
 import type { Format } from "../../types.ts";
 import { type Conversion, convertPoints } from "../conversion.ts";
-import { groupOf, layoutOf, withEngine } from "../engine.ts";
+import { formatOf, groupOf, withEngine } from "../engine.ts";
 import {
   choice,
   defineCommand,
@@ -57,7 +57,7 @@ async function convert(flags: ConvertFlags): Promise<void> {
   await withEngine(files.curve, flags, async (engine) => {
     const group = groupOf(engine, files.group);
     const output = flags.output === SNARKJS_JSON ? "bigint" : flags.output;
-    const { size, countPrefix } = layoutOf(group, output);
+    const { size, countPrefix } = formatOf(group, output);
     if (flags.writeCount && !countPrefix) {
       throw badOption(`the ${flags.output} format has no count in front; leave --write-count out`);
     }

@@ -4,7 +4,7 @@ import { badOption } from "../../errors.ts";
 import { SCALAR_BYTES } from "../../input/scalars.ts";
 import { generateInstance } from "../../testing/index.ts";
 import type { Format } from "../../types.ts";
-import { groupOf, layoutOf, withEngine } from "../engine.ts";
+import { formatOf, groupOf, withEngine } from "../engine.ts";
 import { choice, curveOption, defineCommand, type EngineFlags, formatOption, option } from "../flags.ts";
 import { STANDARD_STREAM } from "../input.ts";
 import { type InstanceFlags, instanceOptions } from "../instance.ts";
@@ -50,7 +50,7 @@ async function gen(flags: GenFlags): Promise<void> {
   await withEngine(flags.curve, flags, async (engine) => {
     const group = groupOf(engine, flags.group);
     const { curve, format, count, seed, distribution, text } = flags;
-    const { size, scalarFormat: implied } = layoutOf(group, format);
+    const { size, scalarFormat: implied } = formatOf(group, format);
     const { points, scalars, expected } = await generateInstance(group, {
       n: count,
       seed,

@@ -4,7 +4,7 @@ import { readTableInfo } from "../../files/index.ts";
 import { SCALAR_BYTES } from "../../input/scalars.ts";
 import type { Bases, Curve, Format, Group, GroupName, Tuning } from "../../types.ts";
 import { loadBases } from "../bases.ts";
-import { groupOf, layoutOf, tuningOf, withEngine } from "../engine.ts";
+import { formatOf, groupOf, tuningOf, withEngine } from "../engine.ts";
 import { inFile } from "../failure.ts";
 import {
   choice,
@@ -71,8 +71,8 @@ async function run(flags: RunFlags): Promise<void> {
   const input = await openInput(flags.scalars, flags);
   await withEngine(source.curve, flags, async (engine) => {
     const group = groupOf(engine, source.group);
-    const defaultFormat = (source.format && layoutOf(group, source.format).scalarFormat) ?? undefined;
-    if (flags.output) layoutOf(group, flags.output);
+    const defaultFormat = (source.format && formatOf(group, source.format).scalarFormat) ?? undefined;
+    if (flags.output) formatOf(group, flags.output);
     const given = await readScalars(input, { curve: source.curve, defaultFormat }, flags);
     const { meets } = source;
     // An offset places a list of scalars, but cannot make a wtns file this circuit's.

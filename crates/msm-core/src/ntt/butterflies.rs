@@ -1,14 +1,14 @@
 //! The levels of a transform, and their twiddles.
 //!
-//! A block of 2h coefficients is a polynomial modulo x^2h - t^2. A level splits each block into its
+//! A span of 2h coefficients is a polynomial modulo x^2h - t^2. A level splits each span into its
 //! remainders modulo x^h - t and x^h + t (Cooley and Tukey), or merges them again (Gentleman and Sande).
-//! So one twiddle t serves a whole block, a coset's shift is part of the twiddles, and the values come out
+//! So one twiddle t serves a whole span, a coset's shift is part of the twiddles, and the values come out
 //! in bit-reversed order.
 //!
 //! The first two levels, the *head*, leave four remainders, which a transposition puts in the four lanes.
-//! From there on each vector is one coefficient of four independent transforms. Block b of a level has
+//! From there on each vector is one coefficient of four independent transforms. Span b of a level has
 //! t = s^h w(b), where s is the lane's shift, and w(b) is the product of a root of order 2^(i+2) for each
-//! bit i of b. One multiplication leads from a block's twiddle to the next, so there is no table.
+//! bit i of b. One multiplication leads from a span's twiddle to the next, so there is no table.
 
 use super::{Coset, power};
 use crate::field::{Factor, Field, LANES, Lanes, Loose, each_lane};
@@ -21,12 +21,12 @@ const IN_ORDER: [usize; LANES] = [0, 1, 2, 3];
 pub struct Butterflies<L> {
     merging: bool,
     width: usize,
-    /// The twiddles of the head's three blocks. Those that are one are left out.
+    /// The twiddles of the head's three spans. Those that are one are left out.
     head: [Option<L>; 3],
     constants: Vec<BitConstants<L>>,
 }
 
-/// What goes with bit i of a block's length or index.
+/// What goes with bit i of a span's length or index.
 struct BitConstants<L> {
     /// s^(2^i).
     shifts: L,
@@ -53,14 +53,14 @@ impl<F: Field<Lanes = L>, L: Lanes<Field = F>> Butterflies<L> {
         Box::new(Self { merging, width, head, constants: constants.collect() })
     }
 
-    /// The twiddle of a block whose halves have 2^`level` vectors of each polynomial.
+    /// The twiddle of a span whose halves have 2^`level` vectors of each polynomial.
     #[inline(never)]
-    pub fn twiddle(&self, level: u32, block: usize) -> L {
-        let roots = self.constants.iter().enumerate().filter(|(bit, _)| block >> bit & 1 != 0);
+    pub fn twiddle(&self, level: u32, span: usize) -> L {
+        let roots = self.constants.iter().enumerate().filter(|(bit, _)| span >> bit & 1 != 0);
         roots.fold(self.constants[level as usize].shifts, |twiddle, (_, bit)| twiddle.times(&bit.root))
     }
 
-    /// The butterflies between the halves of a block, or between equal pieces of them.
+    /// The butterflies between the halves of a span, or between equal pieces of them.
     #[inline(never)]
     pub fn pair(&self, low: &mut [L], high: &mut [L], twiddle: Option<&L>) {
         let (mut product, mut old, mut difference) = (L::ZERO, L::ZERO, Loose::ZERO);
@@ -84,24 +84,24 @@ impl<F: Field<Lanes = L>, L: Lanes<Field = F>> Butterflies<L> {
         }
     }
 
-    fn block(&self, block: &mut [L], twiddle: Option<&L>) {
-        let (low, high) = block.split_at_mut(block.len() / 2);
+    fn span(&self, span: &mut [L], twiddle: Option<&L>) {
+        let (low, high) = span.split_at_mut(span.len() / 2);
         self.pair(low, high, twiddle);
     }
 
-    /// All the levels within the block `tile`, which is the `index`-th of its length.
+    /// All the levels within the span `tile`, which is the `index`-th of its length.
     pub fn tile(&self, tile: &mut [L], index: usize) {
         let levels = (tile.len() / self.width).ilog2();
         for step in 0..levels {
             let level = if self.merging { step } else { levels - 1 - step };
             let (mut twiddle, mut next) =
                 (&mut self.twiddle(level, index << (levels - 1 - level)), &mut { L::ZERO });
-            for (place, block) in tile.chunks_exact_mut((2 * self.width) << level).enumerate() {
+            for (place, span) in tile.chunks_exact_mut((2 * self.width) << level).enumerate() {
                 if place != 0 {
                     next.assign_product(twiddle, &self.constants[place.trailing_zeros() as usize].step);
                     std::mem::swap(&mut twiddle, &mut next);
                 }
-                self.block(block, Some(twiddle));
+                self.span(span, Some(twiddle));
             }
         }
     }
@@ -113,13 +113,13 @@ impl<F: Field<Lanes = L>, L: Lanes<Field = F>> Butterflies<L> {
             if self.merging {
                 self.transpose(group, &IN_ORDER, &HEAD_LANES);
             } else {
-                self.block(group, whole);
+                self.span(group, whole);
             }
             let (low, high) = group.split_at_mut(2 * self.width);
-            self.block(low, first);
-            self.block(high, second);
+            self.span(low, first);
+            self.span(high, second);
             if self.merging {
-                self.block(group, whole);
+                self.span(group, whole);
             } else {
                 self.transpose(group, &HEAD_LANES, &IN_ORDER);
             }

@@ -86,7 +86,7 @@ impl<F: ScalarField> Polynomials<F> {
         }
         let butterflies = &*Butterflies::new(coset, self.width, merging);
         let levels = (self.len / LANES).ilog2();
-        // The head, each level whose blocks are longer than a tile, and the rest.
+        // The head, each level whose spans are longer than a tile, and the rest.
         let passes = levels.saturating_sub(TILE.ilog2()) + 2;
         runtime.begin_phase("transform", if merging { 0.5 } else { 0.9 }, passes as usize * self.len / LANES);
         for step in 0..passes {
@@ -110,7 +110,7 @@ impl<F: ScalarField> Polynomials<F> {
         runtime.for_each(tasks, TILE, step).await
     }
 
-    /// A level whose half blocks are whole tiles. A task is one tile from each half.
+    /// A level whose half spans are whole tiles. A task is one tile from each half.
     async fn level(
         &mut self,
         runtime: &Runtime,
@@ -119,8 +119,8 @@ impl<F: ScalarField> Polynomials<F> {
     ) -> Result<(), Error> {
         let (half, tile) = (self.width << level, TILE * self.width);
         let mut tasks = Vec::with_capacity(self.vectors.len() / (2 * tile));
-        for (index, block) in self.vectors.chunks_exact_mut(2 * half).enumerate() {
-            let (low, high) = block.split_at_mut(half);
+        for (index, span) in self.vectors.chunks_exact_mut(2 * half).enumerate() {
+            let (low, high) = span.split_at_mut(half);
             for (low, high) in low.chunks_exact_mut(tile).zip(high.chunks_exact_mut(tile)) {
                 tasks.push((low, high, index));
             }

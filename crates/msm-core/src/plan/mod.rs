@@ -1,4 +1,4 @@
-//! Integers only: how scalars are recoded, and which way to run a job is fastest.
+//! Integers only: how scalars are recoded, and which way to run an MSM is fastest.
 
 pub mod bucket_set;
 mod census;

@@ -74,18 +74,15 @@ pub struct Planner<'a> {
 impl Planner<'_> {
     /// The fastest plan whose working memory is within `memory`, or else the smallest.
     pub fn plan(&self, memory: u64) -> Result<Plan, Error> {
-        let (accumulators, layouts, windows) =
-            (self.accumulators()?, self.row_layouts()?, self.tuning.windows()?);
+        let (accumulators, cuts, windows) = (self.accumulators()?, self.row_cuts()?, self.tuning.windows()?);
         let rank = |plan: &Plan| (plan.bytes.saturating_sub(memory), plan.nanos);
         let mut best: Option<(Plan, usize)> = None;
         let mut threads = self.tuning.threads.unwrap_or(self.threads).max(1);
         // Fewer threads need fewer buckets.
         while threads > 0 && best.as_ref().is_none_or(|(best, _)| best.bytes > memory) {
-            for (&accumulator, &layout) in
-                accumulators.iter().flat_map(|a| layouts.iter().map(move |l| (a, l)))
-            {
+            for (&accumulator, &cut) in accumulators.iter().flat_map(|a| cuts.iter().map(move |l| (a, l))) {
                 let mut fastest = f32::INFINITY;
-                for recoding in self.recodings(layout, windows.clone()) {
+                for recoding in self.recodings(cut, windows.clone()) {
                     let plan = self.evaluate(accumulator, recoding, threads, |_| ());
                     if plan.bytes <= memory {
                         // Past the best width, narrower windows only get slower.
@@ -118,10 +115,10 @@ impl Planner<'_> {
     }
 
     /// The ways to cut scalars into rows, each still with one window a row.
-    fn row_layouts(&self) -> Result<Vec<Recoding>, Error> {
+    fn row_cuts(&self) -> Result<Vec<Recoding>, Error> {
         let Self { table, tuning, .. } = self;
         let span = self.census.span();
-        let layout = |method, glv, span: u32, stride: u32, row_step| {
+        let cut = |method, glv, span: u32, stride: u32, row_step| {
             let rows = span.div_ceil(stride);
             Recoding {
                 method,
@@ -134,10 +131,10 @@ impl Planner<'_> {
                 balanced: tuning.window.is_none(),
             }
         };
-        let from_table = |step: u32| layout(Method::Bgmw, false, span, span.min(table.stride * step), step);
-        let plain = layout(Method::None, false, span, span, 1);
-        let split = layout(Method::None, true, Scalar::BITS, glv::HALF_BITS, 1);
-        let sparse = || layout(Method::Lfg, false, span, table.stride, 1);
+        let from_table = |step: u32| cut(Method::Bgmw, false, span, span.min(table.stride * step), step);
+        let plain = cut(Method::None, false, span, span, 1);
+        let split = cut(Method::None, true, Scalar::BITS, glv::HALF_BITS, 1);
+        let sparse = || cut(Method::Lfg, false, span, table.stride, 1);
 
         let refuse = |cause| Err(Error::BadOption(cause));
         let is_full_table = super::WINDOWS.contains(&table.stride);
@@ -156,31 +153,31 @@ impl Planner<'_> {
             (Some(Method::Bgmw), _) => Ok(vec![from_table(1)]),
             (Some(Method::Lfg), _) => Ok(vec![sparse()]),
             (method, glv) => {
-                let mut layouts = vec![plain];
+                let mut cuts = vec![plain];
                 let can_split = self.costs.has_endomorphism && self.form == Form::Weierstrass;
                 if glv.is_none() && can_split && span > glv::HALF_BITS {
-                    layouts.push(split);
+                    cuts.push(split);
                 }
                 if method.is_none() && table.method != Method::None {
-                    layouts.extend((1..=MOST_ROW_STEP).map(from_table).filter(|layout| layout.rows > 1));
-                    layouts.extend((table.method == Method::Lfg && !has_other_window).then(sparse));
+                    cuts.extend((1..=MOST_ROW_STEP).map(from_table).filter(|cut| cut.rows > 1));
+                    cuts.extend((table.method == Method::Lfg && !has_other_window).then(sparse));
                 }
-                Ok(layouts)
+                Ok(cuts)
             }
         }
     }
 
-    /// The ways to cut a layout's rows into windows, widest first.
-    fn recodings(&self, layout: Recoding, windows: RangeInclusive<u32>) -> Vec<Recoding> {
-        if layout.method == Method::Lfg {
-            return vec![layout];
+    /// The ways to cut a cut's rows into windows, widest first.
+    fn recodings(&self, cut: Recoding, windows: RangeInclusive<u32>) -> Vec<Recoding> {
+        if cut.method == Method::Lfg {
+            return vec![cut];
         }
         // More buckets than entries never pay.
-        let entries = u64::from(self.census.reaching(0)) * u64::from(layout.rows);
+        let entries = u64::from(self.census.reaching(0)) * u64::from(cut.rows);
         let widest = (entries.max(1).ilog2() + 1).clamp(*windows.start(), *windows.end());
-        let with_width = |window: u32| match layout.balanced {
-            true => Recoding { window: layout.stride.div_ceil(layout.stride.div_ceil(window)), ..layout },
-            false => Recoding { window, ..layout },
+        let with_width = |window: u32| match cut.balanced {
+            true => Recoding { window: cut.stride.div_ceil(cut.stride.div_ceil(window)), ..cut },
+            false => Recoding { window, ..cut },
         };
         let mut recodings: Vec<_> = (*windows.start()..=widest).rev().map(with_width).collect();
         recodings.dedup();

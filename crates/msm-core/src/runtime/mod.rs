@@ -1,8 +1,8 @@
-//! Runs a job in slices of time, on one thread or many.
+//! Runs a command in slices of time, on one thread or many.
 //!
-//! A job is a future, and its parallel phases are one future for each thread. Long loops await
+//! A command is a future, and its parallel phases are one future for each thread. Long loops await
 //! [`Worker::checkpoint`], which suspends them when the slice is over. Between slices the host is free to
-//! report progress, to let a page draw, or to cancel the job by dropping it. So all thread modes run the
+//! report progress, to let a page draw, or to cancel the command by dropping it. So all thread modes run the
 //! same code, and none needs a flag in shared memory.
 
 mod memory;
@@ -38,14 +38,14 @@ pub struct Runtime {
 
 #[derive(Default)]
 struct State {
-    /// When the slice ends, by the clock of the thread that polls the job.
+    /// When the slice ends, by the clock of the thread that polls the command.
     deadline: f64,
     /// What was left of the slice when the workers were last resumed.
     time_left: f64,
     trace: Trace,
 }
 
-/// Locks a mutex. A panic ends the whole job, so poisoning carries no news.
+/// Locks a mutex. A panic ends the whole command, so poisoning carries no news.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
 }
@@ -72,21 +72,21 @@ impl Runtime {
         Self { threads, memory, clock, state: Mutex::default(), pausing: false.into(), work_done: 0.into() }
     }
 
-    /// Runs `job` for about `milliseconds`.
+    /// Runs `command` for about `milliseconds`.
     pub fn run_slice<T>(
         &self,
-        job: Pin<&mut (impl Future<Output = T> + ?Sized)>,
+        command: Pin<&mut (impl Future<Output = T> + ?Sized)>,
         milliseconds: f64,
     ) -> Poll<T> {
         lock(&self.state).deadline = (self.clock)() + milliseconds;
-        poll(job)
+        poll(command)
     }
 
-    /// Runs `job` to its end.
-    pub fn block_on<T>(&self, job: impl Future<Output = T>) -> T {
-        let mut job = pin!(job);
+    /// Runs `command` to its end.
+    pub fn block_on<T>(&self, command: impl Future<Output = T>) -> T {
+        let mut command = pin!(command);
         loop {
-            if let Poll::Ready(output) = self.run_slice(job.as_mut(), f64::INFINITY) {
+            if let Poll::Ready(output) = self.run_slice(command.as_mut(), f64::INFINITY) {
                 return output;
             }
         }
@@ -101,7 +101,7 @@ impl Runtime {
         std::mem::take(&mut lock(&self.state).trace)
     }
 
-    /// Starts a phase that takes `share` of what is left of the job, and whose workers report `work` in all.
+    /// Starts a phase that takes `share` of what is left of the command, and whose workers report `work` in all.
     pub fn begin_phase(&self, name: &'static str, share: f64, work: usize) {
         lock(&self.state).trace.begin(name, share, work);
         self.work_done.store(0, Relaxed);

@@ -1,4 +1,4 @@
-//! What a job did: its progress while it runs, and its task times afterwards.
+//! What a command did: its progress while it runs, and its task times afterwards.
 
 #[derive(Clone, Default)]
 pub struct Trace {
@@ -12,13 +12,13 @@ pub struct Phase {
     pub name: &'static str,
     /// The thread and the milliseconds of each task.
     pub tasks: Vec<(usize, f64)>,
-    /// The part of the job's progress that this phase covers.
+    /// The part of the command's progress that this phase covers.
     pub(super) progress: std::ops::Range<f64>,
     pub(super) work: usize,
 }
 
 impl Trace {
-    /// Starts a phase that takes `share` of what is left of the job.
+    /// Starts a phase that takes `share` of what is left of the command.
     pub(super) fn begin(&mut self, name: &'static str, share: f64, work: usize) {
         let start = self.phases.last().map_or(0.0, |phase| phase.progress.end);
         self.phases.push(Phase {

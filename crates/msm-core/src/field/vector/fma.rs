@@ -2,7 +2,7 @@
 
 use std::arch::wasm32::*;
 
-use super::{Layout, block_starts, expand};
+use super::{Layout, expand, square_starts};
 use crate::field::{LANES, Mask, Output};
 
 #[derive(Clone, Copy)]
@@ -66,8 +66,8 @@ unsafe impl<const LIMBS: usize> Layout for Fma<LIMBS> {
         let signs = expand_wide(negate);
         for (half, sources) in [[a, b], [c, d]].into_iter().enumerate() {
             let signs = i64x2_shl(signs[half], 63);
-            for i in block_starts(LIMBS, 2) {
-                // SAFETY: a block lies within the limbs, and `v128_load` needs no alignment.
+            for i in square_starts(LIMBS, 2) {
+                // SAFETY: a square lies within the limbs, and `v128_load` needs no alignment.
                 let [low, high] = unsafe {
                     transpose(
                         v128_load(sources[0].as_ptr().add(i).cast()),
@@ -89,11 +89,11 @@ unsafe impl<const LIMBS: usize> Layout for Fma<LIMBS> {
         d: *mut Self::Stored,
     ) {
         for (half, targets) in [[a, b], [c, d]].into_iter().enumerate() {
-            for i in block_starts(LIMBS, 2) {
+            for i in square_starts(LIMBS, 2) {
                 for (target, limbs) in
                     targets.into_iter().zip(transpose(self.0[i][half], self.0[i + 1][half]))
                 {
-                    // SAFETY: the target is valid, a block lies within it, and no alignment is needed.
+                    // SAFETY: the target is valid, a square lies within it, and no alignment is needed.
                     unsafe { v128_store(target.cast::<f64>().add(i).cast(), limbs) };
                 }
             }

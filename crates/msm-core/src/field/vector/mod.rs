@@ -188,9 +188,9 @@ fn expand(lanes: Mask) -> v128 {
     i32x4_eq(v128_and(i32x4_splat(lanes.into()), bits), bits)
 }
 
-/// The first limb of each block that is transposed. Where the limbs do not divide into blocks, the last
-/// block overlaps the one before.
+/// The first limb of each square that is transposed. Where the limbs do not divide into squares, the last
+/// square overlaps the one before.
 #[inline(always)]
-fn block_starts(limbs: usize, block: usize) -> impl Iterator<Item = usize> {
-    (0..limbs.div_ceil(block)).map(move |index| (index * block).min(limbs - block))
+fn square_starts(limbs: usize, square: usize) -> impl Iterator<Item = usize> {
+    (0..limbs.div_ceil(square)).map(move |index| (index * square).min(limbs - square))
 }

@@ -3,7 +3,7 @@
 use std::arch::wasm32::*;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::{Layout, block_starts, expand};
+use super::{Layout, expand, square_starts};
 use crate::field::{LANES, Mask, Output};
 
 /// See [`crate::field::multiply_by_lane`].
@@ -74,10 +74,10 @@ unsafe impl<const LIMBS: usize> Layout for Simd<LIMBS> {
         negate: Mask,
     ) {
         let (mut lanes, signs) = (Self::ZERO, expand(negate));
-        for i in block_starts(LIMBS, 4) {
-            // SAFETY: a block lies within the limbs, and `v128_load` needs no alignment.
-            let block = |source: &Self::Stored| unsafe { v128_load(source.as_ptr().add(i).cast()) };
-            for (j, limb) in transpose([block(a), block(b), block(c), block(d)]).into_iter().enumerate() {
+        for i in square_starts(LIMBS, 4) {
+            // SAFETY: a square lies within the limbs, and `v128_load` needs no alignment.
+            let square = |source: &Self::Stored| unsafe { v128_load(source.as_ptr().add(i).cast()) };
+            for (j, limb) in transpose([square(a), square(b), square(c), square(d)]).into_iter().enumerate() {
                 lanes.0[i + j] = i32x4_sub(v128_xor(limb, signs), signs);
             }
         }
@@ -92,10 +92,10 @@ unsafe impl<const LIMBS: usize> Layout for Simd<LIMBS> {
         c: *mut Self::Stored,
         d: *mut Self::Stored,
     ) {
-        for i in block_starts(LIMBS, 4) {
-            let block = transpose([self.0[i], self.0[i + 1], self.0[i + 2], self.0[i + 3]]);
-            for (target, limbs) in [a, b, c, d].into_iter().zip(block) {
-                // SAFETY: the target is valid, a block lies within it, and no alignment is needed.
+        for i in square_starts(LIMBS, 4) {
+            let square = transpose([self.0[i], self.0[i + 1], self.0[i + 2], self.0[i + 3]]);
+            for (target, limbs) in [a, b, c, d].into_iter().zip(square) {
+                // SAFETY: the target is valid, a square lies within it, and no alignment is needed.
                 unsafe { v128_store(target.cast::<i32>().add(i).cast(), limbs) };
             }
         }

@@ -1,4 +1,4 @@
-//! The instance's runtime, and the one job that it runs at a time.
+//! The instance's runtime, and the one command that it runs at a time.
 
 use std::cell::RefCell;
 use std::pin::Pin;
@@ -25,14 +25,14 @@ pub type Outcome = Result<Uint8Array, Failure>;
 
 #[derive(Default)]
 struct Current {
-    job: Option<Pin<Box<dyn Future<Output = Outcome>>>>,
+    command: Option<Pin<Box<dyn Future<Output = Outcome>>>>,
     milliseconds: f64,
     trace: Trace,
 }
 
 thread_local! {
     static CURRENT: RefCell<Current> = RefCell::default();
-    /// The plans of the last job's MSMs.
+    /// The plans of the last command's MSMs.
     static PLANS: RefCell<Vec<JsValue>> = RefCell::default();
 }
 
@@ -62,11 +62,11 @@ pub fn memory_free() -> f64 {
     runtime().memory.available() as f64
 }
 
-/// Makes `job` the current one.
-pub fn start(job: impl Future<Output = Outcome> + 'static) {
+/// Makes `command` the current one.
+pub fn start(command: impl Future<Output = Outcome> + 'static) {
     runtime().take_trace();
     PLANS.take();
-    CURRENT.set(Current { job: Some(Box::pin(job)), ..Current::default() });
+    CURRENT.set(Current { command: Some(Box::pin(command)), ..Current::default() });
 }
 
 pub fn note_plan(plan: JsValue) {
@@ -77,34 +77,34 @@ pub fn no_bytes() -> Outcome {
     Ok(Uint8Array::new_with_length(0))
 }
 
-/// Runs the current job for about `milliseconds`. Gives its bytes once it is done.
+/// Runs the current command for about `milliseconds`. Gives its bytes once it is done.
 #[wasm_bindgen]
 pub fn step(milliseconds: f64) -> Result<Option<Uint8Array>, Failure> {
     crate::trap::if_asked();
     CURRENT.with_borrow_mut(|current| {
         let started = host::now();
-        let poll =
-            runtime().run_slice(current.job.as_mut().expect("a job has been started").as_mut(), milliseconds);
+        let poll = runtime()
+            .run_slice(current.command.as_mut().expect("a command has been started").as_mut(), milliseconds);
         current.milliseconds += host::now() - started;
         let Poll::Ready(outcome) = poll else { return Ok(None) };
-        (current.job, current.trace) = (None, runtime().take_trace());
+        (current.command, current.trace) = (None, runtime().take_trace());
         outcome.map(Some)
     })
 }
 
-/// How far the current job is, from 0 to 1.
+/// How far the current command is, from 0 to 1.
 #[wasm_bindgen]
 pub fn progress() -> f64 {
-    if CURRENT.with_borrow(|current| current.job.is_some()) { runtime().progress() } else { 1.0 }
+    if CURRENT.with_borrow(|current| current.command.is_some()) { runtime().progress() } else { 1.0 }
 }
 
-/// Drops the current job, which frees its memory and wipes its scalars.
+/// Drops the current command, which frees its memory and wipes its scalars.
 #[wasm_bindgen]
 pub fn cancel() {
-    CURRENT.with_borrow_mut(|current| current.job = None);
+    CURRENT.with_borrow_mut(|current| current.command = None);
 }
 
-/// The plans and task times of the last job, as JSON.
+/// The plans and task times of the last command, as JSON.
 #[wasm_bindgen(js_name = lastRun)]
 pub fn last_run() -> String {
     CURRENT.with_borrow(|Current { milliseconds, trace, .. }| {

@@ -1,15 +1,15 @@
 import type { Bytes } from "../util/bytes.ts";
 
 /** Small enough that any prefix of the bases is balanced too, and large enough to copy quickly. */
-const BLOCK = 128;
+const RUN = 128;
 
 export interface Range {
   start: number;
   count: number;
 }
 
-/** Which shard holds which base: they are dealt out like cards, a block at a time. */
-export class Layout {
+/** Which shard holds which base: they are dealt out like cards, a run at a time. */
+export class Deal {
   readonly shards: number;
 
   constructor(shards: number) {
@@ -22,7 +22,7 @@ export class Layout {
   }
 
   wholeIndex(shard: number, local: number): number {
-    return (Math.floor(local / BLOCK) * this.shards + shard) * BLOCK + (local % BLOCK);
+    return (Math.floor(local / RUN) * this.shards + shard) * RUN + (local % RUN);
   }
 
   /** A shard's part of a range, in its own indices. */
@@ -32,7 +32,7 @@ export class Layout {
   }
 
   /** A fresh copy of a shard's part of `records`, the first of which has index `start`; or only `own` of it. */
-  deal(
+  partOf(
     shard: number,
     records: Uint8Array,
     size: number,
@@ -46,7 +46,7 @@ export class Layout {
     return part;
   }
 
-  /** The inverse of `deal`, from the parts of all shards. */
+  /** The inverse of `partOf`, from the parts of all shards. */
   gather(parts: readonly Uint8Array[], size: number, range: Range): Bytes {
     if (this.shards === 1) return parts[0] as Bytes;
     const records = new Uint8Array(range.count * size);
@@ -60,9 +60,9 @@ export class Layout {
 
   /** How many of the bases before `index` a shard holds. */
   heldBefore(shard: number, index: number): number {
-    const round = BLOCK * this.shards;
-    const inLastRound = Math.min(Math.max((index % round) - shard * BLOCK, 0), BLOCK);
-    return Math.floor(index / round) * BLOCK + inLastRound;
+    const round = RUN * this.shards;
+    const inLastRound = Math.min(Math.max((index % round) - shard * RUN, 0), RUN);
+    return Math.floor(index / round) * RUN + inLastRound;
   }
 
   /** Visits the stretches of neighbours in some of a shard's part, with their distances from `origin` and from its start. */
@@ -73,7 +73,7 @@ export class Layout {
     visit: (whole: number, local: number, count: number) => void,
   ): void {
     for (let done = 0; done < count; ) {
-      const room = this.shards === 1 ? count : BLOCK - ((start + done) % BLOCK);
+      const room = this.shards === 1 ? count : RUN - ((start + done) % RUN);
       const run = Math.min(room, count - done);
       visit(this.wholeIndex(shard, start + done) - origin, done, run);
       done += run;

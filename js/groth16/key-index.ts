@@ -21,7 +21,7 @@ export interface KeySection {
 }
 
 /** All points are in the `"snarkjs"` format, and none has been checked. */
-export interface KeyLayout {
+export interface KeyIndex {
   curve: SnarkjsCurve;
   nVars: number;
   nPublic: number;
@@ -31,7 +31,7 @@ export interface KeyLayout {
 }
 
 /** Reads the header, and checks the size of each section against it. */
-export async function readKeyLayout(content: Section, signal?: AbortSignal): Promise<KeyLayout> {
+export async function readKeyIndex(content: Section, signal?: AbortSignal): Promise<KeyIndex> {
   const file = await Container.open(content, "zkey", { signal });
   const { protocol, header, rest } = await readZkeyHeader(file);
   if (protocol !== "groth16")
