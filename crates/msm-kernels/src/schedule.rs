@@ -44,6 +44,10 @@ fn latency(opcode: Opcode) -> usize {
 /// The operations for all of the program's vectors, in the order in which they will run.
 pub fn schedule(program: &Program) -> Vec<Operation> {
     let written = unroll_vectors(program);
+    if program.by_lane {
+        // It is for big cores, and has so many values alive that any reordering only adds spills.
+        return written;
+    }
     let steps = written.chunk_by(|a, b| a.step == b.step).map(<[_]>::len);
     let by_steps = list_schedule(&written, steps, STEPS_AHEAD, |opcode| WIDTH * latency(opcode));
     list_schedule(&by_steps, by_steps.iter().map(|_| 1), OPERATIONS_AHEAD, |_| LITTLE_LATENCY)
