@@ -134,13 +134,11 @@ impl<P: SWCurveConfig> Search for PreparedBases<P> {
         if const {
             TheirPrime::<P>::MODULUS_BIT_SIZE == OurPrime::<G>::BITS
                 && size_of::<P::BaseField>() == G::Field::DEGREE * size_of::<TheirPrime<P>>()
-        } {
-            if bytes::same_field::<TheirPrime<P>, OurPrime<G>>()
+        } && bytes::same_field::<TheirPrime<P>, OurPrime<G>>()
                 && bytes::same_field::<P::ScalarField, ScalarOf<G>>()
                 && same_equation::<P, G>()
             {
                 return Some(prepare::<P, G>);
-            }
         }
         None
     }

@@ -24,7 +24,7 @@ impl Reduction {
     }
 
     /// Takes the values of a, b and c = a b on the domain, and gives the scalars in a's place.
-    pub(super) fn quotient<'a, F: PrimeField>(self, [a, b, c]: [&'a mut [F]; 3]) -> Result<&'a [F], Error> {
+    pub(super) fn quotient<F: PrimeField>(self, [a, b, c]: [&mut [F]; 3]) -> Result<&[F], Error> {
         let len = a.len();
         let (root, shift) = match self {
             Self::Libsnark => (root_of_unity(len)?, F::GENERATOR),
