@@ -5,7 +5,7 @@ import { BACKENDS, CURVES } from "../js/manifest.ts";
 import { type Circuit, DEFAULT_CIRCUITS, SMOKE_CIRCUITS } from "./host/data.ts";
 import { DISTRIBUTIONS } from "./scenario/problems.ts";
 import { RUNTIMES, type Runtime, type Settings } from "./scenario/suite.ts";
-import { PUBLISHED, SUITES } from "./suites/index.ts";
+import { COMPARISONS, SUITES } from "./suites/index.ts";
 
 export interface Options {
   suites: string[];
@@ -96,7 +96,7 @@ export function parseOptions(): Options {
   const command = defineCommand().parse();
   const given = command.opts();
   const { smoke, full, rounds, sizes, curve, group, zkey, wtns, backend, mode, threads, glv } = given;
-  const named = command.args.flatMap((name) => (name === "all" ? Object.keys(PUBLISHED) : [name]));
+  const named = command.args.flatMap((name) => (name === "all" ? Object.keys(COMPARISONS) : [name]));
   if (command.args.includes("against") && !given.against) command.error("error: that suite needs --against");
   if (!zkey !== !wtns) command.error("error: --zkey and --wtns go together");
   if (given.write && named.includes("ours")) command.error("error: the ours suite has no table to write");

@@ -32,8 +32,8 @@ import { tableMethods, tables } from "./tables.ts";
 import { threads } from "./threads.ts";
 import { unequal } from "./unequal.ts";
 
-/** The suites that have a table in docs/benchmarks.md, in its order. */
-export const PUBLISHED: Record<string, Suite> = {
+/** What `all` runs. */
+export const COMPARISONS: Record<string, Suite> = {
   headline,
   sizes,
   large,
@@ -68,4 +68,4 @@ export const PUBLISHED: Record<string, Suite> = {
   downloads,
 };
 
-export const SUITES: Record<string, Suite> = { ...PUBLISHED, ours: oursAlone, arm, costs };
+export const SUITES: Record<string, Suite> = { ...COMPARISONS, ours: oursAlone, arm, costs };

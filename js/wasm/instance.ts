@@ -40,15 +40,9 @@ export class Instance {
   #memory: WebAssembly.Memory | undefined;
   #builder: PoolBuilder | undefined;
   #hashers = new Map<number, { hasher: Hasher; sha256: boolean }>();
-  #panic: string | undefined;
 
   constructor(glues: Glues) {
     this.#glues = glues;
-  }
-
-  /** Says what a trap was, in the words of the panic behind it if there was one. */
-  explain(trap: unknown): string {
-    return this.#panic ?? messageOf(trap);
   }
 
   build(): string {
@@ -115,9 +109,6 @@ export class Instance {
   ): void {
     try {
       this.wasm = (this.#glues[sharing] as GlueFactory)({
-        msmWasmPanicked: (message) => {
-          this.#panic = message;
-        },
         startWorkers: async (_module, _memory, builder) => {
           this.#builder = builder;
         },

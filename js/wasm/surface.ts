@@ -157,6 +157,5 @@ export interface PoolBuilder {
 
 /** What an instance imports, in place of the JavaScript snippets that its crates come with. */
 export interface Host {
-  msmWasmPanicked(message: string): void;
   startWorkers(module: unknown, memory: unknown, builder: PoolBuilder): Promise<void>;
 }

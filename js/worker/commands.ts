@@ -4,7 +4,7 @@ import type { LongCommands, Queries } from "../wasm/surface.ts";
 type LongResults = { [K in keyof LongCommands]: (...args: Parameters<LongCommands[K]>) => Uint8Array };
 
 /** All that a client can ask of an instance, wherever that runs. */
-export type Commands = Omit<Instance, "wasm" | "explain"> & Queries & LongResults;
+export type Commands = Omit<Instance, "wasm"> & Queries & LongResults;
 export type Command = keyof Commands;
 export type Arguments<C extends Command> = Parameters<Commands[C]>;
 export type Result<C extends Command> = ReturnType<Commands[C]>;

@@ -1,3 +1,4 @@
+import { messageOf } from "../errors.ts";
 import { release, wipe } from "../util/bytes.ts";
 import { breathe } from "../util/pace.ts";
 import { type Glues, Instance } from "../wasm/instance.ts";
@@ -62,7 +63,7 @@ export class Server {
       if (secrets || isSecret) this.#instance.wasm.wipeStack();
       return { type: "result", id: order.id, value, isSecret, ms: performance.now() - start };
     } catch (thrown) {
-      if (!isRefusal(thrown)) return { type: "trap", message: this.#instance.explain(thrown) };
+      if (!isRefusal(thrown)) return { type: "trap", message: messageOf(thrown) };
       if (secrets || isSecret) this.#instance.wasm.wipeStack();
       return { type: "refusal", id: order.id, refusal: thrown };
     }

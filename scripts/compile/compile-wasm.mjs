@@ -9,22 +9,14 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
-import { homedir } from "node:os";
 import { join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { MEMORIES } from "../lib/manifest.mjs";
 import { root } from "../lib/paths.mjs";
 import { run, secondsSince } from "../lib/process.mjs";
-import { WASM_TARGET } from "../setup/rust.mjs";
 import { toolchain } from "../toolchain.mjs";
 
 /** @typedef {import("../lib/wasm-builds.mjs").WasmBuild} WasmBuild */
-
-/** Panic messages name source files, which would publish the builder's folders. */
-const ANONYMOUS_PATHS = `target.${WASM_TARGET}.rustflags=${JSON.stringify([
-  `--remap-path-prefix=${homedir()}=~`,
-  `--remap-path-prefix=${root}=`,
-])}`;
 
 /** @param {WasmBuild} build */
 const wasmPath = ({ name }) => join(root, "build", "wasm", `${name}.wasm`);
@@ -86,11 +78,11 @@ async function compile(build, env) {
       ...["wasm-pack", "build", "crates/msm-wasm", "--release", "--target", "web", "--mode", "no-install"],
       // wasm-opt reorders the field kernels, which makes them much slower.
       ...["--no-opt", "--no-pack", "--out-dir", staging, "--"],
-      ...["--config", join(root, ".cargo", `${memory}.toml`), "--config", ANONYMOUS_PATHS],
+      ...["wasm", ...(shared ? ["shared"] : [])].flatMap((name) => ["--config", join(root, ".cargo", `${name}.toml`)]),
       ...["--no-default-features", "--features", features.join(",")],
     ],
-    // Threads need the standard library rebuilt with atomics, which stable Cargo allows only with this switch.
-    { env: { ...env, MSM_CURVE: curve, CARGO_TARGET_DIR: target, ...(shared && { RUSTC_BOOTSTRAP: "1" }) } },
+    // Stable Cargo rebuilds the standard library only with this switch.
+    { env: { ...env, MSM_CURVE: curve, CARGO_TARGET_DIR: target, RUSTC_BOOTSTRAP: "1" } },
   );
   renameSync(join(staging, "msm_wasm_bg.wasm"), wasmPath(build));
   cpSync(staging, join(root, "build", "glue", memory), { recursive: true });

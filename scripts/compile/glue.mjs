@@ -9,7 +9,7 @@ import { MEMORIES } from "../lib/manifest.mjs";
 import { root } from "../lib/paths.mjs";
 
 /** The members of `Host` in js/wasm/surface.ts, which stand in for the crates' JavaScript snippets. */
-const HOST_MODULE = "export const { msmWasmPanicked, startWorkers } = host;";
+const HOST_MODULE = "export const { startWorkers } = host;";
 
 /** The source of each `glue:<memory>` module. */
 export async function glueFactories() {

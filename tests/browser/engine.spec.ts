@@ -132,7 +132,7 @@ test("a trap in a helper rejects the call, and no worker outlives its engine", a
     await lib.injectTrap(engine, 2);
     return failureOf(lib.generatePoints(engine.g1, { n: 100, format: "arkworks" }));
   });
-  expect(failure).toEqual({ code: "WORKER_FAILED", message: expect.stringContaining("a trap was injected") });
+  expect(failure).toEqual({ code: "WORKER_FAILED", message: expect.stringContaining("unreachable") });
   await expect.poll(() => page.workers().length, { timeout: 60_000 }).toBe(0);
 });
 

@@ -33,7 +33,7 @@ test.each([
     bases.msm(scalars),
     engine.g1.msm(points, scalars, { format }),
   ];
-  await Promise.all(pending.map((call) => expectRefusal(call, "WORKER_FAILED", /a trap was injected/)));
+  await Promise.all(pending.map((call) => expectRefusal(call, "WORKER_FAILED", /unreachable/)));
   await expectRefusal(bases.msm(scalars), "WORKER_FAILED", /new engine/);
   await workers.allGone();
 });

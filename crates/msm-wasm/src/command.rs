@@ -44,7 +44,6 @@ pub fn runtime() -> &'static Runtime {
 /// [`multiply_by_lane`].
 #[wasm_bindgen]
 pub fn configure(threads: usize, max_memory: f64, by_lane: bool) -> Result<(), Failure> {
-    host::report_panics();
     multiply_by_lane(by_lane);
     let initial = heap_size();
     // Pool threads take their stacks as they start, all at once. Memory must not grow under them.

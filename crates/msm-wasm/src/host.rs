@@ -1,15 +1,9 @@
-//! What the instance asks of JavaScript: a clock, randomness, and an ear for panics.
+//! What the instance asks of JavaScript: a clock, and randomness.
 
 use js_sys::Uint8Array;
 use msm_core::bases::Seed;
 use wasm_bindgen::prelude::*;
 use web_sys::{Crypto, Performance};
-
-#[wasm_bindgen(module = "/src/host.js")]
-extern "C" {
-    #[wasm_bindgen(js_name = msmWasmPanicked)]
-    fn panicked(message: &str);
-}
 
 // Globals in pages, in workers and in Node alike.
 #[wasm_bindgen]
@@ -18,10 +12,6 @@ extern "C" {
     static PERFORMANCE: Performance;
     #[wasm_bindgen(thread_local_v2, js_name = crypto)]
     static CRYPTO: Option<Crypto>;
-}
-
-pub fn report_panics() {
-    std::panic::set_hook(Box::new(|panic| panicked(&panic.to_string())));
 }
 
 pub fn now() -> f64 {
