@@ -173,9 +173,11 @@ impl Arithmetic for Simd {
 
             let low_words = code.push(LowWords, sum.expect("a column has a term"));
             if k < n {
-                let inverse = integer(code, radix.negated_inverse);
-                let digit = code.push(I32Mul, [low_words, inverse.value]);
-                quotient.push(low_bits(code, radix, digit));
+                // The constant moves the digit to the top of its lane, which keeps a shift off the serial path.
+                let inverse = integer(code, radix.negated_inverse << (32 - w));
+                let shifted = code.push(I32Mul, [low_words, inverse.value]);
+                let value = code.push(I32ShiftRight(32 - w), [shifted]);
+                quotient.push(Limb { value, bound: radix.half_base() });
                 add_product(code, &mut sum, quotient[k], p[0]);
             } else {
                 result.push(low_bits(code, radix, low_words));

@@ -82,7 +82,9 @@ impl<M: Modulus<N>, const N: usize> Fp<M, N> {
     /// Brings a value above -p, in two's complement and with its sign, up to zero or more.
     #[inline(always)]
     fn wrap_once((words, negative): ([u32; N], bool)) -> Self {
-        Self::new(if negative { uint::add(&words, &Self::P).0 } else { words })
+        // Without a branch, which random signs would mispredict half the time.
+        let mask = u32::from(negative).wrapping_neg();
+        Self::new(uint::add(&words, &Self::P.map(|word| word & mask)).0)
     }
 
     /// Algorithm 4: with a spare top bit, CIOS needs no words beyond the modulus's.

@@ -92,7 +92,8 @@ impl<F: Field<Lanes = L>, L: Lanes<Field = F>> Butterflies<L> {
     /// All the levels within the span `tile`, which is the `index`-th of its length.
     pub fn tile(&self, tile: &mut [L], index: usize) {
         let levels = (tile.len() / self.width).ilog2();
-        for step in 0..levels {
+        let paired = if self.merging { 0 } else { levels & !1 };
+        for step in 0..levels - paired {
             let level = if self.merging { step } else { levels - 1 - step };
             let (mut twiddle, mut next) =
                 (&mut self.twiddle(level, index << (levels - 1 - level)), &mut { L::ZERO });
@@ -102,6 +103,39 @@ impl<F: Field<Lanes = L>, L: Lanes<Field = F>> Butterflies<L> {
                     std::mem::swap(&mut twiddle, &mut next);
                 }
                 self.span(span, Some(twiddle));
+            }
+        }
+        for level in (0..paired).step_by(2).rev() {
+            self.split_twice(tile, level, index << (levels - 1 - level));
+        }
+    }
+
+    /// Splits at `level + 1` and at `level`, whose spans in `tile` start with the `first`. What lies between
+    /// the two may stay loose, which saves half of the reductions.
+    #[inline(never)]
+    fn split_twice(&self, tile: &mut [L], level: u32, first: usize) {
+        let quarter = self.width << level;
+        let ([whole, low, high, x, y], [a, b, c, d]) = &mut ([L::ZERO; 5], [Loose::ZERO; 4]);
+        low.assign(&self.twiddle(level, first));
+        for (place, span) in tile.chunks_exact_mut(4 * quarter).enumerate() {
+            if place != 0 {
+                low.assign_product(high, &self.constants[place.trailing_zeros() as usize + 1].step);
+            }
+            high.assign_product(low, &self.constants[0].root);
+            whole.assign_product(low, low);
+            for i in 0..quarter {
+                x.assign_product(&span[i + 2 * quarter], whole);
+                y.assign_product(&span[i + 3 * quarter], whole);
+                a.assign_sum(&span[i], x);
+                c.assign_difference(&span[i], x);
+                b.assign_sum(&span[i + quarter], y);
+                d.assign_difference(&span[i + quarter], y);
+                for (at, term, factor, twiddle) in [(i, &*a, &*b, &*low), (i + 2 * quarter, &*c, &*d, &*high)]
+                {
+                    x.assign_product(factor, twiddle);
+                    span[at].assign_reduced_difference(term, &x.negated());
+                    span[at + quarter].assign_reduced_difference(term, x);
+                }
             }
         }
     }

@@ -105,7 +105,7 @@ macro_rules! products {
         }
     };
     (Simd) => {
-        #[inline(never)]
+        #[inline(always)]
         fn mul(out: Output<Self>, a: &Self, b: &Self) {
             if $crate::field::vector::simd::is_by_lane() { mul_by_lane(out, a, b) } else { mul(out, a, b) }
         }
