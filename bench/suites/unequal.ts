@@ -1,8 +1,8 @@
-import { lastTasks, Schedule, type TaskRecord } from "msm-wasm/testing";
+import { lastTasks, Schedule, type TaskRecord, threadsFor } from "msm-wasm/testing";
 import { msmTrial, prepared } from "../scenario/ours.ts";
 import { BLS12_377_G1, labels } from "../scenario/problems.ts";
 import { race, timed, withCleanUp } from "../scenario/race.ts";
-import { figure, median, numberIn } from "../scenario/results.ts";
+import { figure, median } from "../scenario/results.ts";
 import { atUsualSize, type Suite } from "../scenario/suite.ts";
 
 const SPEEDS = [1, 1, 0.4, 0.4, 0.4, 0.4, 0.4, 0.4];
@@ -42,17 +42,28 @@ function stagesOf(log: TaskRecord[]): TaskRecord[][] {
   return batches.map((batch) => log.filter((task) => task.batch === batch).sort((a, b) => b.cost - a.cost));
 }
 
-function simulateMsm(logs: TaskRecord[][], overheads: Overheads): number {
+/** Tasks of equal cost do equal work, so each is given the least time of any such task in any run. */
+function quietTimes(logs: TaskRecord[][]): { preparing: number; opening: Timed; windows: Timed[] } {
   const runs = logs.map(stagesOf);
-  const least = (ms: (stages: TaskRecord[][]) => number): number => Math.min(...runs.map(ms));
-  const preparing = least(([tasks]) => tasks.reduce((sum, { ms }) => sum + ms, 0));
-  const [, [opening], windows] = runs[0];
-  const tasks = [
-    ...SPEEDS.map((_, shard) => ({ ...opening, shards: [shard], ms: least(([, [task]]) => task.ms) })),
-    ...windows.map(({ cost }, i) => ({ cost, ms: least(([, , tasks]) => tasks[i].ms) })),
-  ];
-  const { messageMs, copyMs } = overheads;
-  return 2 * copyMs + 2 * messageMs + preparing / TOTAL_SPEED + simulate(tasks, overheads);
+  const least = (stage: number, { cost }: Timed): Timed => {
+    const alike = runs.flatMap((stages) => stages[stage].filter((task) => task.cost === cost));
+    return { cost, ms: Math.min(...alike.map(({ ms }) => ms)) };
+  };
+  return {
+    preparing: Math.min(...runs.map(([tasks]) => totalMs(tasks))),
+    opening: least(1, runs[0][1][0]),
+    windows: runs[0][2].map((task) => least(2, task)),
+  };
+}
+
+const totalMs = (tasks: Timed[]): number => tasks.reduce((sum, { ms }) => sum + ms, 0);
+
+function simulateMsm(
+  { preparing, opening, windows }: ReturnType<typeof quietTimes>,
+  overheads: Overheads,
+): number {
+  const tasks = [...SPEEDS.map((_, shard) => ({ ...opening, shards: [shard] })), ...windows];
+  return 2 * (overheads.copyMs + overheads.messageMs) + preparing / TOTAL_SPEED + simulate(tasks, overheads);
 }
 
 export const unequal: Suite = {
@@ -62,29 +73,26 @@ export const unequal: Suite = {
     const problem = { ...BLS12_377_G1, size: bench.settings.smoke ? 12 : bench.sizes()[0] };
     await bench.measure("Two fast cores and six at 40%, simulated", labels(problem), () =>
       withCleanUp(async (defer) => {
-        const one = await prepared(problem, defer, { mode: "sharded", threads: 1 });
         const { engine, bases, instance } = await prepared(problem, defer, { mode: "sharded", threads: 2 });
-        // The tasks that the engine makes where it has measured those speeds.
-        const dealt = msmTrial(bases, instance, { threads: Math.round(TOTAL_SPEED / Math.min(...SPEEDS)) });
-        const logs: TaskRecord[][] = [];
-        const logged = (): Promise<number> => dealt().finally(() => logs.push(lastTasks(engine)));
-        const times = await race(
-          { one: () => msmTrial(one.bases, instance), dealt: () => logged },
-          bench.rounds(15),
-        );
+        const logs: Record<string, TaskRecord[][]> = { one: [], eight: [] };
+        const planned = (name: string, threads: number) => () => () =>
+          msmTrial(bases, instance, { threads })().finally(() => logs[name].push(lastTasks(engine)));
+        await race({ one: planned("one", 1), eight: planned("eight", threadsFor(SPEEDS)) }, bench.rounds(15));
+        const [one, eight] = [quietTimes(logs.one), quietTimes(logs.eight)];
 
         const typical = async (work: () => unknown): Promise<number> => {
           const samples: number[] = [];
           while (samples.length < 31) samples.push(await timed(work, () => undefined));
           return median(samples);
         };
-        const messageMs = await typical(() => one.engine.memoryUsed());
+        const messageMs = await typical(() => engine.memoryUsed());
         const copyMs = await typical(() => instance.scalars.slice());
-        const ms = simulateMsm(logs, { messageMs, copyMs });
-        const reached = (100 * numberIn(times.one)) / TOTAL_SPEED / ms;
+        const ms = simulateMsm(eight, { messageMs, copyMs });
+        const alone = one.preparing + totalMs(one.windows);
+        const reached = (100 * alone) / TOTAL_SPEED / ms;
         return {
-          "One fast core": times.one,
-          Tasks: String(stagesOf(logs[0])[2].length),
+          "One fast core": figure(alone, "ms"),
+          Tasks: String(eight.windows.length),
           "All eight": figure(ms, "ms"),
           "Of their summed speed": figure(reached, "%", atUsualSize(problem.size, { atLeast: 85 })),
         };

@@ -27,6 +27,11 @@ export interface Sample {
   ms: number;
 }
 
+/** How many equal threads to cut work for. Tasks must suit the slowest shard, so that is the unit. */
+export function threadsFor(speeds: readonly number[]): number {
+  return Math.round(speeds.reduce((sum, speed) => sum + speed) / Math.min(...speeds));
+}
+
 export class Schedule<T extends Placeable> {
   /** As parts of the fastest shard's. */
   readonly speeds: number[];

@@ -1,6 +1,7 @@
 /** One MSM cut by its windows, into tasks that any shard can take because each has a copy of the bases. */
 import { SCALAR_BYTES } from "../input/scalars.ts";
 import type { Job, Task } from "../jobs/job.ts";
+import { threadsFor } from "../jobs/schedule.ts";
 import { sum, viewOf } from "../util/bytes.ts";
 import type { Report } from "../util/progress.ts";
 import { isRefusal } from "../wasm/surface.ts";
@@ -24,9 +25,7 @@ export async function runDealt(
   try {
     const census = await prepare(job, msm, copy, prepared, outcome);
     if (outcome.isBlamed(msm) || outcome.hasFailedBefore(msm)) return;
-    // Tasks must be small enough for the slowest shard, so it is the unit in which threads are counted.
-    const threads = Math.round(sum(queue.speeds) / Math.min(...queue.speeds));
-    const tuning = { ...msm.tuning, threads: msm.tuning?.threads ?? threads };
+    const tuning = { ...msm.tuning, threads: msm.tuning?.threads ?? threadsFor(queue.speeds) };
     const opening = job.submit(
       pool.shards.map(
         (_, index): Task<Float64Array> => ({
