@@ -78,7 +78,10 @@ async function compile(build, env) {
       ...["wasm-pack", "build", "crates/msm-wasm", "--release", "--target", "web", "--mode", "no-install"],
       // wasm-opt reorders the field kernels, which makes them much slower.
       ...["--no-opt", "--no-pack", "--out-dir", staging, "--"],
-      ...["wasm", ...(shared ? ["shared"] : [])].flatMap((name) => ["--config", join(root, ".cargo", `${name}.toml`)]),
+      ...["wasm", ...(shared ? ["shared"] : [])].flatMap((name) => [
+        "--config",
+        join(root, ".cargo", `${name}.toml`),
+      ]),
       ...["--no-default-features", "--features", features.join(",")],
     ],
     // Stable Cargo rebuilds the standard library only with this switch.

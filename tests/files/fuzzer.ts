@@ -11,7 +11,7 @@ import { readPtau } from "../../js/files/ptau.ts";
 import { decodeText } from "../../js/files/text.ts";
 import { readWtns } from "../../js/files/wtns.ts";
 import { readZkey } from "../../js/files/zkey.ts";
-import { readKeyLayout } from "../../js/groth16/key-layout.ts";
+import { readKeyIndex } from "../../js/groth16/key-index.ts";
 import { hex } from "../msm/oracle/encode.ts";
 import {
   container,
@@ -60,7 +60,7 @@ const TARGETS = {
   key: {
     samples: [noiseKey("bn254", 4).bytes, noiseKey("bls12-381", 2).bytes],
     async read(bytes) {
-      const { nVars, nPublic, domainSize, sections } = await readKeyLayout(bytes);
+      const { nVars, nPublic, domainSize, sections } = await readKeyIndex(bytes);
       const { ic, a, b1, b2, c, h } = sections;
       const counts = [ic.count + c.count, a.count, b1.count, b2.count, ic.count, h.count];
       assert.deepEqual(counts, [nVars, nVars, nVars, nVars, nPublic + 1, domainSize]);

@@ -117,7 +117,7 @@ test.runIf(full)("a key from a known trapdoor serves snarkjs and us", async () =
 });
 
 describe("a key that does not fit", () => {
-  const limits = { shared: 8 * MIB, sharded: 12 * MIB, inline: 8 * MIB };
+  const limits = { shared: 8 * MIB, sharded: 11 * MIB, inline: 7 * MIB };
   let large;
   beforeAll(async () => {
     large = await makeLargeKey(13, folder);

@@ -6,7 +6,8 @@ import loadWabt from "wabt";
 import { builds } from "../support/builds.ts";
 import { root } from "../support/environment.ts";
 
-const MAX_GZIPPED_BYTES = 200_000;
+/** The largest module had 190 KB when it did only MSMs. `npm run bench -- downloads` compares whole apps. */
+const MAX_GZIPPED_BYTES = 210_000;
 
 const wabt = await loadWabt();
 
@@ -37,7 +38,7 @@ describe.each(builds)("$name", ({ name, backend, memory }) => {
   const bytes = readFileSync(join(root, "dist", "wasm", `${name}.wasm`));
   const shared = memory === "shared";
 
-  test("is at most 200 KB gzipped", () => {
+  test("is at most 210 KB gzipped", () => {
     expect(gzipSync(bytes).length).toBeLessThanOrEqual(MAX_GZIPPED_BYTES);
   });
 

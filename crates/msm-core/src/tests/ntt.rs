@@ -55,7 +55,7 @@ fn every_length_matches_plain_evaluation() {
 #[test]
 fn the_manifest_has_the_generators_of_arkworks_roots() {
     fn check<A: PrimeField>(generator: u32) {
-        assert_eq!(A::from(generator).pow(A::TRACE), A::get_root_of_unity(1 << A::TWO_ADICITY).unwrap());
+        assert_eq!(A::from(generator).pow(A::TRACE), A::TWO_ADIC_ROOT_OF_UNITY);
     }
     check::<ark_bn254::Fr>(bn254::SCALAR_GENERATOR);
     check::<ark_bls12_377::Fr>(bls12_377::SCALAR_GENERATOR);
