@@ -31,6 +31,7 @@ mod msm;
 mod ntt;
 mod pairing;
 mod planner;
+mod proof;
 mod recoding;
 mod tiny_curve;
 mod validation;
