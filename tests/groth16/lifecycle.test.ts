@@ -1,7 +1,10 @@
 import { execFile } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { promisify } from "node:util";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { internalsOf } from "../../js/api/internals.ts";
+import { rootOfUnity, scalarBytes } from "../../js/fr/modular.ts";
+import { GROUP_ORDERS } from "../../js/manifest.ts";
 import { circuit } from "../circuits/index.ts";
 import {
   expectRefusal,
@@ -77,6 +80,42 @@ test.each(["succeeds", "fails", "is aborted"])("the witness is wiped when a proo
   expect(outcome instanceof Error).toBe(how !== "succeeds");
   await prover.memoryUsed();
   expect(held()).toBe(0);
+});
+
+/** Runs `action`, and gives what is left in the small arrays that this thread made meanwhile. */
+async function bytesLeftBy(action) {
+  const buffers = new Set();
+  const note = (bytes) => buffers.add(bytes.buffer) && bytes;
+  const { prototype } = Uint8Array;
+  const { slice } = prototype;
+  prototype.slice = function (...range) {
+    return note(slice.apply(this, range));
+  };
+  const construct = (Class, args) => note(new Class(...args));
+  vi.stubGlobal("Uint8Array", new Proxy(Uint8Array, { construct }));
+  await action().finally(() => {
+    vi.unstubAllGlobals();
+    delete prototype.slice;
+  });
+  expect(buffers.size).toBeGreaterThan(10);
+  const small = [...buffers].filter(({ byteLength }) => byteLength >= 32 && byteLength < 2 ** 16);
+  return small.map((buffer) => Buffer.from(buffer)).filter((bytes) => bytes.some(Boolean));
+}
+
+test.each(MODES)("an unchecked proof leaves nothing in JavaScript but what is public, %s", async (mode) => {
+  const prover = await startProver(zkey, { circuit: wasm, mode, check: false });
+  const [file, r] = [readFileSync(wtns), GROUP_ORDERS.bn254];
+  const domainShift = Buffer.from(scalarBytes(rootOfUnity(5n, 2 * prover.info.domainSize, r)));
+  const fileHeader = (bytes) => file.subarray(0, -32 * witness.length).includes(bytes);
+  const proofs = [() => prover.prove(witness), () => prover.prove(file), () => prover.fullProve(input)];
+  for (const prove of proofs) {
+    let a;
+    const left = await bytesLeftBy(async () => {
+      a = Buffer.from(scalarBytes(BigInt((await prove()).proof.pi_a[0])));
+    });
+    const isPublic = (bytes) => bytes.equals(domainShift) || bytes.indexOf(a) === 0 || fileHeader(bytes);
+    expect(left.filter((bytes) => bytes.buffer !== file.buffer && !isPublic(bytes))).toEqual([]);
+  }
 });
 
 test("a process that never disposes of its provers exits", async () => {

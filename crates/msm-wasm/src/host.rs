@@ -24,5 +24,7 @@ pub fn seed() -> Option<Seed> {
     let array = Uint8Array::new_with_length(seed.len() as u32);
     CRYPTO.with(|crypto| crypto.as_ref()?.get_random_values_with_js_u8_array(&array).ok())?;
     array.copy_to(&mut seed);
+    // Whoever finds a proof's seed can undo its blinding.
+    array.fill(0, 0, array.length());
     Some(seed)
 }
