@@ -1,11 +1,12 @@
 //! Transforms against plain evaluation in arkworks' fields.
 
-use ark_ff::{BigInt, FftField, PrimeField};
+use ark_ff::{BigInt, FftField, Field, PrimeField, UniformRand};
 
 use super::conversions::from_arkworks;
 use super::{random, runtime, test};
 use crate::curves::{bls12_377, bls12_381, bn254, grumpkin, pallas, vesta};
-use crate::ntt::{Coset, ScalarField, Transform, Words};
+use crate::field::{Lanes, each_lane};
+use crate::ntt::{Coset, Form, Polynomials, ScalarField, Transform, Words};
 
 pub fn words<A: PrimeField<BigInt = BigInt<4>>>(value: &A) -> Words {
     std::array::from_fn(|i| (value.into_bigint().0[i / 2] >> (32 * (i % 2))) as u32)
@@ -50,6 +51,28 @@ fn check<F: ScalarField, A: PrimeField<BigInt = BigInt<4>>>(bits: impl Iterator<
 fn every_length_matches_plain_evaluation() {
     // From 2^11 on, a level has blocks longer than a tile.
     check::<bn254::Scalar, ark_bn254::Fr>(0..=13);
+}
+
+#[test]
+fn interpolating_on_a_coset_gives_a_multiple_of_the_coefficients() {
+    use ark_bn254::Fr;
+    let (random, runtime) = (&mut random(), runtime(3));
+    for len in [4, 8, 64] {
+        let (root, shift) = (Fr::get_root_of_unity(len as u64).unwrap(), Fr::rand(random));
+        let coefficients: Vec<_> = (0..len).map(|_| Fr::rand(random)).collect();
+        let value = |index: usize| from_arkworks(&evaluate(&coefficients, shift * root.pow([index as u64])));
+        let mut polynomial = Polynomials::<bn254::Scalar>::reserve(&runtime.memory, len, 1).unwrap();
+        let fill = |index: usize, out: &mut [_]| {
+            out[0] = Lanes::from_fields(&each_lane(|lane| value(4 * index + lane)))
+        };
+        runtime.block_on(polynomial.fill(&runtime, Form::Values, &fill)).unwrap();
+        let coset = Coset { len, root: from_arkworks(&root), shift: from_arkworks(&shift) };
+        runtime.block_on(polynomial.interpolate(&runtime, &coset)).unwrap();
+        for (index, coefficient) in coefficients.iter().enumerate() {
+            let found = polynomial.vectors(Form::Coefficients, index / 4)[0].to_fields()[index % 4];
+            assert_eq!(found, from_arkworks(&(Fr::from(len as u64) * coefficient)), "{index} of {len}");
+        }
+    }
 }
 
 #[test]
