@@ -11,7 +11,7 @@ use crate::bases::Bases;
 use crate::buckets::{Buckets, Operand, Workspaces};
 use crate::codec::Format;
 use crate::curve::{Affine, Group, LanesOf, StoredOf};
-use crate::field::{Factor, Lanes, lane_groups};
+use crate::field::{Factor, LANES, Lanes, lane_groups};
 use crate::plan::{Accumulator, Capacity};
 use crate::runtime::{Buffer, Runtime, pieces, take_next};
 use crate::scalars::{DigitReader, Scalar, Scalars};
@@ -39,7 +39,7 @@ pub async fn apply<G: Group>(
     mut operation: Operation<'_, G>,
     format: &Format,
 ) -> Result<Buffer<u8>, Error> {
-    let tile = indices.len().div_ceil(runtime.threads).clamp(TILE.start, TILE.end);
+    let tile = indices.len().div_ceil(runtime.threads).clamp(TILE.start, TILE.end).next_multiple_of(LANES);
     let mut blocks: Vec<_> = points.blocks().collect();
     let mut table_len = 1;
     match &mut operation {

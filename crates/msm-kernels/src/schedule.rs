@@ -22,15 +22,13 @@ use std::ops::Range;
 use crate::program::{Opcode, Operation, Program, Value};
 
 /// How many steps the first pass looks ahead. More cost more in spills than they save in stalls.
-const STEPS_AHEAD: usize = 12;
+const STEPS_AHEAD: usize = 16;
 /// Operations that a big core starts in a cycle.
 const WIDTH: usize = 3;
 /// How many operations the second pass looks ahead. Each more helps little cores, and spills on x86.
 const OPERATIONS_AHEAD: usize = 5;
 /// A little core starts one vector operation a cycle, and has its result this many cycles later.
 const LITTLE_LATENCY: usize = 4;
-/// Steps by which a program's second vector lags its first, so that they do not both wait at once.
-const LAG: usize = 4;
 
 fn latency(opcode: Opcode) -> usize {
     match opcode {
@@ -62,7 +60,7 @@ fn unroll_vectors(program @ Program { operations, vectors, .. }: &Program) -> Ve
         Operation { step, .. } => step,
     };
     let mut copies: Vec<_> = (program.needed_operations().into_iter())
-        .flat_map(|index| (0..*vectors).map(move |vector| (step_of(index) + vector * LAG, vector, index)))
+        .flat_map(|index| (0..*vectors).map(move |vector| (step_of(index), vector, index)))
         .collect();
     copies.sort_unstable();
 

@@ -4,7 +4,7 @@ use super::operand::{Addition, Located, Points, cancel};
 use crate::Error;
 use crate::curve::weierstrass::tangent_numerator;
 use crate::curve::{Group, LanesOf};
-use crate::field::{Element, Field, LANES, Lanes, Loose, Mask, each_lane, lane_groups};
+use crate::field::{Element, Field, LANES, Lanes, Loose, Mask, each_lane};
 use crate::runtime::{Buffer, Memory};
 
 /// Vectors that go through one kernel before the next kernel starts. A core's cache of decoded
@@ -45,46 +45,49 @@ impl<L: Lanes> Scratch<L> {
     }
 }
 
+/// `batch` is not empty. An addition that is repeated within a vector counts once.
 #[inline(never)]
 pub(super) fn add_batch<G: Group>(
     points: &mut Points<G>,
-    batch: &mut [Addition],
+    batch: &mut [[Addition; LANES]],
     scratch: &mut Scratch<LanesOf<G>>,
 ) {
-    let vectors = batch.len().div_ceil(LANES);
+    let vectors = batch.len();
     if scratch.chords.len() < vectors {
         scratch.grow_to(vectors);
     }
     let chords = &mut scratch.chords[..vectors];
     let (denominators, inverses) = (&mut scratch.denominators[..vectors], &mut scratch.inverses[..vectors]);
-    let mut temporaries = (LanesOf::<G>::ZERO, Loose::ZERO);
-    let (y, run) = &mut temporaries;
+    let (y, run) = &mut (LanesOf::<G>::ZERO, Loose::ZERO);
 
-    for addition in &*batch {
-        points.touch::<2>(addition.left);
-        points.touch::<2>(addition.right);
-    }
-    for ((indices, chord), denominator) in
-        lane_groups(0..batch.len()).zip(&mut *chords).zip(&mut *denominators)
-    {
-        let left = points.locate::<2>(each_lane(|lane| batch[indices[lane]].left));
-        let right = points.locate::<2>(each_lane(|lane| batch[indices[lane]].right));
-        read(&left, &mut chord.x1, &mut chord.y1);
-        read(&right, &mut chord.x2, y);
-        chord.numerator.assign_difference(y, &chord.y1);
-        denominator.assign_difference(&chord.x2, &chord.x1);
+    let locate = |additions: &[Addition; LANES]| {
+        [
+            points.locate(each_lane(|lane| additions[lane].left)),
+            points.locate(each_lane(|lane| additions[lane].right)),
+        ]
+    };
+    let mut sides = [[points.locate([batch[0][0].left; LANES]); 2]; VECTORS_PER_KERNEL];
+    let pieces = chords.chunks_mut(VECTORS_PER_KERNEL).zip(denominators.chunks_mut(VECTORS_PER_KERNEL));
+    for (vectors, (chords, denominators)) in batch.chunks(VECTORS_PER_KERNEL).zip(pieces) {
+        let sides = &mut sides[..vectors.len()];
+        sides.iter_mut().zip(vectors).for_each(|(sides, additions)| *sides = locate(additions));
+        sides.as_flattened().iter().for_each(Located::touch);
+        for (([left, right], chord), denominator) in sides.iter().zip(chords).zip(denominators) {
+            read(left, &mut chord.x1, &mut chord.y1);
+            read(right, &mut chord.x2, y);
+            chord.numerator.assign_difference(y, &chord.y1);
+            denominator.assign_difference(&chord.x2, &chord.x1);
+        }
     }
     // Looking for equal x would cost every addition a reduction, and most batches have none.
     if !Lanes::invert_all(denominators, inverses) {
-        for ((indices, chord), denominator) in
-            lane_groups(0..batch.len()).zip(&mut *chords).zip(&mut *denominators)
-        {
-            cancel(batch, indices, use_tangents(chord, denominator));
+        for ((additions, chord), denominator) in batch.iter_mut().zip(&mut *chords).zip(&mut *denominators) {
+            cancel(additions, [0, 1, 2, 3], use_tangents(chord, denominator));
         }
         assert!(Lanes::invert_all(denominators, inverses), "no denominator is zero any more");
     }
 
-    let (slopes, mut groups) = (&mut [LanesOf::<G>::ZERO; VECTORS_PER_KERNEL], lane_groups(0..batch.len()));
+    let (slopes, mut batch) = (&mut [LanesOf::<G>::ZERO; VECTORS_PER_KERNEL], batch.iter());
     for (chords, xs) in chords.chunks(VECTORS_PER_KERNEL).zip(inverses.chunks_mut(VECTORS_PER_KERNEL)) {
         // slope = (y2 - y1) / (x2 - x1)
         for ((chord, slope), inverse) in chords.iter().zip(&mut *slopes).zip(&*xs) {
@@ -95,16 +98,16 @@ pub(super) fn add_batch<G: Group>(
             x3.assign_square_minus(slope, &chord.x1, &chord.x2);
         }
         // y3 = slope (x1 - x3) - y1
-        for (((chord, slope), x3), indices) in chords.iter().zip(&*slopes).zip(&*xs).zip(&mut groups) {
+        for (((chord, slope), x3), additions) in chords.iter().zip(&*slopes).zip(&*xs).zip(&mut batch) {
             run.assign_difference(&chord.x1, x3);
             y.assign_product_minus(slope, run, &chord.y1);
-            points.write(each_lane(|lane| batch[indices[lane]].sum), [x3, y]);
+            points.write(each_lane(|lane| additions[lane].sum), [x3, y]);
         }
     }
 }
 
 #[inline(always)]
-fn read<G: Group>(points: &Located<G, 2>, x: &mut LanesOf<G>, y: &mut LanesOf<G>) {
+fn read<L: Lanes>(points: &Located<L, 2>, x: &mut L, y: &mut L) {
     x.assign_gathered(points.coordinate(0), 0);
     y.assign_gathered(points.coordinate(1), points.negated);
 }

@@ -86,16 +86,21 @@ impl<G: Group> Buckets<'_, G> {
     /// takes the place of one already handled.
     #[inline(never)]
     fn add_batch(&mut self) {
-        let batch = &mut self.batch[..std::mem::take(&mut self.batch_len)];
+        let len = std::mem::take(&mut self.batch_len);
+        let Some(&last) = self.batch[..len].last() else { return };
         match &*self.adder {
-            Adder::Affine => affine::add_batch(&mut self.points, batch, self.scratch),
-            Adder::Xyzz(system) => projective::add_batch(system, &mut self.points, batch),
+            Adder::Affine => {
+                let whole_vectors = &mut self.batch[..len.next_multiple_of(LANES)];
+                whole_vectors[len..].fill(last);
+                affine::add_batch(&mut self.points, whole_vectors.as_chunks_mut().0, self.scratch)
+            }
+            Adder::Xyzz(system) => projective::add_batch(system, &mut self.points, &mut self.batch[..len]),
             Adder::Edwards(model) if const { G::EDWARDS.is_some() } => {
-                projective::add_batch(model, &mut self.points, batch)
+                projective::add_batch(model, &mut self.points, &mut self.batch[..len])
             }
             Adder::Edwards(_) => unreachable!(),
         }
-        for index in 0..batch.len() {
+        for index in 0..len {
             let Addition { right, sum, bucket, .. } = self.batch[index];
             self.release(right);
             if bucket == CANCELLED {

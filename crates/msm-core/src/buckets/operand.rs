@@ -62,6 +62,17 @@ pub(super) fn cancel(batch: &mut [Addition], indices: [usize; LANES], lanes: Mas
     (0..LANES).filter(|lane| lanes >> lane & 1 != 0).for_each(|lane| batch[indices[lane]].bucket = CANCELLED);
 }
 
+/// Brings a point into the cache. Wasm has no prefetch, but in a loop that does nothing else, many such reads
+/// wait for memory at once.
+#[inline(always)]
+pub(super) fn touch<T>(point: &T) {
+    let (start, size) = (std::ptr::from_ref(point).cast::<u8>(), size_of::<T>());
+    for line in 0..size.div_ceil(CACHE_LINE) + usize::from(!size.is_multiple_of(CACHE_LINE)) {
+        // SAFETY: the offset is within the point.
+        unsafe { start.add((line * CACHE_LINE).min(size - 1)).read_volatile() };
+    }
+}
+
 /// The points that operands name.
 pub(super) struct Points<'a, G: Group> {
     /// The coordinates of up to `SEGMENT_POINTS` bases or images each.
@@ -70,35 +81,38 @@ pub(super) struct Points<'a, G: Group> {
 }
 
 /// Four points, found but not yet read.
-pub(super) struct Located<'a, G: Group, const N: usize> {
-    points: [&'a [StoredOf<G>; N]; LANES],
+#[derive(Clone, Copy)]
+pub(super) struct Located<'a, L: Lanes, const N: usize> {
+    points: [&'a [L::Stored; N]; LANES],
     pub negated: Mask,
 }
 
-impl<G: Group, const N: usize> Located<'_, G, N> {
+impl<L: Lanes, const N: usize> Located<'_, L, N> {
     #[inline(always)]
-    pub fn coordinate(&self, coordinate: usize) -> [&StoredOf<G>; LANES] {
+    pub fn touch(&self) {
+        each_lane(|lane| touch(self.points[lane]));
+    }
+
+    #[inline(always)]
+    pub fn coordinate(&self, coordinate: usize) -> [&L::Stored; LANES] {
         each_lane(|lane| &self.points[lane][coordinate])
     }
 
     #[inline(always)]
-    pub fn gather(&self, coordinate: usize) -> LanesOf<G> {
-        Lanes::gather(self.coordinate(coordinate), 0)
+    pub fn gather(&self, coordinate: usize) -> L {
+        L::gather(self.coordinate(coordinate), 0)
     }
 
     /// A coordinate that changes sign with the point.
     #[inline(always)]
-    pub fn gather_signed(&self, coordinate: usize) -> LanesOf<G> {
-        Lanes::gather(self.coordinate(coordinate), self.negated)
+    pub fn gather_signed(&self, coordinate: usize) -> L {
+        L::gather(self.coordinate(coordinate), self.negated)
     }
 
     /// Coordinate 0 or 1, where those two swap when the point is negated.
     #[inline(always)]
-    pub fn gather_swapped(&self, coordinate: usize) -> LanesOf<G> {
-        Lanes::gather(
-            each_lane(|lane| &self.points[lane][coordinate ^ usize::from(self.negated >> lane & 1)]),
-            0,
-        )
+    pub fn gather_swapped(&self, coordinate: usize) -> L {
+        L::gather(each_lane(|lane| &self.points[lane][coordinate ^ usize::from(self.negated >> lane & 1)]), 0)
     }
 }
 
@@ -114,7 +128,7 @@ impl<G: Group> Points<'_, G> {
     }
 
     #[inline(always)]
-    pub fn locate<const N: usize>(&self, operands: [Operand; LANES]) -> Located<'_, G, N> {
+    pub fn locate<const N: usize>(&self, operands: [Operand; LANES]) -> Located<'_, LanesOf<G>, N> {
         let negated = mask_of(|lane| operands[lane].0 & Operand::NEGATED != 0);
         Located {
             points: [
@@ -124,18 +138,6 @@ impl<G: Group> Points<'_, G> {
                 self.get(operands[3]),
             ],
             negated,
-        }
-    }
-
-    /// Brings a point into the cache. Wasm has no prefetch, but in a loop that does nothing else, many
-    /// such reads wait for memory at once.
-    #[inline(always)]
-    pub fn touch<const N: usize>(&self, operand: Operand) {
-        let (point, size) =
-            (std::ptr::from_ref(self.get::<N>(operand)).cast::<u8>(), size_of::<[StoredOf<G>; N]>());
-        for line in 0..size.div_ceil(CACHE_LINE) + usize::from(!size.is_multiple_of(CACHE_LINE)) {
-            // SAFETY: the offset is within the point.
-            unsafe { point.add((line * CACHE_LINE).min(size - 1)).read_volatile() };
         }
     }
 

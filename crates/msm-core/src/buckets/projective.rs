@@ -1,6 +1,6 @@
 //! Addition without inversions, in XYZZ or extended Edwards coordinates.
 
-use super::operand::{Addition, Operand, Points, cancel};
+use super::operand::{Addition, Operand, Points, cancel, touch};
 use crate::curve::edwards::{Extended, Niels};
 use crate::curve::{Affine, EdwardsModel, Group, LanesOf, Projective, Xyzz};
 use crate::field::{Element, LANES, Mask, each_lane, lane_groups};
@@ -20,7 +20,7 @@ pub(super) fn add_batch<G: Group>(
     points: &mut Points<G>,
     batch: &mut [Addition],
 ) {
-    batch.iter().for_each(|addition| points.touch::<4>(Operand::slot(addition.sum)));
+    batch.iter().for_each(|addition| touch(points.get::<4>(Operand::slot(addition.sum))));
     let mixed = partition(batch, |addition| !addition.right.is_slot());
     let (mixed, full) = batch.split_at_mut(mixed);
     let fresh = partition(mixed, |addition| !addition.left.is_slot());

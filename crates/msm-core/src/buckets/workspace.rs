@@ -4,6 +4,7 @@ use super::operand::{Addition, Operand, Points};
 use super::{Adder, Buckets, affine};
 use crate::Error;
 use crate::curve::{Group, LanesOf, StoredOf};
+use crate::field::LANES;
 use crate::plan::{Accumulator, Capacity};
 use crate::runtime::{Buffer, Memory, Runtime, Worker};
 
@@ -55,6 +56,7 @@ pub struct Workspace<G: Group> {
 
 impl<G: Group> Workspace<G> {
     fn reserve(memory: &Memory, accumulator: Accumulator, capacity: Capacity) -> Result<Self, Error> {
+        assert!(capacity.batch.is_multiple_of(LANES));
         let affine_batch = if accumulator == Accumulator::Affine { capacity.batch } else { 0 };
         Ok(Self {
             accumulator,

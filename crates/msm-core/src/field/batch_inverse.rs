@@ -15,26 +15,43 @@ pub fn inverses<L: Lanes>(values: impl Iterator<Item = L>) -> Vec<L> {
 }
 
 /// See [`Lanes::invert_all`].
+///
+/// The even and the odd entries each form a chain of products. A multiplication that needs the one just
+/// before it is slower than one that can start while that ends.
 pub fn invert_all<L: Lanes>(values: &[impl Factor<Of = L>], inverses: &mut [L]) -> bool {
-    let Some(last) = values.len().checked_sub(1) else { return true };
-    // Going up, entry i becomes the product of values 0 to i.
-    assign!(&mut inverses[0], L::reduce, values[0].raw());
-    for i in 1..=last {
+    // Going up, entry i becomes the product of the values i, i - 2 and so on.
+    for (i, value) in values.iter().enumerate() {
         let (before, after) = inverses.split_at_mut(i);
-        after[0].assign_product(&before[i - 1], &values[i]);
+        match i.checked_sub(2) {
+            Some(previous) => after[0].assign_product(&before[previous], value),
+            None => assign!(&mut after[0], L::reduce, value.raw()),
+        }
     }
-    if inverses[last].zero_lanes() != 0 {
+    let product = match inverses {
+        [] => return true,
+        [only] => *only,
+        [.., a, b] => a.times(b),
+    };
+    if product.zero_lanes() != 0 {
         return false;
     }
-    // Going down, `running` is the inverse of that product. It changes places, so that nothing is copied.
-    let (mut running, mut spare) = (&mut invert_each_lane(&inverses[last]), &mut { L::ZERO });
-    for i in (1..=last).rev() {
-        let (before, after) = inverses.split_at_mut(i);
-        after[0].assign_product(running, &before[i - 1]);
-        spare.assign_product(running, &values[i]);
-        (running, spare) = (spare, running);
+    let (inverse, last) = (invert_each_lane(&product), values.len() - 1);
+    if last == 0 {
+        inverses[0].assign(&inverse);
+        return true;
     }
-    inverses[0].assign(running);
+    // Going down, `running[i % 4]` is the inverse of entry i. With four places, nothing is copied.
+    let mut running = [L::ZERO; 4];
+    running[last % 4].assign_product(&inverse, &inverses[last - 1]);
+    running[(last - 1) % 4].assign_product(&inverse, &inverses[last]);
+    for i in (2..=last).rev() {
+        let [current, next] = running.get_disjoint_mut([i % 4, (i - 2) % 4]).expect("the places differ");
+        let (before, after) = inverses.split_at_mut(i);
+        next.assign_product(current, &values[i]);
+        after[0].assign_product(current, &before[i - 2]);
+    }
+    inverses[0].assign(&running[0]);
+    inverses[1].assign(&running[1]);
     true
 }
 

@@ -54,25 +54,25 @@ pub unsafe trait Unchecked: Copy + Send + Sync + 'static {
     }
 
     fn dot_of_two_products(out: Output<Self>, a: &Self, b: &Self, c: &Self, d: &Self) {
-        Self::add_reduced(out, &value!(Self::mul, a, b), &value!(Self::mul, c, d));
+        Self::add_reduced(out, temporary!(Self::mul, a, b), temporary!(Self::mul, c, d));
     }
 
     /// `a b - c`.
     #[inline(always)]
     fn mul_sub(out: Output<Self>, a: &Self, b: &Self, c: &Self) {
-        Self::sub_reduced(out, &value!(Self::mul, a, b), c);
+        Self::sub_reduced(out, temporary!(Self::mul, a, b), c);
     }
 
     /// `a^2 - b - c`, of tight operands.
     #[inline(always)]
     fn square_sub(out: Output<Self>, a: &Self, b: &Self, c: &Self) {
-        Self::sub_reduced(out, &value!(Self::square, a), &value!(Self::add, b, c));
+        Self::sub_reduced(out, temporary!(Self::square, a), temporary!(Self::add, b, c));
     }
 
     /// `a b + c d - e`.
     #[inline(always)]
     fn dot_sub(out: Output<Self>, a: &Self, b: &Self, c: &Self, d: &Self, e: &Self) {
-        Self::sub_reduced(out, &value!(Self::dot, a, b, c, d), e);
+        Self::sub_reduced(out, temporary!(Self::dot, a, b, c, d), e);
     }
 }
 

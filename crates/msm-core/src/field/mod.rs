@@ -11,6 +11,13 @@ macro_rules! value {
     }};
 }
 
+/// Like `&value!(..)`, but the result is never moved, and lasts only to the end of the statement.
+macro_rules! temporary {
+    ($operation:path, $($operand:expr),*) => {
+        $crate::field::written(&mut std::mem::MaybeUninit::uninit(), |out| $operation(out, $($operand),*))
+    };
+}
+
 /// Runs a backend's operation with an existing value as its output.
 macro_rules! assign {
     ($target:expr, $operation:path, $($operand:expr),*) => {{
@@ -78,6 +85,14 @@ pub fn mask_of(holds: impl Fn(usize) -> bool) -> Mask {
 unsafe fn as_output<E>(value: &mut E) -> Output<'_, E> {
     // SAFETY: `MaybeUninit` has the layout of its content.
     unsafe { &mut *(&raw mut *value).cast() }
+}
+
+/// For `temporary!` alone.
+#[inline(always)]
+fn written<E>(out: Output<'_, E>, operation: impl FnOnce(Output<E>)) -> &E {
+    operation(out);
+    // SAFETY: a backend's operations initialise their output.
+    unsafe { out.assume_init_ref() }
 }
 
 /// A single element in canonical form: the one-lane case, used for input, output and constants.

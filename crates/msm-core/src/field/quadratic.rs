@@ -31,7 +31,7 @@ impl<E: Element, const K: u8> Fp2<E, K> {
         }
         let negated = value!(E::sub_reduced, &E::ZERO, value);
         let minus_two = value!(E::sub_reduced, &negated, value);
-        E::sub_reduced(out, &value!(E::add, &minus_two, &minus_two), value);
+        E::sub_reduced(out, temporary!(E::add, &minus_two, &minus_two), value);
     }
 
     /// `c0^2 + K c1^2`.
@@ -40,22 +40,22 @@ impl<E: Element, const K: u8> Fp2<E, K> {
         if K == 1 {
             return E::dot(out, c0, c0, c1, c1);
         }
-        E::dot(out, c0, c0, &value!(E::neg, c1), &value!(Self::times_non_residue, c1));
+        E::dot(out, c0, c0, temporary!(E::neg, c1), temporary!(Self::times_non_residue, c1));
     }
 
     /// Where u^2 = -1, each half of a tight value's square is one product. Calls `write` for each.
     #[inline(always)]
     fn with_square_factors(&self, out: Output<Self>, write: impl Fn(Output<E>, usize, &E, &E)) {
         let ([c0, c1], Self { c0: a0, c1: a1 }) = (Self::halves(out), self);
-        write(c0, 0, &value!(E::add, a0, a1), &value!(E::sub, a0, a1));
-        write(c1, 1, &value!(E::add, a0, a0), a1);
+        write(c0, 0, temporary!(E::add, a0, a1), temporary!(E::sub, a0, a1));
+        write(c1, 1, temporary!(E::add, a0, a0), a1);
     }
 
     /// The inverse, given that of the norm.
     #[inline(always)]
     fn write_inverse(&self, [c0, c1]: &mut [E; 2], norm_inverse: &E) {
         c0.assign_product(&self.c0, norm_inverse);
-        c1.assign_product(&value!(E::neg, &self.c1), norm_inverse);
+        c1.assign_product(temporary!(E::neg, &self.c1), norm_inverse);
     }
 }
 
@@ -89,14 +89,14 @@ unsafe impl<E: Element, const K: u8> Unchecked for Fp2<E, K> {
     #[inline(never)]
     fn mul(out: Output<Self>, a: &Self, b: &Self) {
         let [c0, c1] = Self::halves(out);
-        E::dot(c0, &a.c0, &b.c0, &a.c1, &value!(Self::times_non_residue, &b.c1));
+        E::dot(c0, &a.c0, &b.c0, &a.c1, temporary!(Self::times_non_residue, &b.c1));
         E::dot(c1, &a.c0, &b.c1, &a.c1, &b.c0);
     }
 
     #[inline(never)]
     fn mul_sub(out: Output<Self>, a: &Self, b: &Self, c: &Self) {
         let [c0, c1] = Self::halves(out);
-        E::dot_sub(c0, &a.c0, &b.c0, &a.c1, &value!(Self::times_non_residue, &b.c1), &c.c0);
+        E::dot_sub(c0, &a.c0, &b.c0, &a.c1, temporary!(Self::times_non_residue, &b.c1), &c.c0);
         E::dot_sub(c1, &a.c0, &b.c1, &a.c1, &b.c0, &c.c1);
     }
 
@@ -106,7 +106,7 @@ unsafe impl<E: Element, const K: u8> Unchecked for Fp2<E, K> {
         if K != 1 {
             return Self::mul(out, a, a);
         }
-        Self::with_square_factors(&value!(Self::reduce, a), out, |out, _, x, y| E::mul(out, x, y));
+        Self::with_square_factors(temporary!(Self::reduce, a), out, |out, _, x, y| E::mul(out, x, y));
     }
 
     #[inline(never)]

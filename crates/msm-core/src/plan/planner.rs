@@ -34,7 +34,7 @@ pub struct Capacity {
     pub buckets: usize,
     /// The most buckets that hold a point at once.
     pub occupied: usize,
-    /// Additions in a batch.
+    /// Additions in a batch: a multiple of the lanes.
     pub batch: usize,
 }
 

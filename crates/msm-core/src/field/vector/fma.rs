@@ -2,7 +2,7 @@
 
 use std::arch::wasm32::*;
 
-use super::{Layout, expand, square_starts};
+use super::{Layout, expand, square_starts, vectors_of};
 use crate::field::{LANES, Mask, Output};
 
 #[derive(Clone, Copy)]
@@ -31,6 +31,9 @@ fn transpose(a: v128, b: v128) -> [v128; 2] {
 fn expand_wide(lanes: Mask) -> [v128; 2] {
     [i64x2_extend_low_i32x4(expand(lanes)), i64x2_extend_high_i32x4(expand(lanes))]
 }
+
+/// The sign bits of each set of two lanes.
+static SIGNS: [v128; 4] = [f64x2(0.0, 0.0), f64x2(-0.0, 0.0), f64x2(0.0, -0.0), f64x2(-0.0, -0.0)];
 
 // SAFETY: it is a transparent array of `v128` in the generator's order. The functions only move and negate
 // limbs, and write whole values.
@@ -62,10 +65,9 @@ unsafe impl<const LIMBS: usize> Layout for Fma<LIMBS> {
         d: &Self::Stored,
         negate: Mask,
     ) {
-        let mut lanes = Self::ZERO;
-        let signs = expand_wide(negate);
+        let (limbs, _) = vectors_of(out).as_chunks_mut::<2>();
         for (half, sources) in [[a, b], [c, d]].into_iter().enumerate() {
-            let signs = i64x2_shl(signs[half], 63);
+            let signs = SIGNS[usize::from(negate >> (2 * half) & 3)];
             for i in square_starts(LIMBS, 2) {
                 // SAFETY: a square lies within the limbs, and `v128_load` needs no alignment.
                 let [low, high] = unsafe {
@@ -74,10 +76,10 @@ unsafe impl<const LIMBS: usize> Layout for Fma<LIMBS> {
                         v128_load(sources[1].as_ptr().add(i).cast()),
                     )
                 };
-                (lanes.0[i][half], lanes.0[i + 1][half]) = (v128_xor(low, signs), v128_xor(high, signs));
+                limbs[i][half].write(v128_xor(low, signs));
+                limbs[i + 1][half].write(v128_xor(high, signs));
             }
         }
-        out.write(lanes);
     }
 
     #[target_feature(enable = "simd128")]
@@ -102,11 +104,9 @@ unsafe impl<const LIMBS: usize> Layout for Fma<LIMBS> {
 
     #[target_feature(enable = "simd128")]
     fn negate(out: Output<Self>, a: &Self) {
-        let mut negated = Self::ZERO;
-        for (target, &source) in negated.0.as_flattened_mut().iter_mut().zip(a.0.as_flattened()) {
-            *target = f64x2_neg(source);
+        for (target, &source) in vectors_of(out).iter_mut().zip(a.0.as_flattened()) {
+            target.write(f64x2_neg(source));
         }
-        out.write(negated);
     }
 
     #[target_feature(enable = "simd128")]

@@ -13,6 +13,7 @@ pub(crate) use kernel_set::{by_kernel, kernel_set, products};
 pub use simd::Simd;
 
 use std::arch::wasm32::{i32x4, i32x4_eq, i32x4_splat, v128, v128_and};
+use std::mem::MaybeUninit;
 
 use super::{Element, LANES, Lanes, Mask, Output, PrimeField, Unchecked, uint};
 
@@ -178,6 +179,13 @@ where
         // SAFETY: the caller's promise is the same.
         unsafe { self.0.write_lanes(a, b, c, d) }
     }
+}
+
+/// For writing a layout in place. One that is built aside and then moved costs a `memory.copy`.
+#[inline(always)]
+fn vectors_of<L: Layout>(out: Output<'_, L>) -> &mut [MaybeUninit<v128>] {
+    // SAFETY: a layout is an array of `v128`.
+    unsafe { std::slice::from_raw_parts_mut(out.as_mut_ptr().cast(), size_of::<L>() / size_of::<v128>()) }
 }
 
 /// All ones in each 32-bit lane that is in `lanes`.

@@ -3,7 +3,7 @@
 use std::arch::wasm32::*;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::{Layout, expand, square_starts};
+use super::{Layout, expand, square_starts, vectors_of};
 use crate::field::{LANES, Mask, Output};
 
 /// See [`crate::field::multiply_by_lane`].
@@ -73,15 +73,14 @@ unsafe impl<const LIMBS: usize> Layout for Simd<LIMBS> {
         d: &Self::Stored,
         negate: Mask,
     ) {
-        let (mut lanes, signs) = (Self::ZERO, expand(negate));
+        let (limbs, signs) = (vectors_of(out), expand(negate));
         for i in square_starts(LIMBS, 4) {
             // SAFETY: a square lies within the limbs, and `v128_load` needs no alignment.
             let square = |source: &Self::Stored| unsafe { v128_load(source.as_ptr().add(i).cast()) };
             for (j, limb) in transpose([square(a), square(b), square(c), square(d)]).into_iter().enumerate() {
-                lanes.0[i + j] = i32x4_sub(v128_xor(limb, signs), signs);
+                limbs[i + j].write(i32x4_sub(v128_xor(limb, signs), signs));
             }
         }
-        out.write(lanes);
     }
 
     #[target_feature(enable = "simd128")]
@@ -103,11 +102,9 @@ unsafe impl<const LIMBS: usize> Layout for Simd<LIMBS> {
 
     #[target_feature(enable = "simd128")]
     fn negate(out: Output<Self>, a: &Self) {
-        let mut negated = Self::ZERO;
-        for (target, &source) in negated.0.iter_mut().zip(&a.0) {
-            *target = i32x4_neg(source);
+        for (target, &source) in vectors_of(out).iter_mut().zip(&a.0) {
+            target.write(i32x4_neg(source));
         }
-        out.write(negated);
     }
 
     #[target_feature(enable = "simd128")]
