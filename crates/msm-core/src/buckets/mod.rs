@@ -68,6 +68,12 @@ impl<G: Group> Buckets<'_, G> {
         }
     }
 
+    /// Pushes points to the buckets that lie their weights after `origin`.
+    #[inline(never)]
+    pub fn push_all(&mut self, origin: u32, entries: &[(u32, Operand)]) {
+        entries.iter().for_each(|&(weight, operand)| self.push(origin + weight, operand));
+    }
+
     #[inline(always)]
     fn enter(&mut self, bucket: u32, operand: Operand) {
         let waiting = &mut self.waiting[bucket as usize];

@@ -65,12 +65,11 @@ pub async fn run<G: Group>(
 
 /// Fills one set of buckets for each of the task's windows, after the `earlier` sets.
 async fn accumulate<G: Group>(
-    &Assignment { bases, terms, first_segment, recoding, task }: &Assignment<'_, G>,
+    assignment @ &Assignment { bases, terms, first_segment, recoding, task }: &Assignment<'_, G>,
     earlier: BucketSets,
     buckets: &mut Buckets<'_, G>,
     worker: &mut Worker<'_>,
 ) {
-    let is_own = |weight: u32| (weight != 0) & (weight & (task.modulus - 1) == task.residue);
     let multiples = bases.shape().method.multiples();
     let readers: Vec<_> = (0..recoding.rows)
         .flat_map(|row| task.windows.clone().map(move |window| (row, window)))
@@ -94,19 +93,7 @@ async fn accumulate<G: Group>(
                 Operand::base(first_segment + position * terms.segments_per_block + row as usize, place)
             };
             if recoding.method == Method::Lfg {
-                for (index, scalar) in scalars.iter().enumerate() {
-                    bucket_set::recode(
-                        scalar,
-                        bases.decompositions(),
-                        recoding.rows,
-                        |row, multiplier, weight| {
-                            if is_own(weight) {
-                                let multiple = stored_row(row * multiples + multiplier.unsigned_abs() - 1);
-                                buckets.push(weight, multiple.further(index, multiplier < 0));
-                            }
-                        },
-                    );
-                }
+                push_sparse_digits(assignment, scalars, stored_row, buckets);
                 worker.checkpoint().await;
             } else {
                 for &(row, origin, reader) in &readers {
@@ -114,10 +101,8 @@ async fn accumulate<G: Group>(
                         1 if recoding.glv => stored_row(terms.segments_per_block as u32 - 1),
                         _ => stored_row(row * recoding.row_step * multiples),
                     };
-                    let count = read_digits(scalars, reader, first, is_own, &mut entries);
-                    entries[..count]
-                        .iter()
-                        .for_each(|&(weight, operand)| buckets.push(origin + weight, operand));
+                    let count = read_digits(scalars, reader, first, task, &mut entries);
+                    buckets.push_all(origin, &entries[..count]);
                     digits_read += run.len();
                     if digits_read >= DIGITS_PER_CHECKPOINT {
                         digits_read = 0;
@@ -130,20 +115,46 @@ async fn accumulate<G: Group>(
     }
 }
 
-/// Lists the weight and the signed point of each digit that `is_own`, without a branch on any.
 #[inline(always)]
+fn is_own(task: &Task, weight: u32) -> bool {
+    (weight != 0) & (weight & (task.modulus - 1) == task.residue)
+}
+
+// The loops over digits are functions of their own. An engine then optimises these few instructions, and not
+// the whole task, which would take a first MSM twenty milliseconds.
+
+/// Adds the points of Luo, Fu and Gong's digits. `stored_row` names the first scalar's point in a row.
+#[inline(never)]
+fn push_sparse_digits<G: Group>(
+    &Assignment { bases, recoding, task, .. }: &Assignment<'_, G>,
+    scalars: &[Scalar],
+    stored_row: impl Fn(u32) -> Operand,
+    buckets: &mut Buckets<'_, G>,
+) {
+    for (index, scalar) in scalars.iter().enumerate() {
+        bucket_set::recode(scalar, bases.decompositions(), recoding.rows, |row, multiplier, weight| {
+            if is_own(task, weight) {
+                let multiple = stored_row(row * Method::Lfg.multiples() + multiplier.unsigned_abs() - 1);
+                buckets.push(weight, multiple.further(index, multiplier < 0));
+            }
+        });
+    }
+}
+
+/// Lists the weight and the signed point of each of the task's digits, without a branch on any.
+#[inline(never)]
 fn read_digits(
     scalars: &[Scalar],
     reader: DigitReader,
     first: Operand,
-    is_own: impl Fn(u32) -> bool,
+    task: &Task,
     entries: &mut [(u32, Operand); RUN],
 ) -> usize {
     let mut count = 0;
     for (index, scalar) in scalars.iter().enumerate() {
         let digit = reader.read(scalar);
         entries[count % RUN] = (digit.unsigned_abs(), first.further(index, digit < 0));
-        count += usize::from(is_own(digit.unsigned_abs()));
+        count += usize::from(is_own(task, digit.unsigned_abs()));
     }
     count
 }
