@@ -71,7 +71,7 @@ function defineCommand(): Command {
     .option("--smoke", "tiny inputs and one round, to see that it all works")
     .option("--prepare", "only build the peers")
     .option("--saved", "show the saved results instead of measuring")
-    .addOption(new Option("--write", "put the saved results into docs/benchmarks.md").conflicts("smoke"))
+    .addOption(new Option("--write", "refresh these suites in docs/benchmarks.md").conflicts("smoke"))
     .optionsGroup("For the suites that prove:")
     .option("--zkey <file>", "a Groth16 key; default: those in $MSM_VECTORS", existingFile)
     .option("--wtns <file>", "its witness", existingFile)
@@ -99,7 +99,6 @@ export function parseOptions(): Options {
   const named = command.args.flatMap((name) => (name === "all" ? Object.keys(COMPARISONS) : [name]));
   if (command.args.includes("against") && !given.against) command.error("error: that suite needs --against");
   if (!zkey !== !wtns) command.error("error: --zkey and --wtns go together");
-  if (given.write && named.includes("ours")) command.error("error: the ours suite has no table to write");
 
   const ownCircuits = zkey && [{ name: basename(zkey), zkey, wtns }];
   const circuits: Circuit[] = ownCircuits ?? (smoke ? SMOKE_CIRCUITS : DEFAULT_CIRCUITS);

@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { root } from "../../scripts/lib/paths.mjs";
 import { ScriptError } from "../../scripts/lib/process.mjs";
+import { type Cell, figure, isFigure } from "../scenario/results.ts";
 import { headlineChart } from "./chart.ts";
 import { renderSuite } from "./markdown.ts";
 import type { Report } from "./saved.ts";
@@ -18,8 +19,21 @@ export function withSection(page: string, suite: string, content: string): strin
   return `${page.slice(0, start)}${open}\n\n${content}\n\n${page.slice(end)}`;
 }
 
+/** Targets steer our work. They tell a reader of the manual nothing. */
+function withoutTargets(report: Report): Report {
+  const plain = (cell: Cell): Cell => (isFigure(cell) ? figure(cell.value, cell.unit) : cell);
+  const rows = report.rows.map(({ table, cells }) => ({
+    table,
+    cells: Object.fromEntries(Object.entries(cells).map(([name, cell]) => [name, plain(cell)])),
+  }));
+  return { ...report, rows };
+}
+
+/** The page shows only some suites. The others are left out. */
 export function publish(suite: string, reports: Report[]): void {
-  writeFileSync(PAGE, withSection(readFileSync(PAGE, "utf8"), suite, renderSuite(reports)));
+  const page = readFileSync(PAGE, "utf8");
+  if (!page.includes(`<!-- ${suite} -->`)) return;
+  writeFileSync(PAGE, withSection(page, suite, renderSuite(reports.map(withoutTargets))));
   if (suite !== "headline") return;
   mkdirSync(dirname(CHART), { recursive: true });
   writeFileSync(CHART, headlineChart(reports.find(({ runtime }) => runtime.id === "chromium") ?? reports[0]));

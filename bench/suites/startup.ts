@@ -44,8 +44,7 @@ export const startup: Suite = {
       return medians(bench, () => inFreshRuntime<typeof firstMsm>("first-msm", argument, given));
     });
 
-    const others = bench.settings.full ? bench.settings.circuits.entries() : [];
-    for (const [id, name] of [["semaphore", "Semaphore"] as const, ...others]) {
+    for (const [id, name] of [["semaphore", "Semaphore"] as const, ...bench.settings.circuits.entries()]) {
       await bench.measure(TABLE, { Call: `Proof, ${name}` }, async () => {
         const judge = await judgeFor((await statementOf(id)).zkey);
         return medians(bench, async () => {
