@@ -1,5 +1,5 @@
 // The configurations that the shared suite runs on: every pair of settings that bear on each other,
-// among the modules that are built, or every combination under MSM_FULL.
+// among the modules that are built. Under MSM_FULL, also every combination of all but the number of threads.
 import { describe } from "vitest";
 import { BACKENDS } from "../../../js/manifest.ts";
 import { isBuilt } from "../../support/builds.ts";
@@ -28,25 +28,25 @@ function product(axes) {
 const settingsOf = (row) => Object.entries(row).map(([axis, value]) => value.name ?? `${axis}=${value}`);
 
 /** Every group occurs. Those of one degree share their formulas, and all share the code for modes and threads. */
-function pairsOf({ group, ...others }) {
+function casesOf({ group, ...others }) {
   const settings = settingsOf(others);
   const arithmetic = settings.filter((setting) => !/^(mode|threads)=/.test(setting));
   return [
-    group.name,
+    [group.name, ...(full ? settings.filter((setting) => !setting.startsWith("threads=")) : [])].join(" "),
     ...arithmetic.map((setting) => `degree=${group.degree} ${setting}`),
     ...settings.flatMap((first, i) => settings.slice(i + 1).map((second) => `${first} ${second}`)),
   ];
 }
 
-/** Greedily picks rows until every pair of settings that can occur together does. */
-function coverPairs(rows) {
-  const candidates = shuffled(rows, "matrix").map((row) => ({ row, pairs: pairsOf(row) }));
-  const missing = new Set(candidates.flatMap(({ pairs }) => pairs));
+/** Greedily picks rows until every case that can occur does. */
+function cover(rows) {
+  const candidates = shuffled(rows, "matrix").map((row) => ({ row, cases: casesOf(row) }));
+  const missing = new Set(candidates.flatMap(({ cases }) => cases));
   const chosen = new Set();
   while (missing.size > 0) {
-    const gains = candidates.map(({ pairs }) => pairs.filter((pair) => missing.has(pair)).length);
+    const gains = candidates.map(({ cases }) => cases.filter((one) => missing.has(one)).length);
     const best = candidates[gains.indexOf(Math.max(...gains))];
-    for (const pair of best.pairs) missing.delete(pair);
+    for (const one of best.cases) missing.delete(one);
     chosen.add(best.row);
   }
   return rows.filter((row) => chosen.has(row));
@@ -58,8 +58,7 @@ function coverPairs(rows) {
  * gets all of it.
  */
 export function describeMatrix(axes, suite) {
-  const all = product({ group: groups, ...axes }).filter(exists);
-  const rows = full ? all : coverPairs(all);
+  const rows = cover(product({ group: groups, ...axes }).filter(exists));
   const fixed = full ? ["group", "backend", "accumulator", "glv", "method"] : ["group"];
   for (const row of rows) {
     const peers = rows.filter((other) => fixed.every((axis) => other[axis] === row[axis]));
