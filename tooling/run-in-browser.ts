@@ -10,6 +10,8 @@ export interface BrowserRun extends ServerOptions {
   onLog?(message: unknown): void;
   /** An import map for the page. */
   imports?: Record<string, string>;
+  /** How long the page idles before it loads the module. */
+  delayMs?: number;
   timeoutMs?: number;
 }
 
@@ -18,7 +20,8 @@ type Report = { log: unknown } | { result: unknown } | { error: string };
 const PAGE_SCRIPT = `
 const report = (body) => fetch("/harness/report", { method: "POST", body: JSON.stringify(body) });
 try {
-  const { module, argument } = await (await fetch("/harness/job.json")).json();
+  const { module, argument, delayMs } = await (await fetch("/harness/job.json")).json();
+  await new Promise((resolve) => setTimeout(resolve, delayMs));
   const { default: run } = await import(module);
   await report({ result: (await run(argument, (log) => report({ log }))) ?? null });
 } catch (error) {
@@ -27,7 +30,7 @@ try {
 
 /** Runs a module in a page of a stock browser, which reports back over HTTP. */
 export async function runInBrowser<Result>(name: BrowserName, run: BrowserRun): Promise<Result> {
-  const { module, argument, onLog, imports = {}, timeoutMs = 240_000 } = run;
+  const { module, argument, onLog, imports = {}, delayMs = 0, timeoutMs = 240_000 } = run;
   const { promise: outcome, resolve, reject } = Promise.withResolvers<Result>();
   const importMap = JSON.stringify({ imports }).replaceAll("<", "\\u003c");
   const server = await serve({
@@ -37,7 +40,7 @@ export async function runInBrowser<Result>(name: BrowserName, run: BrowserRun): 
       "/harness/": `<!doctype html><script type="importmap">${importMap}</script>
         <script type="module" src="page.js"></script>`,
       "/harness/page.js": PAGE_SCRIPT,
-      "/harness/job.json": JSON.stringify({ module, argument }),
+      "/harness/job.json": JSON.stringify({ module, argument, delayMs }),
       "/harness/report": async (request, response) => {
         const report = (await json(request).catch((error) => ({ error: String(error) }))) as Report;
         response.end();

@@ -16,6 +16,8 @@ const BENCH = join(root, "bench");
 const DIST = join(root, "dist");
 const BUNDLE = join(root, "build", "bench", "scenario");
 const BROWSER_TIMEOUT_MS = 2 * 60 * 60 * 1000;
+/** With a page that does nothing, Chromium keeps two cores busy for half a second. A visitor's is already running. */
+const BROWSER_START_MS = 1000;
 
 /** The scenarios and peers, for a browser. The package itself is left out, and loaded as it ships. */
 const bundle = memoize(() =>
@@ -73,6 +75,7 @@ export async function runModule(runtime: Runtime, run: ModuleRun): Promise<unkno
     ...site,
     module,
     imports: importMap(),
+    delayMs: BROWSER_START_MS,
     timeoutMs: BROWSER_TIMEOUT_MS,
   });
 }
