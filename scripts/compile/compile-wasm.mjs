@@ -76,7 +76,7 @@ async function compile(build, env) {
   await run(
     [
       ...["wasm-pack", "build", "crates/msm-wasm", "--release", "--target", "web", "--mode", "no-install"],
-      // wasm-opt reorders the field kernels, which makes them much slower.
+      // wasm-opt would undo the order of the field kernels.
       ...["--no-opt", "--no-pack", "--out-dir", staging, "--"],
       ...["wasm", ...(shared ? ["shared"] : [])].flatMap((name) => [
         "--config",
