@@ -92,18 +92,28 @@ impl<M: Modulus<N>, const N: usize> Fp<M, N> {
     const fn multiply(&self, other: &Self) -> Self {
         let (a, b, mut t, mut i) = (&self.0, &other.0, [0; N], 0);
         while i < N {
-            let (mut product_carry, low) = mul_add(a[0], b[i], t[0], 0);
-            let m = low.wrapping_mul(Self::NEGATED_INVERSE);
-            let (mut reduction_carry, mut j) = (mul_add(m, Self::P[0], low, 0).0, 1);
+            let (mut carry, mut j) = (0, 0);
             while j < N {
-                (product_carry, t[j]) = mul_add(a[j], b[i], t[j], product_carry);
-                (reduction_carry, t[j - 1]) = mul_add(m, Self::P[j], t[j], reduction_carry);
+                (carry, t[j]) = mul_add(a[j], b[i], t[j], carry);
                 j += 1;
             }
-            t[N - 1] = reduction_carry + product_carry;
+            Self::reduce_word(&mut t, carry);
             i += 1;
         }
         Self::reduce_once(t)
+    }
+
+    /// Divides `t`, with `top` as one more word, by 2^32 modulo p. Joined with the caller's loop, this one
+    /// would be too long for LLVM to unroll at twelve words.
+    #[inline(always)]
+    const fn reduce_word(t: &mut [u32; N], top: u32) {
+        let m = t[0].wrapping_mul(Self::NEGATED_INVERSE);
+        let (mut carry, mut j) = (mul_add(m, Self::P[0], t[0], 0).0, 1);
+        while j < N {
+            (carry, t[j - 1]) = mul_add(m, Self::P[j], t[j], carry);
+            j += 1;
+        }
+        t[N - 1] = carry + top;
     }
 
     /// Algorithm 5: each cross product is computed once and doubled.
@@ -121,12 +131,7 @@ impl<M: Modulus<N>, const N: usize> Fp<M, N> {
                 t[j] = low as u32;
                 carry = 2 * (product >> 32) + (low >> 32);
             }
-            let m = t[0].wrapping_mul(Self::NEGATED_INVERSE);
-            let mut reduction_carry = mul_add(m, Self::P[0], t[0], 0).0;
-            for j in 1..N {
-                (reduction_carry, t[j - 1]) = mul_add(m, Self::P[j], t[j], reduction_carry);
-            }
-            t[N - 1] = reduction_carry + carry as u32;
+            Self::reduce_word(&mut t, carry as u32);
         }
         Self::reduce_once(t)
     }
