@@ -116,6 +116,7 @@ export class Proving {
       if (ofH) this.#drop(ofH);
       await this.#sum(parts, between(report, start, stretch.end, count));
       job.free(stretch.bases.id);
+      release(stretch.places.buffer);
       start = stretch.end;
     }
   }

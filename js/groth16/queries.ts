@@ -80,6 +80,7 @@ export async function loadStretch(
       { signal },
       (refusals) => pool.firstFault(refusals, subject),
     );
+    for (const chunk of chunks) releaseRead(section, chunk);
   } catch (error) {
     if (!(error instanceof MsmError) || error.index === undefined) throw error;
     throw new MsmError(error.code, error.message, { index: places[error.index] });
@@ -92,6 +93,7 @@ export async function countFinite({ section }: Query, step: number, signal: Abor
   for (let start = 0; start < section.count; start += step) {
     const records = await section.read(start, Math.min(step, section.count - start), signal);
     finite += finitePlaces(records, section.recordBytes).length;
+    releaseRead(section, records);
   }
   return finite;
 }
