@@ -24,3 +24,15 @@ export function scalarBytes(value: bigint): Uint8Array {
   writeInteger(viewOf(bytes), 0, SCALAR_BYTES, value);
   return bytes;
 }
+
+/** Adds `others` to `scalars` as one long number: r has a spare bit, so nothing carries from a scalar to the next. */
+export function addUnreduced(scalars: Uint8Array, others: Uint8Array): void {
+  const [sums, terms] = [scalars, others].map(
+    ({ buffer, byteOffset, length }) => new Uint32Array(buffer, byteOffset, length / 4),
+  );
+  for (let i = 0, carry = 0; i < sums.length; i++) {
+    const sum = sums[i] + terms[i] + carry;
+    sums[i] = sum;
+    carry = sum > 0xffffffff ? 1 : 0;
+  }
+}

@@ -1,5 +1,5 @@
 /** From a witness to the scalars of the key's H points. */
-import { rootOfUnity, scalarBytes } from "../fr/modular.ts";
+import { addUnreduced, rootOfUnity, scalarBytes } from "../fr/modular.ts";
 import { BUTTERFLY_COST } from "../fr/transforms.ts";
 import type { Job, Shard } from "../jobs/job.ts";
 import { faultAt } from "../pool/errors.ts";
@@ -123,19 +123,10 @@ export async function computeQuotient(
     }));
     const [scalars, others] = matrices ? results : await Promise.all(job.submit(reading));
     if (!others) return scalars;
-    add(new Uint32Array(scalars.buffer), new Uint32Array(others.buffer));
+    addUnreduced(scalars, others);
     job.discard(others);
     release(others.buffer);
     return scalars;
   };
   return { read, free: () => job.free(id) };
-}
-
-/** As one long number: r has a spare bit, so nothing carries from a scalar to the next. */
-function add(sums: Uint32Array, others: Uint32Array): void {
-  for (let i = 0, carry = 0; i < sums.length; i++) {
-    const sum = sums[i] + others[i] + carry;
-    sums[i] = sum;
-    carry = sum > 0xffffffff ? 1 : 0;
-  }
 }

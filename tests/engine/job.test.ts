@@ -100,6 +100,14 @@ test("progress counts tasks by their cost, never goes back, and is 1 only at the
   expect(fractions).toEqual([0, 0.25, 0.999, 1]);
 });
 
+test("what onProgress throws ends the job", async () => {
+  const failure = new Error("mine");
+  const onProgress = (fraction) => {
+    if (fraction === 0.5) throw failure;
+  };
+  expect(await outcomeOf(setUp().runner.run({ onProgress }, async (job) => job.report(0.5)))).toBe(failure);
+});
+
 test("the queue learns the shards' speeds from their own clocks", async () => {
   const { runner, pool } = setUp(2);
   const task = (shard, ms) => ({

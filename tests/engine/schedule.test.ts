@@ -1,7 +1,7 @@
 // Which shard takes which task, on made-up costs. No clock is read.
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { Schedule } from "../../js/jobs/schedule.ts";
+import { Schedule, threadsFor } from "../../js/jobs/schedule.ts";
 import { planLoans, timeWith } from "../../js/msm/loans.ts";
 
 /** Runs `tasks` on shards of these true speeds, and gives each one's shard and end. */
@@ -86,7 +86,12 @@ describe("the schedule", () => {
     expect(schedule.speeds.map((speed) => speed.toFixed(2))).toEqual(["1.00", "0.13", "0.50"]);
     const learnt = [...schedule.speeds];
     schedule.learn(Array(3).fill({ cost: 0, ms: 0 }));
+    schedule.learn(Array(3).fill({ cost: 0, ms: 10 }));
     expect(schedule.speeds).toEqual(learnt);
+  });
+
+  test("cuts work for as many threads as the slowest shard goes into the whole", () => {
+    expect([[1], [1, 1, 1], [1, 1, 0.4, 0.4]].map(threadsFor)).toEqual([1, 3, 7]);
   });
 });
 

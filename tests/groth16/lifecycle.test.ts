@@ -93,7 +93,10 @@ async function bytesLeftBy(action) {
   };
   const construct = (Class, args) => note(new Class(...args));
   vi.stubGlobal("Uint8Array", new Proxy(Uint8Array, { construct }));
+  // A buffer that is freed early could no longer be looked into.
+  const freeing = vi.spyOn(ArrayBuffer.prototype, "transfer").mockReturnValue();
   await action().finally(() => {
+    freeing.mockRestore();
     vi.unstubAllGlobals();
     delete prototype.slice;
   });
@@ -107,8 +110,8 @@ test.each(MODES)("an unchecked proof leaves nothing in JavaScript but what is pu
   const [file, r] = [readFileSync(wtns), GROUP_ORDERS.bn254];
   const domainShift = Buffer.from(scalarBytes(rootOfUnity(5n, 2 * prover.info.domainSize, r)));
   const fileHeader = (bytes) => file.subarray(0, -32 * witness.length).includes(bytes);
-  const proofs = [() => prover.prove(witness), () => prover.prove(file), () => prover.fullProve(input)];
-  for (const prove of proofs) {
+  const proofs = [witness, file, new Blob([file])].map((given) => () => prover.prove(given));
+  for (const prove of [...proofs, () => prover.fullProve(input)]) {
     let a;
     const left = await bytesLeftBy(async () => {
       a = Buffer.from(scalarBytes(BigInt((await prove()).proof.pi_a[0])));

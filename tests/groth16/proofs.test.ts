@@ -5,11 +5,12 @@ import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import * as snarkjs from "snarkjs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { addUnreduced, scalarBytes } from "../../js/fr/modular.ts";
 import { BACKENDS, GROUP_ORDERS, SNARKJS_CURVES } from "../../js/manifest.ts";
 import { compileCircuit } from "../../tooling/circom.ts";
 import { makeKey } from "../../tooling/keys.ts";
 import { makeLargeKey } from "../../tooling/large-key.ts";
-import { circuit } from "../circuits/index.ts";
+import { circuit, valuesOf } from "../circuits/index.ts";
 import { expectRefusal, MIB, MODES, streamOf } from "../engine/support.ts";
 import { terminateSnarkjs } from "../snarkjs/circuit.ts";
 import { isBuilt } from "../support/builds.ts";
@@ -108,6 +109,17 @@ test("takes a key that is gzipped, in chunks, or has its coefficients in another
   }
 });
 
+test("the quotient's two terms add up where a word is full, or a carry runs through", () => {
+  const r = GROUP_ORDERS["bls12-381"];
+  const terms = [
+    [2n ** 32n - 2n, 2n ** 224n - 1n, r - 1n, 0n],
+    [1n, 1n, r - 1n, 0n],
+  ];
+  const [sums, others] = terms.map((values) => new Uint8Array(Buffer.concat(values.map(scalarBytes))));
+  addUnreduced(sums, others);
+  expect(valuesOf(sums)).toEqual([2n ** 32n - 1n, 2n ** 224n, 2n * r - 2n, 0n]);
+});
+
 test.runIf(full)("a key from a known trapdoor serves snarkjs and us", async () => {
   const { r1cs } = await compileCircuit(join(root, "tests/circuits/sources/chain.circom"), folder);
   const key = await makeKey(readFileSync(r1cs));
@@ -133,6 +145,19 @@ describe("a key that does not fit", () => {
     expect(await prover.memoryUsed()).toBeLessThanOrEqual(maxMemory);
     expect(fractions).toEqual(fractions.toSorted((a, b) => a - b));
     expect(new Set(fractions).size).toBeGreaterThan(4);
+  });
+
+  test("reads a long witness to its end, and names a late coefficient by its place in the key", async () => {
+    const { zkey, wtns } = await makeLargeKey(14, folder);
+    const scalars = readFileSync(wtns).subarray(-32 * 2 ** 14);
+    for (let at = 0; at < scalars.length; at += 32) scalars.subarray(at, at + 32).reverse();
+    const { bytes, coefficients } = dissect(zkey);
+    const prover = await startProver(bytes, { maxMemory: 12 * MIB });
+    expect(prover.info.resident).toBe(false);
+    await expectVerified(prover.verificationKey, await prover.prove(scalars, { scalarFormat: "be" }));
+    coefficients.writeInt32LE(-1, coefficients.length - 44);
+    const { index } = await expectRefusal(startProver(bytes), "BAD_FILE", /matrix/);
+    expect(index).toBe(2 ** 15 - 1);
   });
 
   test("is refused once its file has changed", async () => {

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { scalarBytes } from "../../js/fr/modular.ts";
 import { GROUP_ORDERS } from "../../js/manifest.ts";
 import { circuit } from "../circuits/index.ts";
 import { expectRefusal } from "../engine/support.ts";
@@ -18,6 +19,8 @@ test("a witness that does not fit the key is refused with the cause, and the pro
   await expectRefusal(prover.prove(longer.witness), "BAD_FILE", bothLengths);
   await expectRefusal(prover.prove(circuit("chain", "bls12-381").wtns), "BAD_FILE", /BLS12-381.*BN254/);
   await expectRefusal(prover.prove(zkey), "BAD_FILE", /zkey/);
+  await expectRefusal(prover.prove(readFileSync(zkey).subarray(0, 32 * witness.length)), "BAD_FILE", /zkey/);
+  await expectRefusal(prover.prove(Buffer.from("<!doctype html>")), "BAD_FILE", /web page/);
   await expectRefusal(prover.prove(witness.with(0, 2n)), "BAD_WITNESS", /constant 1/);
   for (const index of [1, witness.length - 1]) {
     await expectRefusal(
@@ -26,8 +29,9 @@ test("a witness that does not fit the key is refused with the cause, and the pro
       /does not verify/,
     );
   }
-  const file = readFileSync(wtns).fill(0xff, readFileSync(wtns).length - 32);
-  for (const given of [file, witness.with(-1, GROUP_ORDERS.bn254)]) {
+  const r = GROUP_ORDERS.bn254;
+  const endingIn = (value) => Buffer.concat([readFileSync(wtns).subarray(0, -32), scalarBytes(value)]);
+  for (const given of [endingIn(2n ** 256n - 1n), endingIn(r), witness.with(-1, r)]) {
     expect((await expectRefusal(prover.prove(given), "SCALAR_OUT_OF_RANGE")).index).toBe(witness.length - 1);
   }
   await expectRefusal(prover.fullProve(chain.input), "BAD_OPTION", /Pass circuit/);
