@@ -93,8 +93,10 @@ async function bytesLeftBy(action) {
   };
   const construct = (Class, args) => note(new Class(...args));
   vi.stubGlobal("Uint8Array", new Proxy(Uint8Array, { construct }));
-  // A buffer that is freed early could no longer be looked into.
-  const freeing = vi.spyOn(ArrayBuffer.prototype, "transfer").mockReturnValue();
+  // What a buffer holds when it is freed is what stays in memory.
+  const freeing = vi.spyOn(ArrayBuffer.prototype, "transfer").mockImplementation(function () {
+    buffers.add(this.slice());
+  });
   await action().finally(() => {
     freeing.mockRestore();
     vi.unstubAllGlobals();

@@ -78,6 +78,8 @@ describe.each(["bn254", "bls12-381"])("a proof by snarkjs on %s", (curve) => {
 
   test.each([
     [{ IC: undefined }, /IC is missing/],
+    [{ IC: [], nPublic: undefined }, /IC is empty/],
+    ...["0 1 2", "0 2 0", "1 1 0"].map((point) => [{ IC: key.IC.with(1, point.split(" ")) }, /not affine/]),
     [{ nPublic: 5 }, /nPublic/],
     [{ curve: "pallas" }, /curve/],
     [{ protocol: "plonk" }, /protocol/],
