@@ -156,7 +156,7 @@ describe("a key that does not fit", () => {
     expect(prover.info.resident).toBe(false);
     await expectVerified(prover.verificationKey, await prover.prove(scalars, { scalarFormat: "be" }));
     coefficients.writeInt32LE(-1, coefficients.length - 44);
-    const { index } = await expectRefusal(startProver(bytes), "BAD_FILE", /matrix/);
+    const { index } = await expectRefusal(startProver(bytes), "BAD_FILE", /Coefficient 32767 .*matrix/);
     expect(index).toBe(2 ** 15 - 1);
   });
 
