@@ -42,7 +42,8 @@ describeOnBackend("KZG blob commitments", "fma", (backend) => {
       const [blob, commitment] = yaml.match(/(?<=0x)[\da-f]+/g).map(fromHex);
       expect(await bases.msm(blob), `blob ${i}`).toEqual(commitment);
       expect(await table.msm(blob, { tuning }), `blob ${i} on the table`).toEqual(commitment);
-      await subject.expectRan(tuning);
+      // Blob 0 is all zeros, which leaves sharded workers no task, and so no plan to show.
+      if (i > 0) await subject.expectRan(tuning);
     }
   });
 });
