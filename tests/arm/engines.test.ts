@@ -14,6 +14,8 @@ import { full } from "../support/environment.ts";
 
 const GUEST = join(import.meta.dirname, "guest.mjs");
 const MODES = ["shared", "sharded", "inline"];
+/** As in Safari 26.2, its threads do not see each other grow a shared memory. */
+const CANNOT_SHARE = "JavaScriptCore 2025";
 const GROUPS = { bn254: ["g1", "g2"], "bls12-377": ["g1"] };
 const hex = (bytes) => Buffer.from(bytes).toString("hex");
 
@@ -67,6 +69,8 @@ describe.runIf(full && process.platform === "linux")("ARM64 engines under qemu",
   }
 
   for (const [engine, { backends }] of Object.entries(ARM_ENGINES)) {
+    const modes = MODES.filter((mode) => mode !== "shared" || engine !== CANNOT_SHARE);
+
     test(`${engine} on the backend of "auto"`, async () => {
       const { backend, notes } = await expectRightResults(engine, { mode: "inline" });
       expect(backend).toBe(backends[0]);
@@ -76,9 +80,14 @@ describe.runIf(full && process.platform === "linux")("ARM64 engines under qemu",
     for (const backend of [...backends, "portable"]) {
       // The test above covers the first backend inline, and "portable" has no shared build.
       const skipped = { [backends[0]]: "inline", portable: "shared" }[backend];
-      test.each(MODES.filter((mode) => mode !== skipped))(`${engine} on ${backend}, %s`, async (mode) => {
+      test.each(modes.filter((mode) => mode !== skipped))(`${engine} on ${backend}, %s`, async (mode) => {
         expect(await expectRightResults(engine, { backend, mode })).toMatchObject({ backend, mode });
       });
     }
   }
+
+  test(`${CANNOT_SHARE} refuses the shared mode, and "auto" passes it over`, async () => {
+    await expect(expectRightResults(CANNOT_SHARE, { mode: "shared" })).rejects.toThrow(/UNSUPPORTED/);
+    expect(await expectRightResults(CANNOT_SHARE, {})).toMatchObject({ mode: "sharded", threads: 2 });
+  });
 });

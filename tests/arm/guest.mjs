@@ -5,6 +5,11 @@ const { options, sums, values, zkey, wtns } = JSON.parse(readFileSync(process.ar
 const bytes = (hex) => Uint8Array.from(Buffer.from(hex, "hex"));
 const result = { sums: [] };
 
+// Bun 1.1 has too little of Node's API for workers and paths, so it gets what a page has: web workers, and bytes.
+if (!process.getBuiltinModule) {
+  options.createWorker = () => new Worker(new URL("../../dist/worker.js", import.meta.url).href);
+}
+
 for (const curve of new Set(sums.map(({ curve }) => curve))) {
   const engine = await (await import(`msm-wasm/${curve}`)).createEngine(options);
   for (const { group, points, scalars } of sums.filter((sum) => sum.curve === curve)) {
@@ -19,7 +24,7 @@ for (const curve of new Set(sums.map(({ curve }) => curve))) {
   await engine.dispose();
 }
 
-const prover = await (await import("msm-wasm/groth16")).createProver(zkey, options);
-result.proof = await prover.prove(wtns, { check: false });
+const prover = await (await import("msm-wasm/groth16")).createProver(readFileSync(zkey), options);
+result.proof = await prover.prove(readFileSync(wtns), { check: false });
 await prover.dispose();
 console.log(JSON.stringify(result));
