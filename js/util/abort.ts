@@ -58,7 +58,7 @@ export function withTimeout<T>(
   work: (signal: AbortSignal) => Promise<T>,
   onTick: (milliseconds: number) => void = ignore,
 ): Promise<T> {
-  return withController([parent], (controller) => {
+  return withController([parent], async (controller) => {
     const tickMs = Math.min(Math.ceil(milliseconds / TICKS), LONGEST_TIMER_MS);
     let spent = 0;
     const tick = (): void => {
@@ -68,7 +68,11 @@ export function withTimeout<T>(
       else controller.abort(timedOut());
     };
     let timer = setTimeout(tick, tickMs);
-    return work(controller.signal).finally(() => clearTimeout(timer));
+    try {
+      return await work(controller.signal);
+    } finally {
+      clearTimeout(timer);
+    }
   });
 }
 

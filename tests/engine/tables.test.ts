@@ -187,3 +187,10 @@ inEveryMode((subject) => {
     await clearCache();
   });
 });
+
+test("a cache that is missing leaves no timer to keep the process alive", async () => {
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  onTestFinished(() => vi.useRealTimers());
+  await clearCache();
+  expect(vi.getTimerCount()).toBe(0);
+});
