@@ -17,7 +17,9 @@ const FORMAT = { name: "rustfmt", command: cargo("fmt --all --check") };
 /** Clippy links nothing, so it can do with the standard library as it comes, without atomics. */
 const LINT_THREADS = {
   name: "clippy, wasm with threads",
-  command: clippy(`--workspace ${ON_WASM} --features msm-wasm/simd,msm-wasm/fma,msm-wasm/threads`),
+  command: clippy(
+    `--workspace ${ON_WASM} --all-targets --features msm-wasm/simd,msm-wasm/fma,msm-wasm/threads,msm-core/arkworks`,
+  ),
   env: { CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS: "-Ctarget-feature=+atomics,+bulk-memory" },
 };
 
@@ -34,7 +36,7 @@ const LINT_EVERYTHING = [
 /** The comparisons with arkworks take minutes to compile, so a quick run has them only here, on the real kernels. */
 const TEST_WASM = {
   name: "cargo test, wasm",
-  command: cargo(`test -p msm-core ${ON_WASM} --features fma,arkworks`),
+  command: cargo(`test -p msm-core --lib ${ON_WASM} --features fma,arkworks`),
 };
 
 /** @param {boolean} full */
@@ -45,7 +47,7 @@ const testNative = (full) => ({
 
 /**
  * The checks of all Rust code.
- * @param {boolean} full Whether to lint the tests and the standalone crates too, whose dependencies take minutes.
+ * @param {boolean} full Whether to lint for other targets and the standalone crates too, whose dependencies take minutes.
  * @returns {Step[]}
  */
 export function rustSteps(full) {

@@ -1,5 +1,6 @@
 // The Edwards path on BLS12-377 G1, with each sweep whole on each thread count.
 import { describe, expect, test } from "vitest";
+import { full } from "../support/environment.ts";
 import { encodePoint } from "./oracle/encode.ts";
 import { groupNamed } from "./oracle/groups.ts";
 import { distinctLogs, pointsOf, refusal, useEngine } from "./support/engine.ts";
@@ -9,7 +10,7 @@ import { randomScalars, range } from "./support/random.ts";
 const group = groupNamed("bls12-377/g1");
 const edwards = { accumulator: "edwards" };
 
-describe.each([1, 2, 3, 8])("on %i threads", (threads) => {
+describe.each(full ? [1, 2, 3, 8] : [1, 3])("on %i threads", (threads) => {
   const subject = useEngine({ group, backend: "simd", mode: "shared", threads });
   const logs = distinctLogs(group, 300);
 

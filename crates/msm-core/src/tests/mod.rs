@@ -2,16 +2,17 @@
 
 /// Calls a generic function for the arkworks configuration of each group. Every group takes some twenty seconds
 /// to compile, so without `MSM_FULL` there is one of each kind: with an Edwards form, over Fp2, and with no cofactor.
+/// A test that needs just one group takes it from those three.
 macro_rules! on_every_group {
     ($check:ident) => {
         $check::<ark_bls12_377::g1::Config>();
         $check::<ark_bn254::g2::Config>();
-        $check::<ark_grumpkin::GrumpkinConfig>();
+        $check::<ark_bn254::g1::Config>();
         if const { option_env!("MSM_FULL").is_some() } {
             $check::<ark_bls12_377::g2::Config>();
             $check::<ark_bls12_381::g1::Config>();
             $check::<ark_bls12_381::g2::Config>();
-            $check::<ark_bn254::g1::Config>();
+            $check::<ark_grumpkin::GrumpkinConfig>();
             $check::<ark_pallas::PallasConfig>();
             $check::<ark_vesta::VestaConfig>();
         }

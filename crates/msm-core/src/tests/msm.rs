@@ -156,9 +156,9 @@ fn the_arkworks_api_equals_arkworks_and_refuses_unequal_counts() {
 
 #[test]
 fn generated_points_have_the_logarithms_that_the_expected_sum_uses() {
-    type P = ark_bls12_381::g1::Config;
-    type G = crate::curves::bls12_381::G1;
-    let (runtime, scalars) = (runtime(2), random_scalars::<ark_bls12_381::Fr>(700, &mut random()));
+    type P = ark_bls12_377::g1::Config;
+    type G = crate::curves::bls12_377::G1;
+    let (runtime, scalars) = (runtime(2), random_scalars::<ark_bls12_377::Fr>(700, &mut random()));
     let bases = runtime.block_on(crate::instances::points::<G>(&runtime, 5, 300..1000)).unwrap();
     let (sum, _) = msm(&runtime, &bases, &scalar_bytes(&scalars), 0, Tuning::default()).unwrap();
     let signed: Vec<_> = scalars.iter().map(super::recoding::signed).collect();

@@ -66,7 +66,7 @@ fn the_batched_check_tests_at_least_64_subsets() {
 
     let runtime = runtime(1);
     let points = runtime
-        .block_on(crate::instances::points::<crate::curves::bls12_381::G1>(&runtime, 1, 0..300))
+        .block_on(crate::instances::points::<crate::curves::bls12_377::G1>(&runtime, 1, 0..300))
         .unwrap();
     runtime.take_trace();
     runtime.block_on(crate::bases::subgroup::check(&runtime, &points, [0; 32])).unwrap();
