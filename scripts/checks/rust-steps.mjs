@@ -17,9 +17,7 @@ const FORMAT = { name: "rustfmt", command: cargo("fmt --all --check") };
 /** Clippy links nothing, so it can do with the standard library as it comes, without atomics. */
 const LINT_THREADS = {
   name: "clippy, wasm with threads",
-  command: clippy(
-    `--workspace ${ON_WASM} --all-targets --features msm-wasm/simd,msm-wasm/fma,msm-wasm/threads,msm-core/arkworks`,
-  ),
+  command: clippy(`--workspace ${ON_WASM} --features msm-wasm/simd,msm-wasm/fma,msm-wasm/threads`),
   env: { CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS: "-Ctarget-feature=+atomics,+bulk-memory" },
 };
 
@@ -33,7 +31,7 @@ const LINT_EVERYTHING = [
   },
 ];
 
-/** The comparisons with arkworks take minutes to compile, so a quick run has them only here, on the real kernels. */
+/** The comparisons with arkworks, on the real kernels. */
 const TEST_WASM = {
   name: "cargo test, wasm",
   command: cargo(`test -p msm-core --lib ${ON_WASM} --features fma,arkworks`),
@@ -47,7 +45,7 @@ const testNative = (full) => ({
 
 /**
  * The checks of all Rust code.
- * @param {boolean} full Whether to lint for other targets and the standalone crates too, whose dependencies take minutes.
+ * @param {boolean} full Whether to include what needs arkworks or a standalone crate's dependencies, which take minutes.
  * @returns {Step[]}
  */
 export function rustSteps(full) {
@@ -68,7 +66,13 @@ export function rustSteps(full) {
     };
     return full ? [format, lint] : [format];
   });
-  return [FORMAT, LINT_THREADS, ...(full ? LINT_EVERYTHING : []), testNative(full), TEST_WASM, ...standalone];
+  return [
+    FORMAT,
+    LINT_THREADS,
+    testNative(full),
+    ...(full ? [...LINT_EVERYTHING, TEST_WASM] : []),
+    ...standalone,
+  ];
 }
 
 /**

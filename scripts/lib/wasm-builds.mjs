@@ -14,10 +14,10 @@ export const WASM_BUILDS = CURVES.flatMap((curve) =>
 
 /**
  * What `npm test` builds: every module of a wide and a narrow field, both memories for the prover's other
- * curve, and for the rest the one that Node picks. The Rust tests run every field's kernels as wasm.
+ * curve, and the one that Node picks for a curve without a pairing.
  */
 export const QUICK_BUILDS = WASM_BUILDS.filter(({ name }) =>
-  /^(bls12-377|bn254|bls12-381\.fma)\.|\.fma\.shared$/.test(name),
+  /^(bls12-377|bn254|bls12-381\.fma|vesta\.fma\.shared)\b/.test(name),
 );
 
 /**

@@ -3,7 +3,7 @@ import { promisify } from "node:util";
 import { createEngine } from "msm-wasm/bls12-377";
 import { injectTrap } from "msm-wasm/testing";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { root } from "../support/environment.ts";
+import { full, root } from "../support/environment.ts";
 import {
   expectRefusal,
   expectRightSum,
@@ -59,10 +59,10 @@ test("a worker that falls silent fails the engine after a minute", async () => {
   await asking;
 });
 
-test("50 engines with differing thread counts leave no worker", async () => {
+test("engines with differing thread counts leave no worker", async () => {
   const workers = watchWorkers();
   let threadsInAll = 0;
-  for (let cycle = 0; cycle < 50; cycle++) {
+  for (let cycle = 0; cycle < (full ? 50 : 12); cycle++) {
     const threads = 1 + (cycle % 3);
     await using engine = await createEngine({ mode: MODES[cycle % 2], threads, ...PATIENT });
     await expectRightSum(engine.g1, 8);

@@ -10,7 +10,7 @@ import { bytesOf } from "./support.ts";
 
 const RELEASED_CURVES = ["bls12-377", "bls12-381", "bn254", "pallas", "vesta"];
 /** table-format.test.ts has BN254's G1. */
-const QUICK_GROUPS = ["bls12-377/g1", "bls12-381/g2", "pallas/g1"];
+const QUICK_GROUPS = ["bls12-377/g1", "bls12-381/g2", "vesta/g1"];
 const tested = groups.filter(({ curve, name }) =>
   full ? RELEASED_CURVES.includes(curve) : QUICK_GROUPS.includes(name),
 );

@@ -1,13 +1,12 @@
 // Each codec reads and writes exactly the bytes of the library that owns it.
 import { describe, expect, test } from "vitest";
 import { concat, countPrefix, encodePoint } from "../msm/oracle/encode.ts";
-import { groups } from "../msm/oracle/groups.ts";
-import { oracleSum, pointsOf, useEngine } from "../msm/support/engine.ts";
+import { builtGroups, oracleSum, pointsOf, useEngine } from "../msm/support/engine.ts";
 import { multiples, samples } from "./owners.ts";
 
 const WRITES_COUNTS = ["arkworks", "gnark-crypto"];
 
-for (const group of groups) {
+for (const group of builtGroups) {
   describe(group.name, () => {
     const subject = useEngine({ group });
     const own = samples.filter(({ groupName }) => groupName === group.name);

@@ -9,15 +9,15 @@ import {
   hasTwoSpareBits,
   hex,
 } from "../msm/oracle/encode.ts";
-import { groupNamed, groups } from "../msm/oracle/groups.ts";
-import { distinctLogs, oracleSum, pointsOf, refusal, useEngine } from "../msm/support/engine.ts";
+import { groupNamed } from "../msm/oracle/groups.ts";
+import { builtGroups, distinctLogs, oracleSum, pointsOf, refusal, useEngine } from "../msm/support/engine.ts";
 import { infinityPatterns } from "../msm/support/hard-inputs.ts";
 import { randomScalars } from "../msm/support/random.ts";
 import { isBuilt } from "../support/builds.ts";
 
 const streamOf = (bytes) => new Blob([bytes]).stream();
 
-for (const [index, group] of groups.entries()) {
+for (const [index, group] of builtGroups.entries()) {
   describe(group.name, () => {
     const isSharded = index % 3 === 0 && isBuilt({ curve: group.curve, mode: "sharded" });
     const subject = useEngine({ group, mode: isSharded ? "sharded" : "shared" });

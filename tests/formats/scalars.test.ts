@@ -1,7 +1,6 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { concat, countPrefix, encodeScalars } from "../msm/oracle/encode.ts";
-import { groups } from "../msm/oracle/groups.ts";
-import { distinctLogs, oracleSum, pointsOf, refusal, useEngine } from "../msm/support/engine.ts";
+import { builtGroups, distinctLogs, oracleSum, pointsOf, refusal, useEngine } from "../msm/support/engine.ts";
 import { randomScalars } from "../msm/support/random.ts";
 import { isBuilt } from "../support/builds.ts";
 
@@ -17,7 +16,7 @@ const DEFAULT_ORDER = {
 
 const mentioning = (...numbers) => expect.stringMatching(numbers.map((n) => `(?=.*\\b${n}\\b)`).join(""));
 
-for (const [index, group] of groups.entries()) {
+for (const [index, group] of builtGroups.entries()) {
   describe(group.name, () => {
     const isSharded = index % 2 === 0 && isBuilt({ curve: group.curve, mode: "sharded" });
     const subject = useEngine({ group, mode: isSharded ? "sharded" : "shared", threads: 3 });

@@ -10,7 +10,7 @@ import { randomScalars, range } from "./support/random.ts";
 const group = groupNamed("bls12-377/g1");
 const edwards = { accumulator: "edwards" };
 
-describe.each(full ? [1, 2, 3, 8] : [1, 3])("on %i threads", (threads) => {
+describe.each(full ? [1, 2, 3, 8] : [3])("on %i threads", (threads) => {
   const subject = useEngine({ group, backend: "simd", mode: "shared", threads });
   const logs = distinctLogs(group, 300);
 

@@ -8,8 +8,8 @@ import {
 } from "msm-wasm/testing";
 import { describe, expect, test } from "vitest";
 import { byteFormats, decodeScalars, encodePoint, encodePoints } from "./oracle/encode.ts";
-import { fromCoordinates, groupNamed, groups } from "./oracle/groups.ts";
-import { useEngine } from "./support/engine.ts";
+import { fromCoordinates, groupNamed } from "./oracle/groups.ts";
+import { builtGroups, useEngine } from "./support/engine.ts";
 import { distributions } from "./support/matrix.ts";
 
 const plainSum = (group, points, scalars) =>
@@ -18,7 +18,7 @@ const plainSum = (group, points, scalars) =>
     null,
   );
 
-for (const group of groups) {
+for (const group of builtGroups) {
   describe(group.name, () => {
     const subject = useEngine({ group });
 

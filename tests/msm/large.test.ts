@@ -3,19 +3,18 @@ import { expectedSum, generateInstance, generatePoints, generateScalars } from "
 import { describe, expect, test } from "vitest";
 import { full } from "../support/environment.ts";
 import { concat, encodeScalars } from "./oracle/encode.ts";
-import { fromCoordinates, groupNamed, groups } from "./oracle/groups.ts";
-import { distinctLogs, oracleSum, pointsOf, useEngine } from "./support/engine.ts";
+import { fromCoordinates, groupNamed } from "./oracle/groups.ts";
+import { builtGroups, distinctLogs, oracleSum, pointsOf, useEngine } from "./support/engine.ts";
 import { accumulatorsOf } from "./support/matrix.ts";
 import { randomScalars } from "./support/random.ts";
 
 const trusted = { format: "arkworks", validate: "curve" };
 
-for (const group of groups) {
+for (const group of builtGroups) {
   describe(group.name, () => {
     const subject = useEngine({ group, mode: "shared" });
 
-    const counts =
-      full || ["bls12-377/g1", "bls12-381/g1", "bn254/g2"].includes(group.name) ? [8192, 65536] : [8192];
+    const counts = full || group.name === "bls12-377/g1" ? [8192, 65536] : [8192];
 
     test.each(counts)("%i copies of one point and scalar, in batch-affine buckets", async (n) => {
       const logs = distinctLogs(group, 1);

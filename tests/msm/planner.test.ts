@@ -1,8 +1,7 @@
 // What the planner picks by itself, and the paths that cannot be forced.
 import { describe, expect, test } from "vitest";
 import { full } from "../support/environment.ts";
-import { groups } from "./oracle/groups.ts";
-import { distinctLogs, pointsOf, refusal, useEngine } from "./support/engine.ts";
+import { builtGroups, distinctLogs, pointsOf, refusal, useEngine } from "./support/engine.ts";
 import { hasEdwards } from "./support/matrix.ts";
 import { randomScalars } from "./support/random.ts";
 
@@ -10,7 +9,7 @@ const LARGEST = full ? 2 ** 16 : 2 ** 11;
 
 const pathOf = ({ accumulator, window, glv }) => ({ accumulator, window, glv });
 
-for (const group of groups) {
+for (const group of builtGroups) {
   describe(group.name, () => {
     const subject = useEngine({ group, mode: "shared" });
     const logs = distinctLogs(group, 40);

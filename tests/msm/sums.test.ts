@@ -1,6 +1,7 @@
 // The shared suite: every group, backend, mode, thread count, accumulator and GLV setting, each forced.
 import { generateScalars } from "msm-wasm/testing";
 import { test } from "vitest";
+import { full } from "../support/environment.ts";
 import { decodeScalars } from "./oracle/encode.ts";
 import { distinctLogs, useEngine } from "./support/engine.ts";
 import { digitScalars, glvScalars, infinityPatterns } from "./support/hard-inputs.ts";
@@ -26,7 +27,8 @@ describeMatrix({ ...engineAxes, accumulator: accumulators, glv: [false, true] },
 
   test("sizes up to 300, and around powers of two", async () => {
     const aroundPowers = [512, 1024, 2048].flatMap((power) => [power - 1, power, power + 1]);
-    for (const n of share([...range(8, 301), ...aroundPowers])) {
+    const small = range(8, 301).filter((n) => full || n < 70 || n % 5 === 0);
+    for (const n of share([...small, ...aroundPowers])) {
       await checkScalars(randomScalars(group, n), `n = ${n}`);
     }
   });

@@ -3,13 +3,15 @@ import { BROWSER_NAMES } from "../../tooling/browsers.ts";
 import { runInBrowser } from "../../tooling/run-in-browser.ts";
 import { groups } from "../msm/oracle/groups.ts";
 import { isBuilt } from "../support/builds.ts";
+import { full } from "../support/environment.ts";
 import { test } from "./fixtures.ts";
 import { jobFor, modeOfPage } from "./jobs.ts";
 
 const CDN_HEADERS = { "Access-Control-Allow-Origin": "*" };
+const QUICK_ISOLATION = { chromium: [true, false], firefox: [true], webkit: [false] };
 
 for (const browser of BROWSER_NAMES) {
-  for (const isolated of [true, false]) {
+  for (const isolated of full ? [true, false] : QUICK_ISOLATION[browser]) {
     const mode = modeOfPage(isolated);
 
     test(`${browser} in ${mode} mode sums in every group that is built, and from another origin`, async ({

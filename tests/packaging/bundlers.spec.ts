@@ -47,6 +47,7 @@ for (const [name, build] of Object.entries({ Vite: buildWithVite, webpack: build
   });
 
   test(`${name} builds a prover without configuration`, async ({ project, host, page }) => {
+    test.skip(!full && name === "webpack", "It takes long, so it runs in `npm run test:full`.");
     standInForUnbuiltModules(project);
     const folder = project.path("out", `${name}-prover`);
     expect(await build(project, folder, BASE, "prover")).toEqual([]);

@@ -20,7 +20,7 @@ describeVectors("every sum in answers.json", () => {
     expectAnswers(process.execPath, Number.parseInt(process.versions.node, 10), backend),
   );
 
-  test.for(full ? ["simd", "portable"] : ["simd"])("on Node 20, %s", (backend, { skip }) => {
+  test.runIf(full).for(["simd", "portable"])("on Node 20, %s", (backend, { skip }) => {
     skip(!node20, "MSM_NODE_20 is not set");
     return expectAnswers(node20, 20, backend);
   });

@@ -9,7 +9,7 @@ const SUITES = [
   ["bn254/g1", "simd", ["eip196/bn256ScalarMul"]],
   ["bls12-381/g1", "fma", ["eip2537/mul_G1_bls", "eip2537/msm_G1_bls"], "eip2537/fail-msm_G1_bls"],
   ["bls12-381/g2", "fma", ["eip2537/mul_G2_bls", "eip2537/multiexp_G2_bls"], "eip2537/fail-msm_G2_bls"],
-  ["bls12-377/g1", "portable", ["eip2539/bls12377G1MultiExp_zexe"], "eip2539/fail-bls12377G1Multiexp"],
+  ["bls12-377/g1", "simd", ["eip2539/bls12377G1MultiExp_zexe"], "eip2539/fail-bls12377G1Multiexp"],
   ["bls12-377/g2", "fma", ["eip2539/bls12377G2MultiExp_zexe"], "eip2539/fail-bls12377G2Multiexp"],
 ];
 

@@ -4,7 +4,11 @@ import { afterAll, beforeAll, expect } from "vitest";
 import { CURVE_ENTRIES } from "../../../tooling/curve-entries.ts";
 import { isBuilt } from "../../support/builds.ts";
 import { encodePoint, encodePoints } from "../oracle/encode.ts";
+import { groups } from "../oracle/groups.ts";
 import { randomScalars } from "./random.ts";
+
+/** The groups that this run has a module for. */
+export const builtGroups = groups.filter(({ curve }) => isBuilt({ curve }));
 
 /** Bases are named by their discrete logarithms, so 0n is infinity and a sum is one multiplication. */
 export function distinctLogs(group, n) {

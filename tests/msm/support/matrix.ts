@@ -13,8 +13,12 @@ const LONG_SWEEP = 50;
 
 export const hasEdwards = (group) => group.formats.includes("edwards");
 
+/** Without `fma`, a wide G2 takes twice as long as BN254's, which has the same formulas. */
+const isSlow = (group, backend = "fma") => group.name === "bls12-377/g2" && backend !== "fma";
+
 const exists = ({ group, backend, mode, threads, accumulator, glv }) =>
   isBuilt({ curve: group.curve, backend, mode }) &&
+  (full || !isSlow(group, backend)) &&
   !(mode === "inline" && threads > 1) &&
   !(accumulator === "edwards" && (glv || !hasEdwards(group)));
 
