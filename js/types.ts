@@ -1,7 +1,9 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
 import type { Backend, Curve } from "./manifest.ts";
+import type { Integrity, Source } from "./types/sources.ts";
 
+export type * from "./types/sources.ts";
 export type { Backend, Curve };
 export type GroupName = "g1" | "g2";
 
@@ -59,15 +61,6 @@ export type EncodedList<P extends Point, F extends Format> = F extends "bigint"
   ? P[]
   : Uint8Array<ArrayBuffer>;
 
-/** A Node stream is an `AsyncIterable`. */
-export type Source =
-  Uint8Array | ArrayBuffer | Blob | Response | ReadableStream<Uint8Array> | AsyncIterable<Uint8Array> | URL;
-/** A source, or a location: a path in Node, and a URL in a browser. */
-export type FileSource = Source | string;
-/** Part of a file: a view of the bytes that were given, or else a `Blob` that is read when used. */
-export type Section = Uint8Array | Blob;
-/** `"sha256-<base64>"` of a whole source. An array of sources takes one for each. */
-export type Integrity = string | readonly string[];
 /** One source, several that are read one after another, or objects for the `"bigint"` format. */
 export type Points<P extends Point = Point> = Source | readonly Source[] | readonly P[];
 /** 32 bytes each, or one `bigint` each. */
