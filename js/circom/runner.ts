@@ -1,7 +1,9 @@
+import { countMainSignals } from "./layout.ts";
 import { snapshot } from "./snapshot.ts";
 
 /** A value takes 32 bytes here, whatever the circuit's field. */
 const WORDS = 8;
+const GAP_BYTES = 8;
 const TABLE_BYTES = 4096;
 
 /** The high and low words of the hash of an input's name. */
@@ -11,9 +13,11 @@ export interface Shape {
   prime: bigint;
   witnessSize: number;
   inputSize: number;
+  /** The values of a witness that are outputs and inputs of the main component. */
+  mostPublic: number;
   /** The minor and patch numbers, which the first versions do not tell. */
   version: [number, number];
-  /** The words that follow the buffer for values. The first versions tell their inputs' sizes nowhere else. */
+  /** The start of the table of inputs. The first versions tell their inputs' sizes nowhere else. */
   table: Uint32Array;
 }
 
@@ -74,12 +78,15 @@ export class Runner {
     this.#restore = snapshot(wasm.memory);
     wasm.getRawPrime();
     const { buffer, byteOffset, byteLength } = this.#buffer();
+    const prime = this.#readValue();
+    const table = new Uint32Array(buffer, byteOffset + byteLength + GAP_BYTES);
+    const sizes = { witnessSize: wasm.getWitnessSize(), inputSize: wasm.getInputSize() };
     return {
-      prime: this.#readValue(),
-      witnessSize: wasm.getWitnessSize(),
-      inputSize: wasm.getInputSize(),
+      prime,
+      ...sizes,
+      mostPublic: countMainSignals(table, "getInputSignalSize" in wasm ? 4 : 3, sizes),
       version: [wasm.getMinorVersion?.() ?? 0, wasm.getPatchVersion?.() ?? 0],
-      table: new Uint32Array(buffer, byteOffset + byteLength, TABLE_BYTES / 4).slice(),
+      table: table.slice(0, TABLE_BYTES / 4),
     };
   }
 

@@ -4,6 +4,7 @@ import { badOption } from "../errors.ts";
 import { ignore } from "../util/abort.ts";
 import { type Bytes, wipe } from "../util/bytes.ts";
 import type { Circuit } from "../witness/circuit.ts";
+import { captureInput } from "../witness/input.ts";
 import { toWtns } from "../witness/wtns.ts";
 import { Opening } from "./open.ts";
 import { checkProveOptions, checkProverOptions } from "./options.ts";
@@ -101,7 +102,7 @@ async function computeWitness(
   if (!circuit) throw badOption("A witness is computed by the circuit. Pass circuit to createProver.");
   const { signal, reduce, onLog } = options;
   const stop = stopwatch("witness", options);
-  const scalars = await circuit.witness(input, { signal, reduce, onLog });
+  const scalars = await circuit.witness(captureInput(input), { signal, reduce, onLog });
   try {
     stop();
     return scalars;

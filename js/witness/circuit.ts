@@ -8,7 +8,7 @@ import { abortable, ignore, withController } from "../util/abort.ts";
 import type { Bytes } from "../util/bytes.ts";
 import type { Channel } from "./channel.ts";
 import { type Connect, connector } from "./connect.ts";
-import { badInput, encode, flatten, type Signal } from "./input.ts";
+import { badInput, type CapturedInput, checkBelow, encode } from "./input.ts";
 import { loadWitnessModule, type WitnessModule } from "./module.ts";
 import { Signals, sizesByPosition } from "./signals.ts";
 
@@ -56,6 +56,8 @@ export async function openCircuit(
 export class Circuit {
   readonly prime: bigint;
   readonly witnessSize: number;
+  /** How many values of a witness, after the constant 1, are outputs and inputs of the main component. */
+  readonly mostPublic: number;
   #code: WitnessModule;
   #shape: Shape;
   #signals: Signals;
@@ -68,6 +70,7 @@ export class Circuit {
   constructor(code: WitnessModule, shape: Shape, channel: Channel, connect: Connect, onLog: OnLog) {
     this.prime = shape.prime;
     this.witnessSize = shape.witnessSize;
+    this.mostPublic = shape.mostPublic;
     this.#code = code;
     this.#shape = shape;
     this.#signals = new Signals(shape.inputSize);
@@ -78,13 +81,13 @@ export class Circuit {
 
   /** Resolves to scalars of 32 little-endian bytes, which the caller wipes. An abort ends the worker. */
   witness(
-    input: unknown,
+    input: CapturedInput,
     { signal, reduce = false, onLog = this.#onLog }: WitnessOptions = {},
   ): Promise<Bytes> {
     return withController([signal, this.#disposal.signal], (controller) => {
-      const signals = flatten(input, { prime: this.prime, reduce });
+      if (!reduce) checkBelow(input, this.prime);
       const earlier = this.#lastRun;
-      const run = abortable(earlier, controller.signal).then(() => this.#run(signals, onLog, controller));
+      const run = abortable(earlier, controller.signal).then(() => this.#run(input, onLog, controller));
       // Resolves to nothing, so as not to hold on to a witness.
       this.#lastRun = Promise.allSettled([earlier, run]).then(ignore);
       return run;
@@ -101,7 +104,7 @@ export class Circuit {
     await this.#channel.close(this.#disposal.signal.reason);
   }
 
-  async #run(signals: Signal[], onLog: OnLog, controller: AbortController): Promise<Bytes> {
+  async #run(signals: CapturedInput, onLog: OnLog, controller: AbortController): Promise<Bytes> {
     const { signal } = controller;
     if (!this.#channel.isOpen) await this.#restart(signal);
     const inputs = await this.#signals.check(signals, (keys) => this.#sizesOf(keys, signal));
@@ -112,7 +115,7 @@ export class Circuit {
         controller.abort(error);
       }
     });
-    const witness = await this.#compute(inputs, encode(signals), signal);
+    const witness = await this.#compute(inputs, encode(signals, this.prime), signal);
     if (hasNotRun(this.#shape, witness)) {
       throw badFile(
         "The circuit has no input values, and before 2.1.6 circom does not run it then. Compile it anew",

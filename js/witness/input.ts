@@ -11,32 +11,54 @@ const DEEPEST_NESTING = 64;
 /** An input signal, or a field of a bus, such as `ps[1].x`. */
 export interface Signal {
   name: string;
+  dimensions: number[];
   values: bigint[];
 }
 
-export interface Field {
-  prime: bigint;
-  reduce: boolean;
-}
+export type CapturedInput = readonly Signal[];
 
 export function badInput(message: string, index?: number): MsmError {
   return new MsmError("BAD_INPUT", message, { index });
 }
 
-export function flatten(input: unknown, field: Field): Signal[] {
+/** Reads all of an input at once, so that its owner may change it. Its values are still any integers. */
+export function captureInput(input: unknown): CapturedInput {
   if (classOf(input) !== "Object") {
     throw badInput(`The input must be an object with a member for each signal, not ${classOf(input)}.`);
   }
-  return Object.entries(input as object).flatMap(([name, value]) => signalsOf(name, value, field, 0));
+  return Object.entries(input as object).flatMap(([name, value]) => signalsOf(name, value, 0));
 }
 
-/** The values of all signals in turn. The caller wipes them. */
-export function encode(signals: readonly Signal[]): Uint32Array<ArrayBuffer> {
+/** The residues of all signals' values in turn. The caller wipes them. */
+export function encode(signals: CapturedInput, prime: bigint): Uint32Array<ArrayBuffer> {
   const values = signals.flatMap((signal) => signal.values);
   const view = new DataView(new ArrayBuffer(values.length * SCALAR_BYTES));
-  for (const [index, value] of values.entries())
-    writeInteger(view, index * SCALAR_BYTES, SCALAR_BYTES, value);
+  for (const [index, value] of values.entries()) {
+    const residue = value < 0n ? prime - 1n - (~value % prime) : value % prime;
+    writeInteger(view, index * SCALAR_BYTES, SCALAR_BYTES, residue);
+  }
   return new Uint32Array(view.buffer);
+}
+
+export function checkBelow(signals: CapturedInput, prime: bigint): void {
+  for (const signal of signals) {
+    const index = signal.values.findIndex((value) => value >= prime);
+    if (index >= 0) {
+      throw badValue(
+        signal,
+        index,
+        "is not below the field's order. Pass reduce: true to take it modulo that",
+      );
+    }
+  }
+}
+
+function badValue({ name, dimensions }: Signal, index: number, problem: string): MsmError {
+  let [place, rest] = ["", index];
+  for (const length of [...dimensions].reverse()) {
+    [place, rest] = [`[${rest % length}]${place}`, Math.floor(rest / length)];
+  }
+  return badInput(`The input "${name}${place}" ${problem}.`, index);
 }
 
 function isList(value: unknown): value is ArrayLike<unknown> {
@@ -49,7 +71,7 @@ function isBus(value: unknown): value is object {
   return typeof (value as object).toString !== "function" || String(value) === "[object Object]";
 }
 
-function signalsOf(name: string, value: unknown, field: Field, depth: number): Signal[] {
+function signalsOf(name: string, value: unknown, depth: number): Signal[] {
   const dimensions = [];
   let first = value;
   for (; isList(first) && depth + dimensions.length < DEEPEST_NESTING; first = first[0]) {
@@ -63,17 +85,22 @@ function signalsOf(name: string, value: unknown, field: Field, depth: number): S
     forEachItem(name, value, dimensions, (item, path) => {
       if (!isBus(item)) throw badInput(`The input "${path}" must be an object, like the first in its list.`);
       for (const [key, member] of Object.entries(item)) {
-        signals.push(signalsOf(`${path}.${key}`, member, field, depth + 1));
+        signals.push(signalsOf(`${path}.${key}`, member, depth + 1));
       }
     });
     return signals.flat();
   }
-  const values: bigint[] = [];
-  forEachItem(name, value, dimensions, (item, path) => {
-    const refuse = (problem: string): MsmError => badInput(`The input "${path}" ${problem}.`, values.length);
-    values.push(toElement(item, field, refuse));
+  const signal: Signal = { name, dimensions, values: [] };
+  const refuse = (problem: string): MsmError => badValue(signal, signal.values.length, problem);
+  forEachItem(name, value, dimensions, (item) => {
+    if (Number.isInteger(item) && !Number.isSafeInteger(item)) {
+      throw refuse("is a number past 2^53, which may have lost digits. Give a string or a bigint");
+    }
+    const integer = toInteger(item);
+    if (integer === undefined) throw refuse("is no exact integer");
+    signal.values.push(integer);
   });
-  return [{ name, values }];
+  return [signal];
 }
 
 /** A ragged list is refused even if it has the right total, since its values would land in the wrong places. */
@@ -93,18 +120,6 @@ function forEachItem(
   }
   if (!isList(value)) visit(value, path);
   else for (let i = 0; i < length; i++) forEachItem(`${path}[${i}]`, value[i], inner, visit);
-}
-
-function toElement(value: unknown, { prime, reduce }: Field, refuse: (problem: string) => MsmError): bigint {
-  if (Number.isInteger(value) && !Number.isSafeInteger(value)) {
-    throw refuse("is a number past 2^53, which may have lost digits. Give a string or a bigint");
-  }
-  const integer = toInteger(value);
-  if (integer === undefined) throw refuse("is no exact integer");
-  if (integer < 0n) return prime - 1n - (~integer % prime);
-  if (integer < prime) return integer;
-  if (reduce) return integer % prime;
-  throw refuse("is not below the field's order. Pass reduce: true to take it modulo that");
 }
 
 function toInteger(value: unknown): bigint | undefined {

@@ -32,7 +32,9 @@ export async function loadWitnessModule(source: unknown, signal: AbortSignal): P
   const imports = WebAssembly.Module.imports(module).map(({ module, name }) => `${module}.${name}`);
   const exports = WebAssembly.Module.exports(module).map(({ name }) => name);
   if (imports.includes("env.memory") && exports.includes("getNVars")) {
-    throw badFile("The circuit is from circom 1. Compile it with circom 2");
+    throw badFile(
+      "The circuit is from circom 1. Compute its witness with snarkjs's wtns.calculate, and pass that to prove",
+    );
   }
   const lacking = EXPORTS.find((name) => !exports.includes(name));
   if (lacking) throw badFile(`The circuit is no witness module of circom 2: it does not export ${lacking}`);

@@ -5,7 +5,7 @@ import { badInput, type Signal } from "./input.ts";
 
 const FNV_OFFSET = 0xcbf29ce484222325n;
 const FNV_PRIME = 0x100000001b3n;
-const FIRST_TABLE = { start: 2, entries: 256, entryWords: 3 };
+const FIRST_TABLE = { entries: 256, entryWords: 3 };
 
 /** Gives 0 for a key that the circuit lacks. */
 export type SizesOf = (keys: Key[]) => Promise<number[]> | number[];
@@ -21,8 +21,8 @@ function keyOf(name: string): Key {
 
 /** The first versions have no sizes, only a table of each input's hash and first position. */
 export function sizesByPosition({ table, inputSize }: Shape, keys: Key[]): number[] {
-  const { start, entries, entryWords } = FIRST_TABLE;
-  const inputs = Array.from({ length: entries }, (_, i) => table.subarray(start + i * entryWords))
+  const { entries, entryWords } = FIRST_TABLE;
+  const inputs = Array.from({ length: entries }, (_, i) => table.subarray(i * entryWords))
     .map(([low, high, position]) => ({ low, high, position }))
     .filter(({ position }) => position > 0)
     .sort((a, b) => a.position - b.position);

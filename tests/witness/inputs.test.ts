@@ -3,6 +3,7 @@ import { runInNewContext } from "node:vm";
 import * as fc from "fast-check";
 import { wtns } from "snarkjs";
 import { describe, expect, test } from "vitest";
+import { captureInput } from "../../js/witness/input.ts";
 import { parseInput } from "../../js/witness/json.ts";
 import { toWtns } from "../../js/witness/wtns.ts";
 import { valuesOf } from "../circuits/index.ts";
@@ -198,6 +199,39 @@ test("an input must be an object, of any realm, that does not contain itself", a
   expect(valuesOf(await runner.witness(foreign))).toEqual(built.witness);
 });
 
+test("a captured input keeps nothing of its owner's", () => {
+  const input = {
+    row: [1, -2],
+    bus: { bytes: Uint8Array.of(3), big: { words: [4], toString: () => String(input.bus.big.words[0]) } },
+  };
+  const captured = captureInput(input);
+  input.row.fill(9);
+  input.bus.bytes.fill(9);
+  input.bus.big.words.fill(9);
+  expect(captured.map(({ name, values }) => [name, ...values])).toEqual([
+    ["row", 1n, -2n],
+    ["bus.bytes", 3n],
+    ["bus.big", 4n],
+  ]);
+});
+
+test("a value past the order is named by its place", async () => {
+  const { run } = await open("echo");
+  expect(
+    (
+      await refuses(
+        run({
+          grid: [
+            [1, 2],
+            [r, 4],
+          ],
+        }),
+        /"grid\[1\]\[0\]" is not below/,
+      )
+    ).index,
+  ).toBe(2);
+});
+
 describe("buses", () => {
   const range = (from, to) => Array.from({ length: to - from + 1 }, (_, i) => from + i);
 
@@ -248,6 +282,11 @@ describe("parseInput", () => {
     expect(parseInput(text)).toEqual({
       [`a"${long}`]: [long, "\\", long, 15, -2, 1.5, true, "1.00000000000000000001", "1e-400"],
     });
+  });
+
+  test("reads a string of twenty million escapes, and a number of as many digits", () => {
+    const { a, b } = parseInput(`{"a":"${"\\n".repeat(2e7)}","b":${"7".repeat(2e7)}}`);
+    expect([a.length, b.length]).toEqual([2e7, 2e7]);
   });
 
   test.each([

@@ -51,6 +51,25 @@ test.runIf(vectors)("Semaphore's witness is that of snarkjs", async () => {
   expect(Buffer.compare(await witnessOf(wasm, input), theirs.data.subarray(76))).toBe(0);
 });
 
+test.each([
+  ["product", 3],
+  ["all-private", 2],
+  ["unconstrained", 1],
+  ["chain-O1", 5],
+  ["no-input", 1],
+  ["empty-input", 1],
+  // Their inputs equal their outputs, so the simplifier drops them.
+  ["echo", 8],
+  ["echo-2.0.3", 8],
+  ["echo-2.0.6", 8],
+  ...["checked", ...Object.keys(OLD_COMPILERS).map((version) => `checked-${version}`)].map((name) => [
+    name,
+    3,
+  ]),
+])("a witness of %s has %i outputs and inputs", async (name, count) => {
+  expect((await open(name)).runner.mostPublic).toBe(count);
+});
+
 test("a circuit without input values gives its output or an error, never zero", async () => {
   for (const name of ["no-input", "no-input-2.0.3", "empty-input"]) {
     expect(await (await open(name)).run()).toEqual([1n, 42n]);
@@ -107,7 +126,7 @@ test.each([
   [
     "the interface of circom 1",
     () => assemble('(import "env" "memory" (memory 1)) (func (export "getNVars"))'),
-    /from circom 1/,
+    /from circom 1.*snarkjs.*prove/,
   ],
   ["another program", () => assemble("(module)"), /no witness module/],
   ["a key", () => circuit("product").zkey, /it is a zkey file/],

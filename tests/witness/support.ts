@@ -4,6 +4,7 @@ import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
 import { onTestFinished, vi } from "vitest";
 import { openCircuit } from "../../js/witness/circuit.ts";
+import { captureInput } from "../../js/witness/input.ts";
 import { circuit, valuesOf } from "../circuits/index.ts";
 import { PATIENT } from "../engine/support.ts";
 
@@ -20,9 +21,13 @@ export const ORDERS = {
   "bls12-381": 0x73eda753299d7d483339d80809a1d80553bda402fffe5bfeffffffff00000001n,
 };
 
-export function openSource(source, options) {
+/** Its `witness` takes an input as a user gives it. */
+export async function openSource(source, options) {
   const assets = { worker: () => pathToFileURL(workerPath) };
-  return openCircuit(source, assets, { mode: "inline", onLog() {}, ...PATIENT, ...options });
+  const runner = await openCircuit(source, assets, { mode: "inline", onLog() {}, ...PATIENT, ...options });
+  const witness = runner.witness.bind(runner);
+  runner.witness = async (input, callOptions) => witness(captureInput(input), callOptions);
+  return runner;
 }
 
 /** One of tests/circuits, for the current test. `run` changes some of its input and gives the witness's values. */
