@@ -1,7 +1,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
 import type { Backend, Curve } from "./manifest.ts";
-import type { Integrity, Source } from "./types/sources.ts";
+import type { DownloadOptions, Integrity, ProgressDetail, Source } from "./types/sources.ts";
 
 export type * from "./types/sources.ts";
 export type { Backend, Curve };
@@ -145,11 +145,11 @@ export interface CallOptions {
   /** The call rejects with `signal.reason`. */
   signal?: AbortSignal | undefined;
   /** From 0 to 1, never decreasing. */
-  onProgress?: ((fraction: number) => void) | undefined;
+  onProgress?: ((fraction: number, detail: ProgressDetail) => void) | undefined;
   tuning?: Tuning | undefined;
 }
 
-export interface DecodeOptions extends CallOptions {
+export interface DecodeOptions extends CallOptions, DownloadOptions {
   /** Default: `"subgroup"`. Below that, the caller vouches for the points. */
   validate?: Validation | undefined;
   /** Whether each source starts with a count. Default: yes if one agrees with a known length. */
@@ -182,8 +182,11 @@ export interface LoadOptions<F extends Format = Format, O extends Format = F>
 
 export interface TableOptions<O extends Format = Format>
   extends CallOptions,
+    DownloadOptions,
     ScalarOptions,
     OutputOptions<O> {
+  /** Of the points of every row. Default: `"subgroup"`, or with `integrity` `"none"`. */
+  validate?: Validation | undefined;
   /** `"sha256-<base64>"` of the whole file. */
   integrity?: string | undefined;
   /** Keeps the file in the browser's storage under its `integrity`, which it therefore needs. */

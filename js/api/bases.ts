@@ -8,7 +8,7 @@ import { sum } from "../util/bytes.ts";
 import { type Stored, withOptions } from "./context.ts";
 import { exportTable } from "./export-table.ts";
 import { expectBases } from "./fill.ts";
-import { type AnyOptions, type CallName, checkCallOptions } from "./options.ts";
+import { type AnyOptions, checkOptions, WHOLE } from "./options.ts";
 import { checkAgreement } from "./origin.ts";
 import { Sums, tuningFor } from "./sums.ts";
 
@@ -69,12 +69,12 @@ function createHandle(stored: Stored): Bases {
   const { runner } = stored.group;
   const owner = new Owner(stored);
   const use = async <T>(
-    name: CallName,
+    name: string,
     given: unknown,
     start: (options: AnyOptions) => Promise<T>,
   ): Promise<T> => {
     owner.check();
-    const options = checkCallOptions(given, name);
+    const options = checkOptions(given, name);
     checkAgreement(stored.origin, options);
     return owner.holdFor(start(options));
   };
@@ -94,7 +94,12 @@ function createHandle(stored: Stored): Bases {
           throw badOption("precompute needs maxBytes, the most that the table may take.");
         return newBases(runner, options, (job) => precompute(stored, maxBytes, options, job));
       }) as never,
-    exportTable: (given) => exportTable(stored, owner.exports, (read) => use("exportTable", given, read)),
+    exportTable(given) {
+      // The options are taken now, and a fault in them is the stream's.
+      const options = use("exportTable", given, async (taken) => checkOptions(taken, "exportTable", WHOLE));
+      options.catch(ignore);
+      return exportTable(stored, owner.exports, async (read) => use("exportTable", await options, read));
+    },
     dispose: () => owner.dispose(),
     [asyncDispose]: () => owner.dispose(),
   };
@@ -135,7 +140,7 @@ function checkItem(
   const [stray] = Object.keys(others);
   if (stray) throw badOption(`Job ${position} has "${stray}". A job takes bases, scalars and offset alone.`);
   owner.check();
-  return { owner, scalars, offset: checkCallOptions({ offset }, "bases.msm").offset };
+  return { owner, scalars, offset: checkOptions({ offset }, "bases.msm").offset };
 }
 
 async function plan({ group, id, defaults }: Stored, options: AnyOptions, { signal }: Job): Promise<Plan> {

@@ -8,7 +8,7 @@ import { asyncDispose, msmAll } from "./bases.ts";
 import { GroupContext } from "./context.ts";
 import { createGroup } from "./group.ts";
 import { expose } from "./internals.ts";
-import { checkCallOptions, checkEngineOptions } from "./options.ts";
+import { checkEngineOptions, checkOptions, WHOLE } from "./options.ts";
 import { createScalarField } from "./scalar-field.ts";
 
 /** The engine has a `g2` if the curve's wasm has one. */
@@ -24,7 +24,7 @@ export async function startEngine<E extends Engine>(assets: Assets, engineOption
     info: pool.info,
     fr: createScalarField(runner),
     memoryUsed: async () => sum(await pool.all("memoryUsed", () => [])),
-    msmAll: async (jobs, given) => msmAll(runner, jobs, checkCallOptions(given, "msmAll")) as never,
+    msmAll: async (jobs, given) => msmAll(runner, jobs, checkOptions(given, "msmAll", WHOLE)) as never,
     dispose,
     [asyncDispose]: dispose,
   };

@@ -1,4 +1,5 @@
 import { badOption } from "../errors.ts";
+import { copyPoints } from "../input/bigint.ts";
 import { discard } from "../source/kinds.ts";
 import type { Group, Point } from "../types.ts";
 import { split } from "../util/progress.ts";
@@ -8,22 +9,22 @@ import { collectPoints, exportRange } from "./export.ts";
 import { expose } from "./internals.ts";
 import { PointLoad } from "./load.ts";
 import { checkTableCall, loadTable } from "./load-table.ts";
-import { type AnyOptions, type CallName, checkCallOptions } from "./options.ts";
+import { type AnyOptions, checkOptions, type Usage, WHOLE } from "./options.ts";
 import { add, optionsOfLists, scale } from "./pointwise.ts";
 import { Sums } from "./sums.ts";
 
 export function createGroup(group: GroupContext): Group {
   const { runner } = group;
-  const begin = (name: CallName, given: unknown): AnyOptions => {
+  const begin = (name: string, given: unknown, usage?: Usage): AnyOptions => {
     runner.pool.crew.signal.throwIfAborted();
-    return checkCallOptions(given, name);
+    return checkOptions(given, name, usage);
   };
   const withPoints = async <T>(
     points: unknown,
     options: AnyOptions,
     use: (load: PointLoad) => Promise<T>,
   ) => {
-    const load = new PointLoad(group, points, options);
+    const load = new PointLoad(group, options.format === "bigint" ? copyPoints(points) : points, options);
     try {
       return (await use(load)) as never;
     } finally {
@@ -54,20 +55,21 @@ export function createGroup(group: GroupContext): Group {
       return loading.finally(() => discard(source)) as never;
     },
     async add(points, others, given) {
-      const options = begin("add", given);
+      const options = begin("add", given, WHOLE);
       const [ofPoints, ofOthers] = optionsOfLists(points, options);
       return withPlainPoints(points, ofPoints, (first) =>
         withPlainPoints(others, ofOthers, (second) => add(group, first, second, options)),
       );
     },
     async scale(points, scalars, given) {
-      const options = begin("scale", given);
+      const options = begin("scale", given, WHOLE);
       return withPlainPoints(points, options, (load) => scale(group, load, scalars, options));
     },
-    convert: async (points, given) => convert(points, begin("convert", given)),
-    toEdwards: async (points, given) => convert(points, withEdwards("output", begin("toEdwards", given))),
+    convert: async (points, given) => convert(points, begin("convert", given, WHOLE)),
+    toEdwards: async (points, given) =>
+      convert(points, withEdwards("output", begin("toEdwards", given, WHOLE))),
     async fromEdwards(points, given) {
-      const options = begin("fromEdwards", given);
+      const options = begin("fromEdwards", given, WHOLE);
       group.formatOf(options.output, "output");
       return convert(points, withEdwards("format", options));
     },

@@ -2,11 +2,33 @@ import { badOption } from "../errors.ts";
 import { isUrl } from "../source/kinds.ts";
 import { BACKEND_RANKING } from "../start/features.ts";
 import { MODE_RANKING } from "../start/start.ts";
-import type { EngineOptions, Tuning } from "../types.ts";
+import type {
+  EngineOptions,
+  LoadOptions,
+  MsmOptions,
+  PrecomputeOptions,
+  TableOptions,
+  Tuning,
+} from "../types.ts";
 import { classOf } from "../util/bytes.ts";
-import { type AnyOptions, CALLS, type CallName, type Rule, UNIVERSAL, type Usage } from "./usage.ts";
 
-export * from "./usage.ts";
+/** Calls share one vocabulary, so that one object can serve several. */
+export type AnyOptions = Partial<LoadOptions & MsmOptions & Pick<TableOptions, "cache"> & PrecomputeOptions>;
+
+export interface Rule {
+  wanted: string;
+  accepts(value: unknown): boolean;
+}
+
+/** A call ignores an option that could change neither its result nor a check, and honours or refuses any other. */
+export interface Usage {
+  refused?: readonly (keyof AnyOptions)[];
+  /** Options that this call alone has. */
+  rules?: Record<string, Rule>;
+}
+
+/** Of a call whose scalars, if it has any, meet all of its points. */
+export const WHOLE: Usage = { refused: ["offset"] };
 
 const MAX_THREADS = 128;
 /** `setTimeout` takes anything longer for 1 ms. */
@@ -77,6 +99,8 @@ const CALL_RULES: Rules<AnyOptions> = {
   cache: ofType("boolean"),
   maxBytes: positive(),
   shards: integer(1, MAX_THREADS),
+  stallMs: positive(MAX_TIMEOUT_MS),
+  retries: integer(0),
 };
 
 export function quoteAll(names: readonly string[]): string {
@@ -86,23 +110,18 @@ export function quoteAll(names: readonly string[]): string {
 export function checkEngineOptions(given: unknown): EngineOptions {
   const options = check<EngineOptions>(given, ENGINE_RULES);
   if (options.workerUrl && options.createWorker) throw badOption("Pass workerUrl or createWorker, not both.");
+  if (isUrl(options.workerUrl)) options.workerUrl = options.workerUrl.href;
   return options;
 }
 
-export function checkCallOptions(given: unknown, name: CallName): AnyOptions {
-  return checkOptions(given, { name, ...CALLS[name] });
-}
-
-/** For a call that keeps its usage in its own file, so that other entries need not carry it. */
-export function checkOptions<T = AnyOptions>(given: unknown, usage: Usage): T {
-  const { name, honoured, harmless, agreeing = [], rules } = usage;
-  const options = check<AnyOptions>(given, { ...CALL_RULES, ...rules });
-  const taken = [...UNIVERSAL, ...honoured, ...harmless, ...agreeing, ...Object.keys(rules ?? {})];
-  const refused = Object.keys(options).find((option) => !taken.includes(option));
+export function checkOptions<T = AnyOptions>(given: unknown, name: string, usage: Usage = {}): T {
+  const options = check<AnyOptions>(given, { ...CALL_RULES, ...usage.rules });
+  const refused = usage.refused?.find((option) => option in options);
   if (refused) {
     const fix = name === "msmAll" ? "It belongs to each job" : "Leave it out";
     throw badOption(`${name} cannot honour the option ${refused}. ${fix}.`);
   }
+  if (Array.isArray(options.integrity)) options.integrity = [...options.integrity];
   if (options.tuning) options.tuning = check<Tuning>(options.tuning, TUNING_RULES, "tuning.");
   return options as T;
 }

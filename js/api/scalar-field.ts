@@ -11,8 +11,7 @@ import { SCALAR_GENERATORS } from "../manifest.ts";
 import type { NttOptions, ScalarField } from "../types.ts";
 import { viewOf } from "../util/bytes.ts";
 import { inPieces } from "../util/pace.ts";
-import { checkOptions, ofType } from "./options.ts";
-import { OF_SCALARS, type Rule } from "./usage.ts";
+import { checkOptions, ofType, type Rule } from "./options.ts";
 
 export function createScalarField(runner: Runner): ScalarField {
   const { order, info, crew } = runner.pool;
@@ -32,8 +31,10 @@ export function createScalarField(runner: Runner): ScalarField {
 
   const nttAll = async (vectors: unknown, given: unknown): Promise<never> => {
     crew.signal.throwIfAborted();
-    const usage = { name: "ntt", honoured: OF_SCALARS, harmless: ["format", "validate"] as const, rules };
-    const options = checkOptions<NttOptions>(given, usage);
+    const options = checkOptions<NttOptions>(given, "ntt", {
+      refused: ["offset", "output", "integrity", "countPrefix"],
+      rules,
+    });
     const { inverse = false, shift = 1n, scalarFormat = "le", reduce = false } = options;
     if (!Array.isArray(vectors)) throw badOption("nttAll takes an array of vectors.");
     const roots = new Map<number, bigint>();

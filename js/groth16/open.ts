@@ -5,7 +5,7 @@ import { MsmError } from "../errors.ts";
 import type { SnarkjsCurve } from "../manifest.ts";
 import type { PairingEngine } from "../types.ts";
 import { ignore, onAbort } from "../util/abort.ts";
-import { type Report, split } from "../util/progress.ts";
+import { Progress, split } from "../util/progress.ts";
 import { type Circuit, openCircuit } from "../witness/circuit.ts";
 import { affordableShards } from "./budget.ts";
 import { type Key, openKey } from "./key.ts";
@@ -28,6 +28,7 @@ export class Opening {
   readonly ready: Promise<Parts>;
   #options: ProverOptions;
   #controller = new AbortController();
+  #progress: Progress;
   #engine: PairingEngine | undefined;
   #file: Key | undefined;
   #loading: Promise<unknown>;
@@ -37,6 +38,7 @@ export class Opening {
     const { signal } = this.#controller;
     const unsubscribe = onAbort(options.signal, () => this.#controller.abort(options.signal?.reason));
     this.#options = { ...options, signal };
+    this.#progress = new Progress(options.onProgress, this.#controller);
     // Every curve has the same worker.
     this.circuit = (async () =>
       options.circuit === undefined
@@ -47,7 +49,7 @@ export class Opening {
     this.ready = Promise.all([loading, this.circuit])
       .then(([{ engine, key }, circuit]) => {
         signal.throwIfAborted();
-        options.onProgress?.(1);
+        this.#progress.finish();
         return { engine, key, circuit };
       })
       .catch(async (error) => {
@@ -79,8 +81,8 @@ export class Opening {
   async #load(source: unknown, isUsedOnce: boolean): Promise<Omit<Parts, "circuit">> {
     const { signal } = this;
     const { integrity, cache, threads, validate = "subgroup" } = this.#options;
-    signal.throwIfAborted();
-    const [report, onProgress] = split(this.#reporter(), [1, 1]);
+    this.#progress.start();
+    const [report, onProgress] = split(this.#progress.report, [1, 1]);
     const start = (curve: SnarkjsCurve, chosen = threads): Promise<PairingEngine> =>
       startEngine(SNARKJS_ASSETS[curve], { ...engineOptionsIn(this.#options), threads: chosen });
     const { key: file, engine: first } = await openKey(
@@ -107,22 +109,5 @@ export class Opening {
       matching,
     ]);
     return { engine, key };
-  }
-
-  /** Starts at 0, never goes back, and keeps 1 for the end. What the caller's callback throws ends the opening. */
-  #reporter(): Report {
-    let reported = -1;
-    const report = (fraction: number): void => {
-      const shown = Math.min(fraction, 0.999);
-      if (!(shown > reported) || this.signal.aborted) return;
-      reported = shown;
-      try {
-        this.#options.onProgress?.(shown);
-      } catch (error) {
-        this.#controller.abort(error);
-      }
-    };
-    report(0);
-    return report;
   }
 }

@@ -1,12 +1,10 @@
-import { checkEngineOptions, checkOptions, ENGINE_RULES, ofType } from "../api/options.ts";
-import { OF_SCALARS, type Usage } from "../api/usage.ts";
+import { checkEngineOptions, checkOptions, ENGINE_RULES, ofType, type Usage } from "../api/options.ts";
 import { badOption } from "../errors.ts";
 import type { EngineOptions } from "../types.ts";
 import type { ProveOptions, ProverOptions } from "./types.ts";
 
-const USAGE: Omit<Usage, "name"> = {
-  honoured: [...OF_SCALARS, "integrity", "cache", "validate"],
-  harmless: [],
+const USAGE: Usage = {
+  refused: ["format", "output", "offset", "countPrefix", "maxBytes"],
   rules: {
     ...ENGINE_RULES,
     circuit: { wanted: "a source", accepts: () => true },
@@ -17,12 +15,12 @@ const USAGE: Omit<Usage, "name"> = {
 };
 
 const OF_CALLS: readonly string[] = [
-  ...OF_SCALARS,
+  ...["scalarFormat", "reduce"],
   ...(["check", "onPhase", "onLog", "signal", "onProgress", "tuning"] satisfies (keyof ProveOptions)[]),
 ];
 
 export function checkProverOptions(given: unknown): ProverOptions {
-  const options = checkOptions<ProverOptions>(given, { name: "createProver", ...USAGE });
+  const options = checkOptions<ProverOptions>(given, "createProver", USAGE);
   checkEngineOptions(engineOptionsIn(options));
   return options;
 }
@@ -33,7 +31,7 @@ export function engineOptionsIn(options: ProverOptions): EngineOptions {
 
 /** A call's options over the prover's. It may repeat the prover's others, so that one object serves both. */
 export function checkProveOptions(given: unknown, name: string, created: ProverOptions): ProveOptions {
-  const options = checkOptions<ProverOptions>(given, { name, ...USAGE });
+  const options = checkOptions<ProverOptions>(given, name, USAGE);
   for (const [option, value] of Object.entries(options)) {
     if (OF_CALLS.includes(option) || value === created[option as keyof ProverOptions]) continue;
     throw badOption(`${name} cannot honour the option ${option}. Give it to createProver.`);

@@ -3,6 +3,7 @@ import { expose } from "../api/internals.ts";
 import { badOption } from "../errors.ts";
 import { ignore } from "../util/abort.ts";
 import { type Bytes, wipe } from "../util/bytes.ts";
+import { Progress } from "../util/progress.ts";
 import type { Circuit } from "../witness/circuit.ts";
 import { captureInput } from "../witness/input.ts";
 import { toWtns } from "../witness/wtns.ts";
@@ -42,10 +43,11 @@ export async function createProver(source: KeySource, options?: ProverOptions): 
     },
     async witness(input, given) {
       const call = begin("witness", given);
-      call.onProgress?.(0);
+      const progress = new Progress(call.onProgress, new AbortController());
+      progress.start();
       const scalars = await computeWitness(circuit, input, call);
       try {
-        call.onProgress?.(1);
+        progress.finish();
         return toWtns(scalars, engine.fr.order);
       } finally {
         wipe(scalars);
@@ -67,7 +69,7 @@ export async function proveOnce(
   const options = checkProverOptions(given);
   const half = (first: number): ProverOptions => ({
     ...options,
-    onProgress: (fraction) => options.onProgress?.(first + fraction / 2),
+    onProgress: (fraction, detail) => options.onProgress?.(first + fraction / 2, detail),
   });
   const [opening, call] = [new Opening(source, half(0), true), half(1 / 2)];
   const computing =

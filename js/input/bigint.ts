@@ -24,6 +24,15 @@ export function integersOf(point: unknown, degree: number): bigint[] | undefined
   return integers.every((integer) => typeof integer === "bigint") ? integers : undefined;
 }
 
+/** The caller's points as they are now. What has the wrong shape keeps it, and is refused in its turn. */
+export function copyPoints(points: unknown): unknown {
+  const copy = (value: Fp2 | bigint | undefined): unknown =>
+    typeof value === "bigint" ? value : { c0: value?.c0, c1: value?.c1 };
+  return Array.isArray(points)
+    ? Array.from(points, (each) => ({ x: copy(each?.x), y: copy(each?.y) }))
+    : points;
+}
+
 /** What cannot be written becomes a record of ones. That is out of range, so it is refused in its turn. */
 export function encodePoints(points: readonly unknown[], { degree, fieldBytes }: Field): Uint8Array {
   const size = 2 * degree * fieldBytes;

@@ -62,10 +62,11 @@ export class ScalarCopy {
     this.suffix = suffix;
   }
 
-  /** Copies scalars that were given as bytes, and makes room for others. Whoever calls this wipes the result. */
+  /** Copies scalars that were given as bytes, and the list of any others. Whoever calls this wipes the result. */
   take(): Uint8Array {
     this.bytes = new Uint8Array(countScalars(this.#original) * SCALAR_BYTES);
     if (this.#original instanceof Uint8Array) this.bytes.set(this.#original);
+    else this.#original = [...this.#original];
     return this.bytes;
   }
 

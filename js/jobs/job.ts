@@ -2,7 +2,7 @@ import type { Pool } from "../pool/pool.ts";
 import type { CallOptions } from "../types.ts";
 import { abortable, ignore, onAbort } from "../util/abort.ts";
 import { wipe } from "../util/bytes.ts";
-import { type Report, split } from "../util/progress.ts";
+import { Progress, type Report, split } from "../util/progress.ts";
 import { type Arguments, COMMANDS, type Command, type Result } from "../worker/commands.ts";
 import type { Cache } from "./cache.ts";
 import type { TaskQueue } from "./queue.ts";
@@ -38,13 +38,13 @@ export class Job {
   /** Aborts with the caller's signal, with the engine's end, or with what `onProgress` threw. */
   readonly signal: AbortSignal;
   readonly report: Report;
+  readonly describe: Progress["describe"];
   /** What the job has said that it needs on each shard. */
   neededBytes = 0;
   #controller = new AbortController();
   #unsubscribe: (() => void)[];
   #leaveLine: () => void = ignore;
-  readonly #onProgress: Report | undefined;
-  #reported = 0;
+  #progress: Progress;
   #hasEnded = false;
   #secrets = new Set<Uint8Array>();
   #deliveries = new Set<Uint8Array>();
@@ -58,18 +58,8 @@ export class Job {
     this.#unsubscribe = [signal, resources.pool.crew.signal].map((cause) =>
       onAbort(cause, () => controller.abort(cause?.reason)),
     );
-    this.#onProgress = onProgress;
-    this.report = (fraction) => {
-      // 1 is kept for `succeed`.
-      const shown = Math.min(fraction, 0.999);
-      if (!(shown > this.#reported) || this.signal.aborted) return;
-      this.#reported = shown;
-      try {
-        this.#onProgress?.(shown);
-      } catch (error) {
-        controller.abort(error);
-      }
-    };
+    this.#progress = new Progress(onProgress, controller);
+    ({ report: this.report, describe: this.describe } = this.#progress);
   }
 
   /** Queues tasks of one kind. `report` gets their progress together. */
@@ -144,7 +134,7 @@ export class Job {
   async takeTurn(turn: Promise<unknown>, leave: () => void): Promise<void> {
     this.#leaveLine = leave;
     await abortable(turn, this.signal);
-    this.#onProgress?.(0);
+    this.#progress.start();
   }
 
   /** Waits for input. If that takes long, later jobs go ahead. */
@@ -159,8 +149,7 @@ export class Job {
 
   /** The last moment at which the job can still fail. */
   succeed(): void {
-    this.signal.throwIfAborted();
-    this.#onProgress?.(1);
+    this.#progress.finish();
     for (const id of this.#results) this.handOver(id);
     for (const secret of this.#deliveries) this.#secrets.delete(secret);
   }

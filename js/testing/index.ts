@@ -98,15 +98,18 @@ export async function expectedSum<P extends Point, F extends Format>(
   } & CallOptions,
 ): Promise<Encoded<P, F>> {
   const group = behind<GroupContext>(handle);
-  const { scalars, offset = 0, output } = options;
-  const { n, seed } = checkSeeded({ n: scalars.length / SCALAR_BYTES, seed: options.seed });
+  const { offset = 0, output } = options;
+  const { n, seed } = checkSeeded({ n: options.scalars.length / SCALAR_BYTES, seed: options.seed });
   demand(
     Number.isInteger(offset) && offset >= 0 && offset <= MAX_COUNT,
     `offset must be from 0 to ${MAX_COUNT}.`,
   );
   group.formatOf(output, "output");
   const { pool } = group.runner;
-  return group.runner.run(options, async ({ signal }) => {
+  const scalars = new Uint8Array(options.scalars);
+  return group.runner.run(options, async (job) => {
+    const { signal } = job;
+    job.secret(scalars);
     const parts: Uint8Array[] = [];
     const addPart = async (start: number, end: number): Promise<void> => {
       const piece = new Uint8Array(scalars.subarray(start * SCALAR_BYTES, end * SCALAR_BYTES));
@@ -126,8 +129,9 @@ export async function expectedSum<P extends Point, F extends Format>(
 
 export async function generateInstance<P extends Point, F extends Format>(
   group: Group<P>,
-  options: Seeded & CallOptions & { format: F; distribution?: Distribution | undefined },
+  given: Seeded & CallOptions & { format: F; distribution?: Distribution | undefined },
 ): Promise<Instance<P, F>> {
+  const options = { ...given };
   const { seed, signal, format } = options;
   const scalars = await generateScalars(group, options);
   const points = await generatePoints(group, options);
@@ -169,6 +173,11 @@ export async function injectTrap(engine: Engine, worker: number): Promise<void> 
 /** Takes that much of each shard's memory for good, so that later data lies at high addresses. */
 export async function occupyMemory(engine: Engine, bytes: number): Promise<void> {
   await behind<Runner>(engine).pool.all("occupyMemory", () => [bytes]);
+}
+
+/** Leaves secrets in that part of the wasm memory from now on, to show that a search for them can succeed. */
+export async function stopWiping(engine: Engine, region: "heap" | "stacks"): Promise<void> {
+  await behind<Runner>(engine).pool.all("stopWiping", () => [region]);
 }
 
 function behind<T>(handle: unknown): T {

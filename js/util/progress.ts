@@ -1,6 +1,52 @@
+import type { CallOptions, ProgressDetail } from "../types.ts";
 import { sum } from "./bytes.ts";
 
 export type Report = (fraction: number) => void;
+
+/** What a caller hears of one call: from 0, never back, and 1 only at its end. */
+export class Progress {
+  #listener: CallOptions["onProgress"];
+  #controller: AbortController;
+  #fraction = 0;
+  #detail: ProgressDetail = { phase: "compute", loaded: 0, total: undefined };
+
+  /** What `listener` throws aborts `controller`. */
+  constructor(listener: CallOptions["onProgress"], controller: AbortController) {
+    this.#listener = listener;
+    this.#controller = controller;
+  }
+
+  readonly report: Report = (fraction) => {
+    const shown = Math.min(fraction, 0.999);
+    if (shown > this.#fraction) this.#tell(shown);
+  };
+
+  /** Says what is being done. The caller hears of it even where no fraction is known. */
+  readonly describe = (detail: ProgressDetail): void => {
+    this.#detail = detail;
+    this.#tell(this.#fraction);
+  };
+
+  start(): void {
+    this.#tell(0);
+    this.#controller.signal.throwIfAborted();
+  }
+
+  finish(): void {
+    this.#controller.signal.throwIfAborted();
+    this.#listener?.(1, { ...this.#detail });
+  }
+
+  #tell(fraction: number): void {
+    if (this.#controller.signal.aborted) return;
+    this.#fraction = fraction;
+    try {
+      this.#listener?.(fraction, { ...this.#detail });
+    } catch (error) {
+      this.#controller.abort(error);
+    }
+  }
+}
 
 /** One reporter for each weight. `report` gets their weighted mean. */
 export function split<const Weights extends readonly number[]>(

@@ -120,6 +120,7 @@ export interface Queries {
   lastRun(): string;
   injectTrap(thread: number): void;
   occupyMemory(bytes: number): void;
+  stopWiping(region: "heap" | "stacks"): void;
 }
 
 export interface Hasher {

@@ -74,6 +74,7 @@ export const COMMANDS: { [C in Command]: Declaration<C> } = {
   lastRun: query,
   injectTrap: query,
   occupyMemory: query,
+  stopWiping: query,
 };
 
 export function secretsOf<C extends Command>(command: C, args: readonly unknown[]): Uint8Array[] {

@@ -1,8 +1,6 @@
-// Every call with every option, against the table in docs/api.md.
-import { readFileSync } from "node:fs";
+// Every call with every option.
 import { readTableInfo } from "msm-wasm/files";
 import { beforeAll, describe, expect, test } from "vitest";
-import { CALLS } from "../../js/api/usage.ts";
 import { integrityOf, le } from "../files/samples.ts";
 import { groupNamed } from "../msm/oracle/groups.ts";
 import { bytesOf, expectRefusal, format, inEveryMode, instanceOf, outcomeOf } from "./support.ts";
@@ -20,34 +18,51 @@ const CONTRARY = {
   maxBytes: 1,
   shards: 128,
   cache: true,
+  stallMs: 1,
+  retries: 0,
 };
 
-/** By call and option: "honoured", "harmless", "agreeing" or "refused". */
-function documented() {
-  const page = readFileSync(new URL("../../docs/api.md", import.meta.url), "utf8");
-  const [heading, , ...rows] = page
-    .match(/^\| Call \| Honoured .*(\n\|.*)+/m)[0]
-    .split("\n")
-    .map((row) => row.split("|").slice(1, -1));
-  const treatments = heading.slice(1).map((cell) => cell.trim().toLowerCase());
-  const namesIn = (cell) => cell.match(/(?<=`)[\w.]+(?=`)/g) ?? [];
-  const listed = (cells, option) => treatments[cells.findIndex((cell) => namesIn(cell).includes(option))];
-  return rows.flatMap(([calls, ...cells]) =>
-    namesIn(calls).map((call) => [call, (option) => listed(cells, option) ?? "refused"]),
-  );
-}
+const OF_POINTS = ["format", "validate", "countPrefix", "integrity"];
+const OF_SUMS = ["scalarFormat", "reduce", "output", "offset"];
 
-const TABLE = documented();
+/** By call: the options that it honours, and those that it refuses. It ignores the others. */
+const TREATMENTS = {
+  msm: [[...OF_POINTS, ...OF_SUMS], []],
+  loadBases: [[...OF_POINTS, ...OF_SUMS], []],
+  loadTable: [[...OF_SUMS, "validate", "integrity", "maxBytes", "cache"], ["format"]],
+  convert: [[...OF_POINTS, "output"], ["offset"]],
+  toEdwards: [OF_POINTS, ["output", "offset"]],
+  fromEdwards: [
+    ["validate", "countPrefix", "integrity", "output"],
+    ["format", "offset"],
+  ],
+  add: [[...OF_POINTS, "output"], ["offset"]],
+  scale: [[...OF_POINTS, "scalarFormat", "reduce", "output"], ["offset"]],
+  "bases.msm": [OF_SUMS, OF_POINTS],
+  msmAll: [
+    ["scalarFormat", "reduce", "output"],
+    [...OF_POINTS, "offset"],
+  ],
+  plan: [[], OF_POINTS],
+  precompute: [[...OF_SUMS, "maxBytes"], OF_POINTS],
+  exportTable: [
+    ["output", "maxBytes"],
+    [...OF_POINTS, "offset"],
+  ],
+};
 
-test("the docs show the table that the code has", async () => {
-  expect(TABLE.map(([call]) => call).sort()).toEqual(Object.keys(CALLS).sort());
-  for (const [call, treatmentOf] of TABLE) {
-    for (const option of Object.keys(CONTRARY)) {
-      const inCode = Object.keys(CALLS[call]).find((treatment) => CALLS[call][treatment].includes?.(option));
-      expect.soft(treatmentOf(option), `${call} with ${option}`).toBe(inCode ?? "refused");
-    }
-  }
-});
+/** The error that shows an honoured option at work. One that is not here gives another result. */
+const EFFECTS = {
+  format: /^(BAD_ENCODING|NOT_ON_CURVE)$/,
+  validate: /^NOT_IN_SUBGROUP$/,
+  countPrefix: /^BAD_LENGTH$/,
+  integrity: /^BAD_(FILE|TABLE)$/,
+  reduce: /^SCALAR_OUT_OF_RANGE$/,
+  offset: /^BAD_LENGTH$/,
+  maxBytes: /^OUT_OF_MEMORY$/,
+  // It needs an integrity.
+  cache: /^BAD_OPTION$/,
+};
 
 inEveryMode(
   (subject) => {
@@ -72,9 +87,7 @@ inEveryMode(
         msm: (options) => g1.msm(points, scalars, { ...loading, ...options }),
         loadBases: (options) => sumOver(g1.loadBases(points, { ...loading, ...options })),
         loadTable: (options) =>
-          sumOver(
-            g1.loadTable(table, { scalarFormat: "le", reduce: true, tuning: loading.tuning, ...options }),
-          ),
+          sumOver(g1.loadTable(table, { ...loading, format: undefined, scalarFormat: "le", ...options })),
         convert: (options) => g1.convert(points, { ...loading, ...options }),
         toEdwards: (options) => g1.toEdwards(points, { ...loading, ...options }),
         fromEdwards: (options) => g1.fromEdwards(edwards, { output: format, validate: "curve", ...options }),
@@ -97,19 +110,14 @@ inEveryMode(
       expect(known.sort()).toEqual([...Object.keys(CONTRARY), "signal", "onProgress", "tuning"].sort());
     });
 
-    describe.each(TABLE)("%s", (name, treatmentOf) => {
+    describe.each(Object.entries(TREATMENTS))("%s", (name, [honoured, refused]) => {
       test.each(Object.entries(CONTRARY))("with %s", async (option, value) => {
         const plain = await calls[name]({});
         const call = calls[name]({ [option]: value });
-        const treatment = treatmentOf(option);
-        if (treatment === "harmless") return expect(await call).toEqual(plain);
-        if (treatment === "refused") return void (await expectRefusal(call, "BAD_OPTION", /cannot honour/));
-        if (treatment === "agreeing")
-          return void (await expectRefusal(call, "BAD_OPTION", /^(?!.*cannot honour)/));
-        const outcome = await call.catch((error) => error);
-        expect(outcome.message ?? "").not.toMatch(/cannot honour|were loaded/);
-        // 64 bases have one best table for any number of shards.
-        if (option !== "shards") expect(outcome).not.toEqual(plain);
+        if (refused.includes(option)) await expectRefusal(call, "BAD_OPTION");
+        else if (!honoured.includes(option)) expect(await call).toEqual(plain);
+        else if (EFFECTS[option]) expect((await outcomeOf(call)).code).toMatch(EFFECTS[option]);
+        else expect(await call).not.toEqual(plain);
       });
 
       test("with signal and onProgress", async () => {

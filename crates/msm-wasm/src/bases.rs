@@ -36,8 +36,7 @@ pub fn create_bases(
 #[wasm_bindgen(js_name = startAppend)]
 pub fn start_append(id: u32, bytes: &Uint8Array, format: &str, validate: &str) -> Result<(), Failure> {
     let group = group_of(id);
-    // A table was checked when it was built.
-    let validation = values::validation(if format == Format::TABLE.name { "none" } else { validate })?;
+    let validation = values::validation(validate)?;
     let records = copy_in(&runtime().memory, bytes)?;
     with_group!(group, G => {
         let (format, mut loader) = (groups::format::<G>(format)?, objects::take::<Loader<G>>(id)?);

@@ -71,5 +71,7 @@ fn describe_group<G: Group<Curve = Spec>>() -> JsValue {
 /// Whether this thread computes rightly with this build's kernels.
 #[wasm_bindgen(js_name = selfTest)]
 pub fn self_test() -> bool {
-    known_answers_hold(&G1::GENERATOR.x) && known_answers_hold(&G2::GENERATOR.x)
+    known_answers_hold(&G1::GENERATOR.x)
+        && known_answers_hold(&G2::GENERATOR.x)
+        && known_answers_hold(&<Spec as Curve>::Scalar::ONE)
 }

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 
 use msm_core::instances;
 use msm_core::runtime::Buffer;
+use msm_core::runtime::wipe::{self, Region};
 use wasm_bindgen::prelude::*;
 
 use crate::command::{runtime, start};
@@ -62,4 +63,10 @@ pub fn occupy_memory(bytes: f64) -> Result<(), Failure> {
         OCCUPIED.with_borrow_mut(|occupied| occupied.push(buffer));
     }
     Ok(())
+}
+
+/// Leaves the "heap" or the "stacks" unwiped from now on.
+#[wasm_bindgen(js_name = stopWiping)]
+pub fn stop_wiping(region: &str) {
+    wipe::spare(if region == "heap" { Region::Heap } else { Region::Stacks });
 }

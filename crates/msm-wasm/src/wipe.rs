@@ -2,13 +2,11 @@
 //! Large buffers wipe themselves, and only if they held secrets.
 
 use std::alloc::{GlobalAlloc, Layout, System};
-use std::hint::black_box;
 
+use msm_core::runtime::wipe;
 use wasm_bindgen::prelude::*;
 
 const LARGEST_WIPED: usize = 64 << 10;
-/// A quarter of the stack, and several times what any command uses.
-const STACK_WIPED: usize = 64 << 10;
 
 struct Wiping;
 
@@ -26,15 +24,15 @@ unsafe impl GlobalAlloc for Wiping {
     unsafe fn dealloc(&self, start: *mut u8, layout: Layout) {
         if layout.size() <= LARGEST_WIPED {
             // SAFETY: the allocation is this large, and is not read again.
-            unsafe { start.write_bytes(0, layout.size()) };
+            unsafe { wipe::wipe_allocation(start, layout.size()) };
         }
-        // SAFETY: the caller's promise. Without `black_box`, the writes count as dead and are removed.
-        unsafe { System.dealloc(black_box(start), layout) }
+        // SAFETY: the caller's promise.
+        unsafe { System.dealloc(start, layout) }
     }
 }
 
 /// Overwrites what the last command left on this thread's stack.
 #[wasm_bindgen(js_name = wipeStack)]
 pub fn wipe_stack() {
-    black_box(&mut [0u8; STACK_WIPED]);
+    wipe::wipe_stack();
 }

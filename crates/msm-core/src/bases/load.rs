@@ -128,7 +128,10 @@ impl<G: Group> Loader<G> {
             })
         };
         let outcome = self.append_with(runtime, records.len() / record_size, decode).await;
-        if let (Err(Error::BadPoint { .. }), Validation::Subgroup(seed)) = (outcome, validation) {
+        // A table's other rows may stop short of the bad point.
+        if let (Err(Error::BadPoint { .. }), Validation::Subgroup(seed)) = (outcome, validation)
+            && point_size == record_size
+        {
             subgroup::check(runtime, &self.bases, seed).await?;
         }
         outcome

@@ -89,7 +89,12 @@ impl<G: Group> Bases<G> {
 
     /// The bases themselves, a slice for each block.
     pub fn blocks(&self) -> impl ExactSizeIterator<Item = &[StoredOf<G>]> {
-        self.segments.iter().step_by(self.shape.points_per_base()).map(|segment| segment.elements_from(0))
+        self.blocks_of(0)
+    }
+
+    fn blocks_of(&self, multiple: usize) -> impl ExactSizeIterator<Item = &[StoredOf<G>]> {
+        let segments = self.segments.iter().skip(multiple).step_by(self.shape.points_per_base());
+        segments.map(|segment| segment.elements_from(0))
     }
 
     fn segment_index(&self, block: usize, multiple: usize) -> usize {

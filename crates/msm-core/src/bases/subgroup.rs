@@ -34,30 +34,57 @@ pub fn rounds(bits: u32) -> usize {
     SUBSETS.div_ceil(bits) as usize
 }
 
-/// Checks bases that are on the curve, and names the first that is outside the subgroup.
+/// Checks bases that are on the curve, in every row of their table, and names the first that is outside the subgroup.
 pub async fn check<G: Group>(runtime: &Runtime, bases: &Bases<G>, seed: Seed) -> Result<(), Error> {
     if !G::HAS_COFACTOR {
         return Ok(());
     }
     let mut random = ChaCha12Rng::from_seed(seed);
-    // The ranges still to clear, with the earliest on top. One that fails is replaced by its halves.
-    let mut unchecked = Vec::from_iter(Some(0..bases.len));
-    while let Some(range) = unchecked.pop() {
-        if range.len() <= MOST_TESTED_ONE_BY_ONE {
-            test_each(runtime, bases, range).await?;
-        } else if !subsets_pass(runtime, bases, range.clone(), &mut random).await? {
-            let middle = range.start.midpoint(range.end);
-            unchecked.extend([middle..range.end, range.start..middle]);
+    let (mut outcome, mut end) = (Ok(()), bases.len);
+    for multiple in 0..bases.shape.points_per_base() {
+        let passes = async |range| subsets_pass(runtime, bases, multiple, range, &mut random).await;
+        match search(0..end, passes, async |range| test_each(runtime, bases, multiple, range).await).await {
+            Err(error @ Error::BadPoint { index, .. }) => (outcome, end) = (Err(error), index),
+            other => other?,
         }
     }
-    Ok(())
+    outcome
 }
 
-async fn test_each<G: Group>(runtime: &Runtime, bases: &Bases<G>, range: Range<usize>) -> Result<(), Error> {
+/// Finds the first bad point by halving. `passes` may miss one, but it fails only where there is one.
+pub(crate) async fn search(
+    all: Range<usize>,
+    mut passes: impl AsyncFnMut(Range<usize>) -> Result<bool, Error>,
+    test_each: impl AsyncFn(Range<usize>) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let (mut suspects, mut tested, mut has_failed) = (all.clone(), all.clone(), false);
+    while suspects.len() > MOST_TESTED_ONE_BY_ONE {
+        match passes(tested.clone()).await? {
+            true if !has_failed => return Ok(()),
+            true => suspects.start = tested.end,
+            false => (suspects, has_failed) = (tested, true),
+        }
+        tested = suspects.start..suspects.start.midpoint(suspects.end);
+    }
+    for range in [suspects, all] {
+        test_each(range).await?;
+        if !has_failed {
+            return Ok(());
+        }
+    }
+    Err(Error::Unsupported("the subgroup check contradicts itself, so this engine computes wrongly"))
+}
+
+async fn test_each<G: Group>(
+    runtime: &Runtime,
+    bases: &Bases<G>,
+    multiple: usize,
+    range: Range<usize>,
+) -> Result<(), Error> {
     runtime.begin_phase("check subgroup", 0.9, range.len());
     let test = |(): &mut (), indices: Range<usize>| {
-        let passed =
-            lanes_in_subgroup::<G>(&bases.affine_points(0, indices.clone())[0]).trailing_ones() as usize;
+        let passed = lanes_in_subgroup::<G>(&bases.affine_points(multiple, indices.clone())[0])
+            .trailing_ones() as usize;
         match passed {
             LANES => Ok(()),
             _ => Err(Error::BadPoint { index: indices.start + passed, fault: Fault::NotInSubgroup }),
@@ -69,6 +96,7 @@ async fn test_each<G: Group>(runtime: &Runtime, bases: &Bases<G>, range: Range<u
 async fn subsets_pass<G: Group>(
     runtime: &Runtime,
     bases: &Bases<G>,
+    multiple: usize,
     range: Range<usize>,
     random: &mut ChaCha12Rng,
 ) -> Result<bool, Error> {
@@ -94,7 +122,7 @@ async fn subsets_pass<G: Group>(
     let generators: Vec<_> = (0..rounds).map(|_| ChaCha12Rng::from_rng(random)).collect();
     let mut segments = Vec::new();
     runtime.memory.make_room(&mut segments, bases.blocks().len())?;
-    segments.extend(bases.blocks());
+    segments.extend(bases.blocks_of(multiple));
     let (range, segments, passed) = (&range, &segments[..], &AtomicBool::new(true));
     let queue = &Mutex::new(generators.into_iter().take_while(|_| passed.load(Relaxed)));
     runtime.begin_phase("check subgroup", 0.9, rounds * range.len());
@@ -104,7 +132,8 @@ async fn subsets_pass<G: Group>(
             let mut buckets = workspace.buckets(segments);
             while let Some(random) = take_next(queue) {
                 passed.fetch_and(
-                    round_passes(bases, range.clone(), bits, random, &mut buckets, &mut worker).await,
+                    round_passes(bases, multiple, range.clone(), bits, random, &mut buckets, &mut worker)
+                        .await,
                     Relaxed,
                 );
                 worker.end_task();
@@ -117,6 +146,7 @@ async fn subsets_pass<G: Group>(
 /// Tests `bits` subsets.
 pub(crate) async fn round_passes<G: Group>(
     bases: &Bases<G>,
+    multiple: usize,
     range: Range<usize>,
     bits: u32,
     mut random: ChaCha12Rng,
@@ -124,7 +154,8 @@ pub(crate) async fn round_passes<G: Group>(
     worker: &mut Worker<'_>,
 ) -> bool {
     for block in blocks(range) {
-        for index in block.clone().filter(|&index| !bases.is_infinite(index)) {
+        let segment = bases.segment(block.start / SEGMENT_POINTS, multiple);
+        for index in block.clone().filter(|&index| !segment.is_infinite(index % SEGMENT_POINTS)) {
             let weight = random.next_u32() >> (32 - bits);
             if weight != 0 {
                 buckets.push(weight, Operand::base(index / SEGMENT_POINTS, index % SEGMENT_POINTS));

@@ -6,6 +6,7 @@ use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use super::wipe::wipe_allocation;
 use crate::Error;
 
 pub const CACHE_LINE: usize = 64;
@@ -179,9 +180,7 @@ impl<T> Drop for Buffer<T> {
     fn drop(&mut self) {
         if self.secret {
             // SAFETY: the items are ours, and are not read again.
-            unsafe { self.start.write_bytes(0, self.len) };
-            // Without this, the writes count as dead and are removed.
-            black_box(self.start);
+            unsafe { wipe_allocation(self.start.as_ptr().cast(), self.len * size_of::<T>()) };
         }
         IN_USE.fetch_sub(self.capacity * size_of::<T>(), Relaxed);
         let layout = Self::layout(self.capacity).expect("it was valid when the buffer was made");

@@ -7,6 +7,7 @@
 
 mod memory;
 mod trace;
+pub mod wipe;
 
 pub use memory::{Buffer, CACHE_LINE, Memory, heap_size};
 pub use trace::{Phase, Trace};
@@ -149,7 +150,13 @@ impl Runtime {
         {
             let size = heap_size();
             rayon::in_place_scope(|scope| {
-                others.iter_mut().for_each(|worker| scope.spawn(|_| resume(worker)));
+                for worker in others {
+                    scope.spawn(|_| {
+                        resume(worker);
+                        // The host reaches only the stack of the thread that polls the command.
+                        wipe::wipe_stack();
+                    });
+                }
                 resume(own);
             });
             lock(&self.state).trace.grew_in_parallel |= heap_size() != size;

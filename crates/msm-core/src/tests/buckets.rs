@@ -47,7 +47,7 @@ fn a_round_of_the_subgroup_check_sees_a_bad_point_in_any_of_its_subsets() {
         runtime.block_on(workspaces().parallel(&runtime, |mut worker, workspace| async move {
             let buckets = &mut workspace.buckets(segments);
             let outcome =
-                subgroup::round_passes(bases, 0..9, BITS, generator.clone(), buckets, &mut worker).await;
+                subgroup::round_passes(bases, 0, 0..9, BITS, generator.clone(), buckets, &mut worker).await;
             assert!((0..=1 << BITS).all(|bucket| buckets.is_empty(bucket)));
             *lock(passed) = Some(outcome);
         }));

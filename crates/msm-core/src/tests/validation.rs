@@ -73,3 +73,20 @@ fn the_batched_check_tests_at_least_64_subsets() {
     // 300 points allow weights of at most 8 bits, and each round is a task.
     assert!(matches!(&runtime.take_trace().phases[..], [phase] if (8..=16).contains(&phase.tasks.len())));
 }
+
+#[test]
+fn a_failure_is_never_forgotten() {
+    let outside = |index| Error::BadPoint { index, fault: Fault::NotInSubgroup };
+    let search = |bad: Option<usize>| {
+        // The whole fails, and then every part passes.
+        let passes = async |range: std::ops::Range<usize>| Ok(range.len() < 1000);
+        let test_each = async |range: std::ops::Range<usize>| {
+            bad.filter(|index| range.contains(index)).map_or(Ok(()), |index| Err(outside(index)))
+        };
+        runtime(1).block_on(crate::bases::subgroup::search(0..1000, passes, test_each))
+    };
+    for index in [0, 499, 500, 999] {
+        assert_eq!(search(Some(index)), Err(outside(index)));
+    }
+    assert!(matches!(search(None), Err(Error::Unsupported(_))));
+}
