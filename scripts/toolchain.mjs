@@ -3,7 +3,7 @@ import { root } from "./lib/paths.mjs";
 import { withPath } from "./lib/process.mjs";
 import { ensureBrowsers } from "./setup/browsers.mjs";
 import { ensureBuns } from "./setup/bun.mjs";
-import { ensureNode } from "./setup/node.mjs";
+import { EARLY_NODES, ensureNode } from "./setup/node.mjs";
 import { ensurePackages } from "./setup/packages.mjs";
 import { ensureRust } from "./setup/rust.mjs";
 
@@ -32,5 +32,6 @@ export async function toolchain({ node = false, rust = false, browsers = [] }) {
 export async function testEnvironment(browsers) {
   const env = await toolchain({ node: true, rust: true, browsers });
   await ensureBuns();
+  for (const version of EARLY_NODES) await ensureNode(version);
   return { ...withPath(join(root, "node_modules", ".bin"), env), MSM_NODE_20: await ensureNode(20) };
 }

@@ -1,6 +1,6 @@
 import { badOption } from "../errors.ts";
 import { copyPoints } from "../input/bigint.ts";
-import { discard } from "../source/kinds.ts";
+import { adopt, discard } from "../source/kinds.ts";
 import type { Group, Point } from "../types.ts";
 import { split } from "../util/progress.ts";
 import { newBases } from "./bases.ts";
@@ -48,7 +48,8 @@ export function createGroup(group: GroupContext): Group {
         newBases(runner, options, (job) => load.run(job, job.report)),
       );
     },
-    async loadTable(source, given) {
+    async loadTable(table, given) {
+      const source = adopt(table);
       const options = begin("loadTable", given);
       checkTableCall(group, source, options);
       const loading = newBases(runner, options, (job) => loadTable(group, source, options, job));

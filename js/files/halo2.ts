@@ -13,6 +13,7 @@ import {
   sliceOf,
 } from "../source/file.ts";
 import { IDENTIFYING_BYTES, whatItIs } from "../source/identify.ts";
+import { adopt } from "../source/kinds.ts";
 import type { Curve } from "../types.ts";
 import { concat } from "../util/bytes.ts";
 import { Fields, littleEndian } from "./container.ts";
@@ -58,7 +59,8 @@ const VARIANTS = [
 const CURVE_CONSTANTS: Record<string, bigint> = { bn254: 3n, grumpkin: -17n, pallas: 5n, vesta: 5n };
 
 /** Finds the points in the KZG or IPA parameters that halo2's `Params::write` makes. */
-export async function readHalo2Params(source: FileSource, options: Halo2Options = {}): Promise<Halo2Params> {
+export async function readHalo2Params(given: FileSource, options: Halo2Options = {}): Promise<Halo2Params> {
+  const source = adopt(given);
   const { curve: wanted, ...reading } = options;
   const { signal } = reading;
   const curves = Object.keys(BASE_MODULI).filter((name) => name in CURVE_CONSTANTS) as Curve[];

@@ -1,4 +1,4 @@
-export type { FileSource, ReadOptions, Section } from "../source/file.ts";
+export type { FileSource, LazySection, ReadOptions, Section } from "../source/file.ts";
 export {
   type Halo2IpaParams,
   type Halo2KzgParams,

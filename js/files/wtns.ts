@@ -1,6 +1,7 @@
 import { SCALAR_BYTES } from "../input/scalars.ts";
-import { bytesOf, type FileSource, type ReadOptions } from "../source/file.ts";
+import { bytesOf, type FileSource, openFile, type ReadOptions } from "../source/file.ts";
 import type { Curve } from "../types.ts";
+import { asBytes, concat, wipe } from "../util/bytes.ts";
 import { Container } from "./container.ts";
 import { curveWithOrder } from "./moduli.ts";
 
@@ -11,11 +12,30 @@ export interface Wtns {
   scalars: Uint8Array;
 }
 
-/** Reads a circom witness. */
+/** Reads a circom witness. It is secret, so it never goes into a `Blob`, and stray copies are wiped. */
 export async function readWtns(source: FileSource, options?: ReadOptions): Promise<Wtns> {
-  const file = await Container.open(source, "wtns", options);
-  const fields = await file.header(1);
-  const curve = curveWithOrder(fields.modulus());
-  const scalars = await bytesOf(file.records(2, "witness", fields.u32(), SCALAR_BYTES), options?.signal);
-  return { curve, scalarFormat: "le", scalars };
+  const signal = options?.signal;
+  const copies: Uint8Array[] = [];
+  const held = (bytes: Uint8Array): Uint8Array => {
+    copies.push(bytes);
+    return bytes;
+  };
+  const keep = async (pieces: AsyncIterable<Uint8Array>): Promise<Uint8Array> => {
+    for await (const piece of pieces) held(piece);
+    return held(concat(copies));
+  };
+  try {
+    const bytes = asBytes(source);
+    const content = await openFile(bytes ? held(bytes.slice()) : source, options, keep);
+    const file = await Container.open(content, "wtns");
+    const fields = await file.header(1);
+    const curve = curveWithOrder(fields.modulus());
+    const section = file.records(2, "witness", fields.u32(), SCALAR_BYTES);
+    const scalars = await bytesOf(section, signal);
+    // The last copy, if there is any, holds the result.
+    copies.pop();
+    return { curve, scalarFormat: "le", scalars };
+  } finally {
+    copies.forEach(wipe);
+  }
 }

@@ -37,7 +37,7 @@ export class KeyChunk {
   /** `keep` stores bytes that come only once. */
   async fetch(keep: (pieces: AsyncIterable<Uint8Array>) => Promise<Kept>, report: Report): Promise<Section> {
     const { signal } = this.#settings;
-    this.#content ??= (await this.#fromCache()) ?? (await inPlace(this.#source, false, signal));
+    this.#content ??= (await this.#fromCache()) ?? (await inPlace(this.#source, signal));
     if (!this.#content) {
       const opened = await openSource(this.#source, signal);
       const reader = new Reader(opened, (at) =>

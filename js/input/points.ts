@@ -1,7 +1,7 @@
 import { hasCode, MsmError, withHint } from "../errors.ts";
 import { whatItIs } from "../source/identify.ts";
 import { hashesFor, type Sha256, verifying } from "../source/integrity.ts";
-import { checkSource, discard, type Opened, sizeAtHand } from "../source/kinds.ts";
+import { adopt, checkSource, discard, type Opened, sizeAtHand } from "../source/kinds.ts";
 import { openSource } from "../source/open.ts";
 import { Reader } from "../source/reader.ts";
 import type { DecodeOptions, Format } from "../types.ts";
@@ -86,7 +86,7 @@ export class ByteInput implements PointInput {
     description: FormatDescription,
     { countPrefix, integrity }: DecodeOptions,
   ) {
-    this.#sources = Array.isArray(points) ? points : [points];
+    this.#sources = adopt(Array.isArray(points) ? points : [points]);
     this.origin = { integrity: hashesFor(this.#sources.length, integrity), countPrefix: [true, false] };
     this.#format = format;
     this.#description = description;

@@ -1,14 +1,13 @@
-import { type BigIntStats, constants, openAsBlob } from "node:fs";
+import { type BigIntStats, constants } from "node:fs";
 import { access, type FileHandle, open, stat } from "node:fs/promises";
 import { badFile } from "../errors.ts";
+import type { LazySection } from "../types.ts";
 import { ignore } from "../util/abort.ts";
 import { type Bytes, GIB, MIB } from "../util/bytes.ts";
 import type { Opened } from "./kinds.ts";
-import { lazyBlob } from "./lazy-blob.ts";
+import { lazySection } from "./lazy-section.ts";
 
 const READ_BYTES = 2 * MIB;
-/** `openAsBlob` takes a file's size modulo this. Ceremony files are larger from power 22. */
-const NATIVE_BLOB_LIMIT = 4 * GIB;
 
 export async function streamFile(url: URL): Promise<Opened> {
   const file = await open(new URL(url.href));
@@ -29,15 +28,14 @@ export async function streamFile(url: URL): Promise<Opened> {
   };
 }
 
-export async function openOnDisk(url: URL, isForCaller: boolean): Promise<Blob> {
+export async function openOnDisk(url: URL): Promise<LazySection> {
   const path = new URL(url.href);
   const first = await stat(path, { bigint: true });
   if (!first.isFile()) throw new Error("it is not a regular file");
   await access(path, constants.R_OK);
-  if (isForCaller && first.size < NATIVE_BLOB_LIMIT) return openAsBlob(path);
 
   // No handle stays open, so nothing needs closing and a file that was replaced is noticed.
-  return lazyBlob(async (start, end) => {
+  return lazySection(async (start, end) => {
     const file = await open(path);
     try {
       const bytes = await readRange(file, start, end);

@@ -1,15 +1,15 @@
 /** Reading any part of a source, any number of times. */
 import { badOption, MsmError } from "../errors.ts";
 import { platform } from "../platform/current.browser.ts";
-import { requireGlobals } from "../platform/globals.ts";
-import type { FileSource, Section } from "../types.ts";
-import { asBytes, MIB, sum } from "../util/bytes.ts";
+import type { FileSource, LazySection, Section } from "../types.ts";
+import { asBytes, type Bytes, concat, MIB, sum } from "../util/bytes.ts";
+import { readBlob, sliceBlob } from "./blob.ts";
 import { openOnDisk } from "./disk.browser.ts";
-import { checkSource, isBlob, isUrl } from "./kinds.ts";
-import { lazyBlob } from "./lazy-blob.ts";
+import { adopt, checkSource, isBlob, isUrl } from "./kinds.ts";
+import { lazySection } from "./lazy-section.ts";
 import { openSource, piecesOf, reading } from "./open.ts";
 
-export type { FileSource, Section };
+export type { FileSource, LazySection, Section };
 
 /** A browser may move a `Blob` to disk, so what is being collected becomes one this often. */
 const BATCH_BYTES = 4 * MIB;
@@ -25,20 +25,25 @@ export interface Kept {
 }
 
 /** Opens a file for random access. Only a download or a stream is read here. */
-export async function openFile(given: FileSource, options?: ReadOptions): Promise<Section> {
+export async function openFile(
+  given: FileSource,
+  options?: ReadOptions,
+  keep: (pieces: AsyncIterable<Uint8Array>) => Promise<Section> = collect,
+): Promise<Section> {
+  const adopted = adopt(given);
   const { signal, ...others } = options ?? {};
   const stray = Object.entries(others).find(([, value]) => value !== undefined);
   if (stray) throw badOption(`A file reader cannot honour the option ${stray[0]}. Leave it out.`);
   signal?.throwIfAborted();
-  const source = locate(given, "A file");
-  return (await inPlace(source, true, signal)) ?? collect(piecesOf(await openSource(source, signal)));
+  const source = locate(adopted, "A file");
+  return (await inPlace(source, signal)) ?? keep(piecesOf(await openSource(source, signal)));
 }
 
-/** Checks a source, and takes a string for its location. */
+/** Adopts and checks a source, and takes a string for its location. */
 export function locate(given: unknown, name: string): unknown {
   if (typeof given !== "string") {
     checkSource(given, name);
-    return given;
+    return adopt(given);
   }
   try {
     return platform.resolve(given);
@@ -49,34 +54,44 @@ export function locate(given: unknown, name: string): unknown {
 }
 
 /** The content of a source that can be read again where it is. */
-export async function inPlace(
-  source: unknown,
-  isForCaller: boolean,
-  signal?: AbortSignal,
-): Promise<Section | undefined> {
+export async function inPlace(source: unknown, signal?: AbortSignal): Promise<Section | undefined> {
   if (isBlob(source)) return source;
   const isOnDisk = isUrl(source) && source.protocol === "file:";
-  return isOnDisk && openOnDisk ? reading(source, openOnDisk(source, isForCaller), signal) : asBytes(source);
+  return isOnDisk && openOnDisk ? reading(source, openOnDisk(source), signal) : asBytes(source);
 }
 
-export async function collect(pieces: AsyncIterable<Uint8Array>): Promise<Blob> {
-  requireGlobals(["Blob"], "Pass the file's bytes.");
-  const blobs: Blob[] = [];
-  const batch: BlobPart[] = [];
+/** Keeps bytes that come only once. */
+export async function collect(pieces: AsyncIterable<Uint8Array>): Promise<LazySection> {
+  const parts: Section[] = [];
+  const batch: Uint8Array[] = [];
   let batched = 0;
   for await (const piece of pieces) {
-    batch.push(piece as BlobPart);
+    batch.push(piece);
     batched += piece.length;
     if (batched < BATCH_BYTES) continue;
-    blobs.push(new Blob(batch.splice(0)));
+    parts.push(await setAside(concat(batch.splice(0))));
     batched = 0;
   }
-  return new Blob([...blobs, ...batch]);
+  return lazyJoin([...parts, concat(batch)], "The copy of the file");
+}
+
+/** A `Blob` that found no room in the browser's storage says so only when it is read. */
+async function setAside(bytes: Bytes): Promise<Section> {
+  try {
+    const blob = new Blob([bytes]);
+    await blob.slice(-1).arrayBuffer();
+    return blob;
+  } catch {
+    return bytes;
+  }
 }
 
 /** The parts end to end, none of them copied. A part that fails has changed: that is how a `File` says so. */
 export function join(parts: readonly Section[], name: string): Section {
-  if (parts.length === 1 && !isBlob(parts[0])) return parts[0];
+  return parts.length === 1 && !isBlob(parts[0]) ? parts[0] : lazyJoin(parts, name);
+}
+
+function lazyJoin(parts: readonly Section[], name: string): LazySection {
   const sizes = parts.map(sizeOf);
   const refuse = (cause?: unknown): never => {
     throw new MsmError("BAD_FILE", `${name} has changed since it was opened, or cannot be read.`, { cause });
@@ -85,8 +100,8 @@ export function join(parts: readonly Section[], name: string): Section {
     const bytes = await bytesOf(sliceOf(part, start, end)).catch(refuse);
     return bytes.length === end - start ? bytes : refuse();
   };
-  return lazyBlob(async (start, end) => {
-    if (parts.length === 1) return readPart(parts[0], start, end) as never;
+  return lazySection(async (start, end) => {
+    if (parts.length === 1 && isBlob(parts[0])) return readPart(parts[0], start, end) as never;
     const bytes = new Uint8Array(end - start);
     for (let i = 0, at = 0; at < end; at += sizes[i++]) {
       const [from, to] = [Math.max(start, at), Math.min(end, at + sizes[i])];
@@ -101,7 +116,7 @@ export function sizeOf(section: Section): number {
 }
 
 export function sliceOf(section: Section, start: number, end: number): Section {
-  return isBlob(section) ? section.slice(start, end) : section.subarray(start, end);
+  return isBlob(section) ? sliceBlob(section, start, end) : section.subarray(start, end);
 }
 
 export async function* chunksOf(section: Section, signal?: AbortSignal): AsyncGenerator<Uint8Array> {
@@ -109,5 +124,5 @@ export async function* chunksOf(section: Section, signal?: AbortSignal): AsyncGe
 }
 
 export async function bytesOf(section: Section, signal?: AbortSignal): Promise<Uint8Array> {
-  return isBlob(section) ? new Uint8Array(await reading(section, section.arrayBuffer(), signal)) : section;
+  return isBlob(section) ? reading(section, readBlob(section), signal) : section;
 }

@@ -5,6 +5,7 @@
 import { badOption } from "../errors.ts";
 import { ignore } from "../util/abort.ts";
 import { asBytes, classOf } from "../util/bytes.ts";
+import type { Sliceable } from "./blob.ts";
 
 /** What a Node stream has beside its iterator. */
 export interface Chunks extends AsyncIterable<unknown> {
@@ -31,14 +32,28 @@ export const isUrl = (value: unknown): value is URL =>
   has(value, "href", "string") && has(value, "protocol", "string");
 export const isResponse = (value: unknown): value is Response =>
   has(value, "ok", "boolean") && has(value, "arrayBuffer");
-export const isBlob = (value: unknown): value is Blob => has(value, "size", "number") && has(value, "slice");
+export const isBlob = (value: unknown): value is Sliceable =>
+  has(value, "size", "number") && has(value, "slice");
 export const isStream = (value: unknown): value is ReadableStream => has(value, "getReader");
 export const isChunks = (value: unknown): value is Chunks => has(value, Symbol.asyncIterator);
 
-/** Accepts a source that will be read later. */
-export function checkSource(value: unknown, name: string): void {
+/**
+ * Takes over a source, or a list of them, that will be read after its call has returned. It refuses
+ * nothing, so it comes before any check. Lists and URLs are copied, and bytes are not.
+ */
+export function adopt<T>(given: T): T {
+  if (Array.isArray(given)) return Array.from(given, adoptOne) as T;
+  return adoptOne(given) as T;
+}
+
+function adoptOne(source: unknown): unknown {
+  const stream = isResponse(source) ? source.body : source;
   // A Node stream that fails with nobody listening ends the process. Reading it still reports the failure.
-  if (isChunks(value)) value.on?.("error", ignore);
+  if (isChunks(stream)) stream.on?.("error", ignore);
+  return isUrl(source) ? { href: source.href, protocol: source.protocol } : source;
+}
+
+export function checkSource(value: unknown, name: string): void {
   if ([asBytes, isBlob, isUrl, isResponse, isStream, isChunks].some((is) => is(value))) return;
   const fix = typeof value === "string" ? " For a location, pass new URL(...)." : "";
   throw badOption(

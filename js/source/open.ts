@@ -3,6 +3,7 @@ import { badOption, MsmError, messageOf } from "../errors.ts";
 import { requireGlobals } from "../platform/globals.ts";
 import { abortable, ignore } from "../util/abort.ts";
 import { asBytes, type Bytes, classOf, concat, MIB } from "../util/bytes.ts";
+import { readBlob, type Sliceable, sliceBlob } from "./blob.ts";
 import { streamFile } from "./disk.browser.ts";
 import {
   type Chunks,
@@ -71,15 +72,14 @@ function openBytes(bytes: Uint8Array): Opened {
   return { size: bytes.length, next: async () => pieces.pop(), close: ignore };
 }
 
-function openBlob(blob: Blob): Opened {
+function openBlob(blob: Sliceable): Opened {
   let at = 0;
   return {
     size: blob.size,
     async next() {
       if (at >= blob.size) return undefined;
-      const piece = blob.slice(at, Math.min(at + BLOB_PIECE_BYTES, blob.size));
       at += BLOB_PIECE_BYTES;
-      return new Uint8Array(await piece.arrayBuffer());
+      return readBlob(sliceBlob(blob, at - BLOB_PIECE_BYTES, at));
     },
     close: ignore,
   };

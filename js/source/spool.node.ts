@@ -6,7 +6,7 @@ import { MsmError, messageOf } from "../errors.ts";
 import { concat, MIB } from "../util/bytes.ts";
 import { readRange } from "./disk.node.ts";
 import type { Kept } from "./file.ts";
-import { lazyBlob } from "./lazy-blob.ts";
+import { lazySection } from "./lazy-section.ts";
 
 /** Up to this much needs no file, and more is written this much at a time. */
 const HELD_BYTES = 8 * MIB;
@@ -35,7 +35,7 @@ export async function spool(pieces: AsyncIterable<Uint8Array>): Promise<Kept> {
     }
     if (!file) return { content: concat(held), close };
     await flush().catch(refuse);
-    return { content: lazyBlob((start, end) => readRange(file as FileHandle, start, end), size), close };
+    return { content: lazySection((start, end) => readRange(file as FileHandle, start, end), size), close };
   } catch (error) {
     await close();
     throw error;

@@ -5,8 +5,24 @@ export type Source =
   Uint8Array | ArrayBuffer | Blob | Response | ReadableStream<Uint8Array> | AsyncIterable<Uint8Array> | URL;
 /** A source, or a location: a path in Node, and a URL in a browser. */
 export type FileSource = Source | string;
-/** Part of a file: a view of the bytes that were given, or else a `Blob` that is read when used. */
-export type Section = Uint8Array | Blob;
+/** snarkjs's own ways to name a file. */
+export type SnarkjsFile =
+  | { type: "mem"; data?: Uint8Array }
+  | { type: "bigMem"; data?: readonly Uint8Array[] }
+  | { type: "file"; fileName: string };
+
+/** Part of a file, which is read when it is used. It is a source, and has a `Blob`'s reading methods. */
+export interface LazySection extends AsyncIterable<Uint8Array> {
+  readonly size: number;
+  slice(start?: number, end?: number): LazySection;
+  bytes(): Promise<Uint8Array<ArrayBuffer>>;
+  arrayBuffer(): Promise<ArrayBuffer>;
+  text(): Promise<string>;
+  stream(): ReadableStream<Uint8Array<ArrayBuffer>>;
+}
+
+/** Part of a file: a view of the bytes or a slice of the `Blob` that was given, and otherwise lazy. */
+export type Section = Uint8Array | Blob | LazySection;
 /** `"sha256-<base64>"` of a whole source. An array of sources takes one for each. */
 export type Integrity = string | readonly string[];
 

@@ -1,4 +1,4 @@
-import { closeSync, openSync, writeFileSync, writeSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
@@ -103,26 +103,28 @@ test("of a Blob, only headers are read", async () => {
   expect(read).toBeLessThan(300);
 });
 
-test("a section that lies beyond 4 GiB is found", async () => {
-  // Unwritten ranges of a file take no space.
-  const hole = 5 * 2 ** 30;
-  const sections = zkeySections("bn254");
-  const head = Buffer.concat([Buffer.from("zkey"), u32(1), u32(sections.length + 1), u32(4), le(hole, 8)]);
-  const tail = container("zkey", sections).subarray(12);
-  const path = join(folder, "large.zkey");
-  const file = openSync(path, "w");
-  writeSync(file, head);
-  writeSync(file, tail, 0, tail.length, head.length + hole);
-  closeSync(file);
-
-  const { format, points } = await readZkey(path);
-  expect(Buffer.from(await points.a.slice(-128).slice(64, 999).bytes())).toEqual(
-    snarkjsPoints("bn254", "g1", [4]),
-  );
-  const engine = await createEngine({ mode: "inline" });
-  const sum = await engine.g1.msm(points.h, [1n, 2n], { format, output: "bigint" });
-  expect(sum).toEqual(point("bn254/g1", "bigint", 47));
-  await engine.dispose();
+test("a section is a Blob only where the source was one", async () => {
+  const path = join(folder, "kinds.zkey");
+  writeFileSync(path, zkey());
+  const expected = snarkjsPoints("bn254", "g1", ZKEY_LOGS.h);
+  expect((await readZkey(new Blob([zkey()]))).points.h).toBeInstanceOf(Blob);
+  for (const source of [path, new Response(zkey())]) {
+    const { h } = (await readZkey(source)).points;
+    expect(h).not.toBeInstanceOf(Blob);
+    expect(h.size).toBe(expected.length);
+    for (const bytes of [
+      h.bytes(),
+      h.arrayBuffer(),
+      new Response(h.stream()).bytes(),
+      new Response(h).bytes(),
+    ]) {
+      expect(Buffer.from(await bytes)).toEqual(expected);
+    }
+    for (const edges of [[], [1.5], [-3, -1], [9, 2], [Number.NaN, 999], [-999, 4]]) {
+      const part = expected.subarray(...edges);
+      expect(await h.slice(...edges).text()).toBe(new TextDecoder().decode(part));
+    }
+  }
 });
 
 describe("a damaged file is BAD_FILE, with the cause", () => {
