@@ -1,6 +1,7 @@
 import { getSystemErrorMap } from "node:util";
 import { CommanderError } from "commander";
 import { MsmError, messageOf } from "../errors.ts";
+import { stdout } from "./streams.ts";
 
 const BAD_DATA = 1;
 const BAD_USAGE = 2;
@@ -37,7 +38,7 @@ export function reportFailure(error: unknown, json: boolean): number {
   const { code, message, index } = describe(error);
   // The parser has printed its own message.
   if (!isParserError) process.stderr.write(`error: ${message}\n`);
-  if (json) console.log(JSON.stringify({ error: { code, message, index } }));
+  if (json) stdout.write(`${JSON.stringify({ error: { code, message, index } })}\n`);
   return code === "BAD_OPTION" ? BAD_USAGE : BAD_DATA;
 }
 

@@ -3,7 +3,7 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { BACKENDS, CURVES } from "../manifest.ts";
 import type { Curve, EngineOptions, Format, GroupName, ScalarFormat, Validation } from "../types.ts";
-import { STANDARD_STREAM } from "./input.ts";
+import { STANDARD_STREAM } from "./streams.ts";
 import type { Radix } from "./text/numbers.ts";
 
 export interface EngineFlags
@@ -63,9 +63,9 @@ export function byteSize(text: string): number {
   return Math.floor(Number(amount) * 1024 ** UNITS.indexOf(unit));
 }
 
-/** Standard output under its other name must not get a summary after the data either. */
+/** Standard output under its other names must not get a summary after the data either. */
 export function outputPath(path: string): string {
-  return path === "/dev/stdout" ? STANDARD_STREAM : path;
+  return ["/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"].includes(path) ? STANDARD_STREAM : path;
 }
 
 export function option(flags: string, description: string, parse?: (text: string) => unknown): Option {

@@ -1,21 +1,19 @@
-import { createReadStream } from "node:fs";
-import { stat } from "node:fs/promises";
+import { createReadStream, existsSync } from "node:fs";
 import { badFile, badOption, hasCode, withHint } from "../errors.ts";
 import { isKzgSetup } from "../files/kzg.ts";
 import { decodeText, HEAD_BYTES, isText } from "../files/text.ts";
 import { bytesOf, openFile, type Section, sizeOf, sliceOf } from "../source/file.ts";
-import { gunzip } from "../source/gzip.ts";
+import { unpackedPieces } from "../source/gzip.ts";
 import { type ContainerKind, containerKind, isGzip, isHalo2Params, whatItIs } from "../source/identify.ts";
-import { spool } from "../source/spool.browser.ts";
 import { TABLE_MAGIC } from "../table/header.ts";
-import { GIB, MIB } from "../util/bytes.ts";
+import { MIB } from "../util/bytes.ts";
 import { inFile } from "./failure.ts";
+import { keep, limited, type Role } from "./keep.ts";
+import { isSameFile, refuseStandardOutput, STANDARD_STREAM, STDIN, STDOUT, statsOf } from "./streams.ts";
 
-export const STANDARD_STREAM = "-";
-
-/** A pipe may never end, and is kept on disk meanwhile. */
-const MAX_PIPED_BYTES = 2 * GIB;
 const MAX_TEXT_BYTES = 256 * MIB;
+/** JSON or numbers, typed where the name of their file belongs. */
+const CONTENT = /^\s*(?:[[{]|(?:0x[\da-f]+|\d+)(?:,|\s+\d|$))/i;
 
 export interface Input {
   /** For messages. */
@@ -27,16 +25,21 @@ export interface Input {
 let isStandardInputTaken = false;
 
 /** Opens a file or standard input, unpacks it if it is gzipped, and tells what it holds. */
-export async function openInput(path: string, { binary }: { binary?: boolean } = {}): Promise<Input> {
+export async function openInput(path: string, role?: Role, binary = false): Promise<Input> {
+  if (CONTENT.test(path) && !existsSync(path)) {
+    throw badFile(
+      "there is no such file as one argument names; if it holds the values themselves, put them in a file",
+    );
+  }
   const name = path === STANDARD_STREAM ? "standard input" : path;
-  const input: Input = { name, kind: "binary", content: await inFile(name, () => openRaw(path)) };
-  return binary ? input : examine(input);
+  const input: Input = { name, kind: "binary", content: await inFile(name, () => openRaw(path, role)) };
+  return binary ? input : examine(input, role);
 }
 
 /** What `openInput` gives for a file that was opened as binary. */
-export function examine({ name, content: raw }: Input): Promise<Input> {
+export function examine({ name, content: raw }: Input, role?: Role): Promise<Input> {
   return inFile(name, async () => {
-    const content = isGzip(await headOf(raw)) ? await unpack(raw) : raw;
+    const content = isGzip(await headOf(raw)) ? await unpack(raw, role) : raw;
     return { name, kind: kindOf(await headOf(content), sizeOf(content)), content };
   });
 }
@@ -61,13 +64,17 @@ export async function refuseOtherKind({ content }: Input): Promise<void> {
   if (other) throw badFile(`it is ${other}`);
 }
 
-async function openRaw(path: string): Promise<Section> {
+async function openRaw(path: string, role: Role | undefined): Promise<Section> {
+  const stats = statsOf(path === STANDARD_STREAM ? STDIN : path);
+  if (stats?.isFile() && isSameFile(stats, statsOf(STDOUT))) {
+    refuseStandardOutput("this is an input, and standard output goes to it; write to another file");
+  }
   if (path !== STANDARD_STREAM) {
-    return (await stat(path)).isFile() ? openFile(path) : keep(createReadStream(path));
+    return stats?.isFile() ? openFile(path) : keep(limited(createReadStream(path)), role);
   }
   if (isStandardInputTaken) throw badOption('only one file can be "-"');
   isStandardInputTaken = true;
-  return keep(process.stdin);
+  return keep(limited(process.stdin), role);
 }
 
 function headOf(content: Section): Promise<Uint8Array> {
@@ -80,22 +87,10 @@ function kindOf(head: Uint8Array, size: number): Input["kind"] {
   return containerKind(head) ?? (isHalo2Params(head, size) ? "halo2-params" : "binary");
 }
 
-async function unpack(packed: Section): Promise<Section> {
+async function unpack(packed: Section, role: Role | undefined): Promise<Section> {
   try {
-    return (await gunzip(packed)).content;
+    return await keep(unpackedPieces(packed), role);
   } catch (error) {
     throw hasCode(error, "BAD_FILE") ? withHint(error, "If the file is not gzipped, give --binary.") : error;
   }
-}
-
-async function keep(pipe: AsyncIterable<Uint8Array>): Promise<Section> {
-  async function* limited(): AsyncGenerator<Uint8Array> {
-    let size = 0;
-    for await (const chunk of pipe) {
-      size += chunk.length;
-      if (size > MAX_PIPED_BYTES) throw badFile("piped input may have 2 GiB; give a plain file for more");
-      yield chunk;
-    }
-  }
-  return (await spool(limited())).content;
 }

@@ -5,7 +5,7 @@ import { openInput, parseText, refuseOtherKind } from "./input.ts";
 
 /** A JSON file, in which bare integers keep every digit. */
 export async function readJson(path: string): Promise<{ name: string; value: unknown }> {
-  const input = await openInput(path);
+  const input = await openInput(path, "scalars");
   const value = await inFile(input.name, async () => {
     if (input.kind === "text") return parseText(input, parseJson);
     await refuseOtherKind(input);

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { createRequire } from "node:module";
 import { Command } from "commander";
+import { ignore } from "../util/abort.ts";
 import { benchCommand } from "./commands/bench.ts";
 import { convertCommand } from "./commands/convert.ts";
 import { genCommand } from "./commands/gen.ts";
@@ -11,8 +12,9 @@ import { runCommand } from "./commands/run.ts";
 import { selftestCommand } from "./commands/selftest.ts";
 import { verifyCommand } from "./commands/verify.ts";
 import { reportFailure } from "./failure.ts";
-import { removeUnfinished } from "./output.ts";
+import { removeDrafts } from "./output.ts";
 import { clearProgress } from "./progress.ts";
+import { stdout } from "./streams.ts";
 
 const FOOTER = `
 Examples:
@@ -31,6 +33,7 @@ function createProgram(): Command {
     .version(version)
     .addHelpText("after", FOOTER)
     .showHelpAfterError("Add --help to see the options.")
+    .configureOutput({ writeOut: (text) => stdout.write(text) })
     .exitOverride();
   const commands = [
     runCommand(),
@@ -49,7 +52,7 @@ function createProgram(): Command {
 
 function cleanUp(): void {
   clearProgress();
-  removeUnfinished();
+  removeDrafts();
 }
 
 process.once("exit", cleanUp);
@@ -65,11 +68,13 @@ const json = process.argv.includes("--json");
 let outputError: unknown;
 
 // The process is left to end by itself: in Node 24, `process.exit` can deadlock with V8's compiler.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+stdout.on("error", (error: NodeJS.ErrnoException) => {
   // A reader such as `head` has seen all that it wants.
   if (!outputError && error.code !== "EPIPE") process.exitCode = reportFailure(error, false);
   outputError = error;
 });
+// A remark that nobody can read is no reason to drop the work.
+process.stderr.on("error", ignore);
 
 createProgram()
   .parseAsync()

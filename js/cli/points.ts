@@ -36,7 +36,7 @@ export async function openPointFiles(flags: PointFlags): Promise<PointFiles> {
   const inputs: Input[] = [];
   const sections: ChosenSection[] = [];
   for (const path of flags.points) {
-    const input = await openInput(path, flags);
+    const input = await openInput(path, "points", flags.binary);
     const section = await inFile(input.name, () => sectionOf(input, flags, known));
     inputs.push(section ? { ...input, kind: "binary", content: section.content } : input);
     if (!section) continue;

@@ -1,10 +1,13 @@
 import type { Fp2, Point } from "../types.ts";
 import { clearProgress } from "./progress.ts";
+import { stdout } from "./streams.ts";
+
+const LINES_PER_CHUNK = 1024;
 
 /** Prints a command's outcome: as JSON for `--json`, else as `text`, or as one fact a line. */
 export function print({ json }: { json?: boolean }, outcome: object, text = factLines(outcome)): void {
   clearProgress();
-  console.log(json ? jsonOf(outcome) : text);
+  stdout.write(`${json ? jsonOf(outcome) : text}\n`);
 }
 
 /** A remark that is no part of the outcome. */
@@ -24,6 +27,19 @@ export function pointText(point: Uint8Array | Point): string {
     typeof value === "bigint" ? value : [value.c0, value.c1],
   );
   return halves.map(hexOf).join(" ");
+}
+
+/** Encoded points or scalars of `size` bytes each, or points with coordinates, in runs that make short strings. */
+export function* pointsOf(items: Uint8Array | Point[], size: number): Iterable<(Uint8Array | Point)[]> {
+  const count = Array.isArray(items) ? items.length : items.length / size;
+  const item = (i: number) => (Array.isArray(items) ? items[i] : items.subarray(i * size, (i + 1) * size));
+  for (let start = 0; start < count; start += LINES_PER_CHUNK) {
+    yield Array.from({ length: Math.min(LINES_PER_CHUNK, count - start) }, (_, i) => item(start + i));
+  }
+}
+
+export function* textLines(items: Uint8Array | Point[], size: number): Iterable<string> {
+  for (const points of pointsOf(items, size)) yield points.map((point) => `${pointText(point)}\n`).join("");
 }
 
 export function pointJson(point: Uint8Array | Point): string | Point {

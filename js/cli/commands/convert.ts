@@ -15,10 +15,10 @@ import {
   type PointFlags,
   pointOptions,
 } from "../flags.ts";
-import { STANDARD_STREAM } from "../input.ts";
-import { createOutput, pointsOf, textLines } from "../output.ts";
+import { prepareOutputs } from "../output.ts";
 import { openPointFiles } from "../points.ts";
-import { jsonOf, pointJson, print, snarkjsJson } from "../print.ts";
+import { jsonOf, pointJson, pointsOf, print, snarkjsJson, textLines } from "../print.ts";
+import { STANDARD_STREAM } from "../streams.ts";
 
 const SNARKJS_JSON = "snarkjs-json";
 
@@ -52,8 +52,8 @@ async function convert(flags: ConvertFlags): Promise<void> {
   if (flags.writeCount && isPiped && (flags.json || process.stdout.isTTY)) {
     throw badOption("--write-count is for bytes, which cannot go to a terminal or into --json; give --out");
   }
+  const write = await prepareOutputs([{ path: flags.out }], flags.points);
   const files = await openPointFiles(flags);
-  const out = await createOutput(flags.out, flags.points);
   await withEngine(files.curve, flags, async (engine) => {
     const group = groupOf(engine, files.group);
     const output = flags.output === SNARKJS_JSON ? "bigint" : flags.output;
@@ -83,8 +83,7 @@ async function convert(flags: ConvertFlags): Promise<void> {
       }
     }
 
-    await out.write(content());
-    await out.commit();
+    await write(content());
     if (!isPiped) print(flags, { file: flags.out, ...outcome });
   });
 }

@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import type { Command } from "commander";
 import { badOption } from "../../errors.ts";
 import { SCALAR_BYTES } from "../../input/scalars.ts";
@@ -6,10 +5,10 @@ import { generateInstance } from "../../testing/index.ts";
 import type { Format } from "../../types.ts";
 import { formatOf, groupOf, withEngine } from "../engine.ts";
 import { choice, curveOption, defineCommand, type EngineFlags, formatOption, option } from "../flags.ts";
-import { STANDARD_STREAM } from "../input.ts";
 import { type InstanceFlags, instanceOptions } from "../instance.ts";
-import { createOutput, textLines } from "../output.ts";
-import { pointJson, pointText, print } from "../print.ts";
+import { prepareOutputs } from "../output.ts";
+import { pointJson, pointText, print, textLines } from "../print.ts";
+import { STANDARD_STREAM } from "../streams.ts";
 import { reversed } from "../text/scalars.ts";
 
 interface GenFlags extends EngineFlags, InstanceFlags {
@@ -40,13 +39,10 @@ export function genCommand(): Command {
 }
 
 async function gen(flags: GenFlags): Promise<void> {
-  if (
-    [flags.points, flags.scalars].includes(STANDARD_STREAM) ||
-    resolve(flags.points) === resolve(flags.scalars)
-  ) {
-    throw badOption("--points and --scalars must name two different files; standard output gets the sum");
+  if ([flags.points, flags.scalars].includes(STANDARD_STREAM)) {
+    throw badOption("--points and --scalars must name files; standard output gets the sum");
   }
-  const [pointsOut, scalarsOut] = [await createOutput(flags.points), await createOutput(flags.scalars)];
+  const write = await prepareOutputs([{ path: flags.points }, { path: flags.scalars }], []);
   await withEngine(flags.curve, flags, async (engine) => {
     const group = groupOf(engine, flags.group);
     const { curve, format, count, seed, distribution, text } = flags;
@@ -59,12 +55,10 @@ async function gen(flags: GenFlags): Promise<void> {
     });
     const scalarFormat = flags.scalarFormat ?? implied ?? "le";
 
-    await pointsOut.write(text || Array.isArray(points) ? textLines(points, size) : [points]);
-    await scalarsOut.write(
+    await write(
+      text || Array.isArray(points) ? textLines(points, size) : [points],
       text ? decimalLines(scalars) : [scalarFormat === "be" ? reversed(scalars) : scalars],
     );
-    await pointsOut.commit();
-    await scalarsOut.commit();
     const outcome = { result: pointJson(expected), curve, group: flags.group ?? "g1", format, count, seed };
     print(flags, { ...outcome, scalarFormat: text ? undefined : scalarFormat }, pointText(expected));
   });

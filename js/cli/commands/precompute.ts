@@ -14,12 +14,12 @@ import {
   pointOptions,
   tuningOptions,
 } from "../flags.ts";
-import { STANDARD_STREAM } from "../input.ts";
 import { Digest } from "../integrity.ts";
-import { createOutput } from "../output.ts";
+import { prepareOutputs } from "../output.ts";
 import { openPointFiles } from "../points.ts";
 import { print } from "../print.ts";
 import { progressBar } from "../progress.ts";
+import { STANDARD_STREAM } from "../streams.ts";
 
 interface PrecomputeFlags extends EngineFlags, PointFlags, Tuning {
   maxBytes: number;
@@ -51,16 +51,18 @@ async function precompute(flags: PrecomputeFlags): Promise<void> {
       "a table cannot go to a terminal, or share standard output with --json; give --out a file",
     );
   }
+  const write = await prepareOutputs(
+    [{ path: flags.out, mayReplace: (kind) => kind === "a table" }],
+    flags.points,
+  );
   const files = await openPointFiles(flags);
-  const out = await createOutput(flags.out, flags.points);
   await withEngine(files.curve, flags, async (engine) => {
     const bases = await loadBases(files, groupOf(engine, files.group), flags);
     const { maxBytes, shards } = flags;
     const onProgress = progressBar("Precomputing");
     const table = await bases.precompute({ maxBytes, shards, onProgress, tuning: tuningOf(flags).table });
     const digest = new Digest();
-    await out.write(digest.passing(table.exportTable()));
-    await out.commit();
+    await write(digest.passing(table.exportTable()));
     if (isPiped) return;
     const { curve, group } = files;
     const { bytes } = digest;

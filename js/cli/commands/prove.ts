@@ -1,18 +1,19 @@
-import { resolve } from "node:path";
 import type { Command } from "commander";
-import { badOption } from "../../errors.ts";
+import { badFile, badOption } from "../../errors.ts";
 import { readZkey } from "../../files/zkey.ts";
 import { proveOnce } from "../../groth16/prover.ts";
-import type { Section, Validation } from "../../types.ts";
+import type { Curve, Section, Validation } from "../../types.ts";
 import { engineOptionsOf } from "../engine.ts";
 import { inFile } from "../failure.ts";
 import { defineCommand, type EngineFlags, option, outputPath, validateOption } from "../flags.ts";
-import { examine, type Input, openInput, STANDARD_STREAM } from "../input.ts";
+import { examine, type Input, openInput } from "../input.ts";
 import { readJson } from "../json.ts";
-import { createOutput } from "../output.ts";
+import { prepareOutputs } from "../output.ts";
 import { print, remark } from "../print.ts";
 import { progressBar } from "../progress.ts";
 import { partOfWitness, readScalars } from "../scalars.ts";
+import { STANDARD_STREAM } from "../streams.ts";
+import { type Valuable, valuableIn } from "../valuable.ts";
 
 interface ProveFlags extends EngineFlags {
   circuit?: string;
@@ -46,17 +47,20 @@ async function prove(zkey: string, files: string[], flags: ProveFlags): Promise<
   const { circuit, input, validate, integrity, reduce, check } = flags;
   const [proofPath, publicPath] = outputPathsOf(files, flags);
   // The prover unpacks the key itself, after checking the file as it was given.
-  const key = await openInput(zkey, { binary: true });
+  const key = await openInput(zkey, undefined, true);
+  const kind = await valuableIn(key.content);
+  if (kind?.startsWith("a witness")) throw badFile(`${key.name}: this is ${kind}; the key comes first`);
+  const mayReplace = async (found: Valuable) =>
+    found === "a witness in JSON" && mayBePublicSignals(publicPath, key);
+  const write = await prepareOutputs(
+    [{ path: proofPath }, { path: publicPath, mayReplace }],
+    [zkey, input ?? files[0], circuit ?? zkey],
+  );
   const module = circuit === undefined ? undefined : await openInput(circuit);
   const from =
     input === undefined
       ? { witness: await readWitness(files[0], key, flags) }
       : { input: (await readJson(input)).value };
-  const inputs = [zkey, input ?? files[0], circuit ?? zkey];
-  const [proofOut, publicOut] = [
-    await createOutput(proofPath, inputs),
-    await createOutput(publicPath, inputs),
-  ];
 
   const { proof, publicSignals, info } = await proveOnce(key.content, from, {
     ...engineOptionsOf(flags),
@@ -69,10 +73,7 @@ async function prove(zkey: string, files: string[], flags: ProveFlags): Promise<
     onProgress: progressBar("Proving"),
   });
 
-  await proofOut.write([`${JSON.stringify(proof, null, 1)}\n`]);
-  await publicOut.write([`${JSON.stringify(publicSignals, null, 1)}\n`]);
-  await proofOut.commit();
-  await publicOut.commit();
+  await write(...[proof, publicSignals].map((value) => [`${JSON.stringify(value, null, 1)}\n`]));
   for (const note of info.notes) remark(`note: ${note}`);
   if ([proofPath, publicPath].includes(STANDARD_STREAM)) return;
   const outcome = { proof: proofPath, public: publicPath, verified: check, curve: proof.curve, ...info };
@@ -86,19 +87,26 @@ function outputPathsOf(files: string[], { circuit, input }: ProveFlags): string[
       input === undefined ? "a witness, or --circuit and --input, and then " : "no witness, only ";
     throw badOption(`after the key, give ${witness}the files for the proof and the public signals`);
   }
-  const paths = files.slice(-2).map(outputPath);
-  if (resolve(paths[0]) === resolve(paths[1])) {
-    throw badOption("the proof and the public signals need two different files");
-  }
-  return paths;
+  return files.slice(-2).map(outputPath);
+}
+
+async function shapeOf(key: Input): Promise<{ curve: Curve; nVars: number; nPublic: number }> {
+  const { content } = await examine(key);
+  return inFile(key.name, () => readZkey(content));
+}
+
+/** Public signals may start with 1, as a witness does. Only their number tells them from one. */
+async function mayBePublicSignals(path: string, key: Input): Promise<boolean> {
+  if (path === STANDARD_STREAM) return true;
+  const { value } = await readJson(path).catch(() => ({ value: undefined }));
+  return Array.isArray(value) && value.length <= (await shapeOf(key)).nPublic;
 }
 
 /** A wtns file as it is, or the scalars of any other. */
 async function readWitness(path: string, key: Input, { reduce }: ProveFlags): Promise<Section> {
-  const input = await openInput(path);
+  const input = await openInput(path, "scalars");
   if (input.kind === "wtns") return input.content;
-  const { content } = await examine(key);
-  const { curve, nVars } = await inFile(key.name, () => readZkey(content));
+  const { curve, nVars } = await shapeOf(key);
   const scalars = await readScalars(input, { curve, defaultFormat: "le" }, { reduce });
   return inFile(input.name, () => partOfWitness(scalars, { nVars, start: 0 }).bytes);
 }

@@ -68,7 +68,7 @@ export function runCommand(): Command {
 
 async function run(flags: RunFlags): Promise<void> {
   const source = flags.table === undefined ? await openPoints(flags) : await openTable(flags.table, flags);
-  const input = await openInput(flags.scalars, flags);
+  const input = await openInput(flags.scalars, "scalars", flags.binary);
   await withEngine(source.curve, flags, async (engine) => {
     const group = groupOf(engine, source.group);
     const defaultFormat = (source.format && formatOf(group, source.format).scalarFormat) ?? undefined;
