@@ -1,7 +1,7 @@
 // From a file of scalars to what the engine takes.
 
-import { badFile, badOption, MsmError } from "../errors.ts";
-import { readWtns } from "../files/index.ts";
+import { badFile, badOption, hasCode, MsmError } from "../errors.ts";
+import { readWtns, type Wtns } from "../files/wtns.ts";
 import { SCALAR_BYTES } from "../input/scalars.ts";
 import { GROUP_ORDERS } from "../manifest.ts";
 import { bytesOf, sizeOf } from "../source/file.ts";
@@ -84,8 +84,16 @@ async function decode(
   }
 }
 
+/** The reader tells what a header claims, and in a damaged file it may take values for a header. */
+export function wtnsOf({ content }: Input): Promise<Wtns> {
+  return readWtns(content).catch((error) => {
+    if (!hasCode(error, "BAD_FILE")) throw error;
+    throw badFile("this wtns file is cut short, damaged, or for a curve that is not supported");
+  });
+}
+
 async function readWitness(input: Input, wanted: Curve, flags: ScalarFlags): Promise<Scalars> {
-  const { curve, scalarFormat, scalars } = await readWtns(input.content);
+  const { curve, scalarFormat, scalars } = await wtnsOf(input);
   if (curve !== wanted) throw badFile(`the witness is for ${curve}, and the points are on ${wanted}`);
   if (flags.scalarFormat && flags.scalarFormat !== scalarFormat) {
     throw badOption(`a witness is ${scalarFormat}, not ${flags.scalarFormat}; leave --scalar-format out`);

@@ -74,7 +74,7 @@ describe.concurrent("a proof that fails leaves the old file, and no other", () =
     ["key.zkey", failed(2, /give a witness/)],
     ...inFull(
       ["key.zkey other.wtns", failed(1, /one build of one circuit/)],
-      ["w.wtns key.zkey", failed(1, /wtns/)],
+      ["w.wtns key.zkey", failed(1, /this is a witness; the key comes first/)],
       ["key.zkey --input input.json", failed(2, /go together/)],
     ),
   ])("%s", async ([given, outcome], { task }) => {

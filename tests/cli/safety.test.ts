@@ -133,6 +133,29 @@ describe.skipIf(process.platform === "win32").concurrent("in a shell", () => {
     expect(await shell(`ulimit -f 1; ${convert} many > new`, more)).toMatchObject(failed(1, /too large/));
   });
 
+  const SECRET = "987654321987";
+  const misaligned = wtns(orderOf("bn254"), [1, SECRET, SECRET, SECRET].map(BigInt));
+  // The second section's length is then read from the first secret.
+  misaligned.writeUInt32LE(80, 16);
+  test.for([
+    [`${prove} secret proof public`, `["1", "33", "${SECRET}x", "11"]`],
+    [`${prove} secret proof public`, misaligned],
+    [`${prove} --circuit circuit.wasm --input secret proof public`, `{"a": ${SECRET}x}`],
+    [`${prove} --circuit circuit.wasm --input '{"a": ${SECRET}}' proof public`, ""],
+    [`cli run ${source} --points p.bin --json --scalars secret`, `1\n"${SECRET}`],
+    [`${convert} secret`, `["${SECRET}"]`],
+    ...inFull(
+      ...[`${SECRET}6543210`, `"${SECRET}.5"`, `${SECRET} 5`, `"-${SECRET}"`, `{"${SECRET}": 1}`].map(
+        (value) => [`${prove} secret proof public`, `["1", "33", ${value}, "11"]`],
+      ),
+      ["cli inspect secret", misaligned],
+      ["cli verify vkey.json secret secret", `["1", "${SECRET}"`],
+    ),
+  ])("%s shows no secret (%#)", async ([line, secret]) => {
+    const { status, stdout, stderr } = await shell(line, { secret });
+    expect([status, stdout + stderr]).toEqual([1, expect.not.stringContaining("98765432")]);
+  });
+
   describe("with no folder for temporary files", () => {
     const values = Buffer.alloc(9 * 2 ** 20, le(7, 32));
     const witness = Buffer.concat([wtns(orderOf("bn254"), []), values]);

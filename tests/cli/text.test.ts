@@ -1,8 +1,8 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parseCoordinates, parseEncodedPoints } from "../../js/cli/text/points.ts";
-import { MAX_WORDS } from "../../js/cli/text/rows.ts";
 import { parseScalars } from "../../js/cli/text/scalars.ts";
+import { MAX_VALUES } from "../../js/cli/text/split.ts";
 import { decodeText, isText } from "../../js/files/text.ts";
 import { le, orderOf, range } from "../files/samples.ts";
 import { hex } from "../msm/oracle/encode.ts";
@@ -49,6 +49,12 @@ describe("scalars", () => {
     ["a header of any name", `Cl\u00e9s secr\u00e8tes\n${decimal.join("\n")}`],
     ["a title above the header", `Exported: 2024-05-01\n;;\n""\nvalue\n${decimal.join("\n")}`],
     ["one column of several", `id;scalar;note\n${decimal.map((text, i) => `${i};${text};x`).join("\n")}`],
+    [
+      "a decimal comma in another column",
+      `w;scalar;note\n${decimal.map((text) => `1,5;${text};`).join("\n")}`,
+    ],
+    ["a note with a comma and a URL", `note,value\n${decimal.map((text) => `"a, // b",${text}`).join("\n")}`],
+    ["JSON with comments", `// a\n[ # b\n${decimal.map((text) => `"${text}", // c\n`).join("")}]`],
     ["the index of pandas", `,value\n${decimal.map((text, i) => `${i},${text}`).join("\n")}`],
     ["a Markdown block", ["```json", JSON.stringify(decimal), "```"].join("\n")],
     ["JSON strings", JSON.stringify(decimal)],
@@ -82,52 +88,55 @@ describe("scalars", () => {
   });
 
   test.each([
-    ["1\n20\n3f", /line 2: "20" is ambiguous.* "3f" on line 3 is hex.*--radix/],
-    ["1\n\n010", /line 3: "010" is ambiguous/],
+    ["1\n20\n3f", /line 2: .* ambiguous.* line 3 has hex.*--radix/],
+    ["1\n\n010", /line 3: .* ambiguous/],
     ["1".repeat(64), /line 1: .* ambiguous: decimal or hex/],
     [`0x${padded[0]}\r\n0x${padded[1]}`, /line 2: .* ambiguous.*--scalar-format be/],
     [littleEndian.join("\n"), /line 2: .* ambiguous.*--scalar-format le/],
-    [JSON.stringify([1, 2 ** 60], null, 1), /line 3: .* lost precision/],
-    [JSON.stringify([1e30]), /"1e\+30" has an exponent and may have lost precision/],
+    [JSON.stringify([1, 2 ** 60], null, 1), /line 3: item 2 .* lost precision/],
+    [JSON.stringify([1e30]), /has an exponent and may have lost precision/],
     ["[18446744073709551616]", /lost precision/],
     ["9007199254740993.0", /lost precision/],
     ["1\n2.18882E+76", /line 2: .* lost precision/],
     ["1\n1e5", /line 2: .* exponent/],
-    ["1\n-5", /line 2: "-5" is negative; give --reduce/],
-    ["1\n(5)", /line 2: "\(5\)" is ambiguous/],
-    ["1\n0b101", /line 2: "0b101" is ambiguous.*binary/],
-    ["a\n1\n2", /line 1: "a" is ambiguous.*header/],
-    ["\nc0\n0x10", /line 2: "c0" is ambiguous.*header/],
+    ["1\n-5", /line 2: .* negative; give --reduce/],
+    ["1\n(5)", /line 2: .* ambiguous.*negative/],
+    ["(5)\n", /line 1: .* ambiguous.*negative/],
+    ["(5)\n1", /line 1: .* ambiguous.*negative/],
+    ["1\n0b101", /line 2: .* ambiguous.*binary/],
+    ["a\n1\n2", /line 1: .* ambiguous.*header/],
+    ["\nc0\n0x10", /line 2: .* ambiguous.*header/],
     ["left,right\n1,2", /line 1: .* which columns/],
-    ["id,value\n1,2\n3", /line 3: there are 1 values, and the header on line 1 names 2/],
+    ["id,value\n1,2\n3", /line 3: .* the 2 names of the header on line 1/],
+    ["id,value\n1,2\n3,4,000", /line 3: .* header/],
+    ["id,value,note\n1,2,a\n3,,4", /line 3: .* empty/],
+    ["left,right\n1\n2", /line 1: .* which columns/],
     ["first: 5\n6", /line 1: .* not an item/],
     ["just words", /line 1: .* not an item/],
-    ["1.000", /"1.000" is not a whole number/],
-    ["7\n1,000", /line 2: .* one of 2 values/],
-    ["NaN\n1", /line 1: "NaN" is not/],
-    ["O12\n1", /line 1: "O12" is not/],
-    ["scalar\n1\nscalar\n2", /line 3: "scalar" is not/],
-    ["1\n#N/A\n3", /line 2: "#N\/A" is not/],
-    ["0x", /"0x" is not hex/],
-    ['["1", ""]', /"" is not/],
-    ["[1, null]", /"null" is not/],
+    ["1.000", /not a whole number/],
+    ["7\n1,000", /line 2: .* 2 values/],
+    ["value\n7\n1 000", /line 3: .* header/],
+    ["NaN\n1", /line 1: .* not a whole/],
+    ["O12\n1", /line 1: .* not a whole/],
+    ["scalar\n1\nscalar\n2", /line 3: .* not a whole/],
+    ["1\n#N/A\n3", /line 2: .* not a whole/],
+    ["0x", /not hex/],
+    ['["1", ""]', /item 2 is empty/],
+    ["[1, null]", /item 2 is not/],
     [`1\n${2n ** 256n}`, /line 2: .* does not fit in 32 bytes/],
     ["9".repeat(1e6), /does not fit/],
-    ["\n[1,\n2", /line 2: "\[" is never closed/],
+    ["\n[1,\n2\n", /line 3: .* cut short/],
     ["[1\n2]", /line 2: a comma/],
-    ["[1,,2]", /"," stands where a value should be/],
-    ['1\n"2', /line 2: .* is not closed/],
+    ["[1,\n,2,\n3]", /line 2: a comma/],
+    ['1\n"2\n3', /line 2: .* is not closed/],
     ["[[]]", /an item is empty/],
-    ['{"scalars": [1]}', /"scalars" is not a coordinate/],
-    ["[".repeat(1e6), /nest deeper/],
+    ['{"scalars": [1]}', /just the list/],
+    ["[".repeat(1e6), /cut short/],
+    ["[".repeat(1e5) + "]".repeat(1e5), /nest deeper/],
   ])("is refused, with the line (%#)", (text, cause) => expect(() => scalars(text)).toThrow(cause));
 
-  test("a message passes no control character to the terminal", () => {
-    expect(() => parseScalars("\x1bc", { order })).toThrow('"\\u001bc"');
-  });
-
   test.skipIf(!full)("more values than the limit are refused", () => {
-    expect(() => parseScalars("1\n".repeat(MAX_WORDS + 1), { order })).toThrow(/use a binary file/);
+    expect(() => parseScalars("1\n".repeat(MAX_VALUES + 1), { order })).toThrow(/use a binary file/);
   });
 });
 
@@ -165,6 +174,8 @@ describe("points", () => {
     "[1, 2]\n[3, 4]",
     '[["1", "2", "1"], ["3", "4", "1"]]',
     "x,y\n1,2\n3,4",
+    "x,y\n[1, 2]\n3,4",
+    "x y\n(1, 2)\n(3, 4)",
     "Y\tX\n2\t1\n4\t3",
     "x y z\n1 2 1\n3 4 1",
     '"index","point_x","point_y"\n7,1,2\n8,3,4',
@@ -191,10 +202,10 @@ describe("points", () => {
   });
 
   test.each([
-    ["1 2\n3 4 1 1", /line 2: a point of g1 has 2 numbers/],
+    ["1 2\n3 4 1 1", /line 2: .* 4 numbers, and a point of g1 has 2/],
     ["1 2\n3 4 5", /line 2: .* ambiguous.*Jacobian/],
     ["3 4 0", /line 1: .* ambiguous/],
-    ["1 -2", /"-2" is negative/],
+    ["1 -2", /is negative/],
     ['{"x": 1, "x": 2}', /just x and y/],
   ])("bad coordinates: %j", (text, cause) => {
     expect(() => parseCoordinates(text, { group: "g1", fieldBytes: 32 })).toThrow(cause);
@@ -226,8 +237,17 @@ describe("any text", () => {
     fc.assert(property, settings);
   });
 
-  test("is read, or refused with its line", () => {
-    const pieces = [..."[]{}(),;:\"' \t\n\r#-.01axye\u00e9", "0x", "0b", "x,y\n", "value\n", "//", padded[4]];
+  test("is read, or refused with its line and none of its content", () => {
+    const pieces = [
+      ..."[]{}(),;:\"' \t\n\r#-.01axye\u00e9",
+      "0x",
+      "0b",
+      "x,y\n",
+      "value\n",
+      "//",
+      "987",
+      padded[4],
+    ];
     const parsers = [
       (text) => parseScalars(text, { order, reduce: true }),
       (text) => parseEncodedPoints(text, "short", { short: 2 }),
@@ -243,6 +263,7 @@ describe("any text", () => {
             code: "BAD_FILE",
             message: expect.stringMatching(/^line \d+: [ -~]+$/),
           });
+          expect(error.message).not.toMatch(/987|3064/);
         }
       }
     });

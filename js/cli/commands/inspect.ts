@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { badFile } from "../../errors.ts";
-import { readTableInfo, readWtns } from "../../files/index.ts";
+import { readTableInfo } from "../../files/index.ts";
 import { SCALAR_BYTES } from "../../input/scalars.ts";
 import { CURVES, type Curve } from "../../manifest.ts";
 import { chunksOf, type Section } from "../../source/file.ts";
@@ -12,6 +12,7 @@ import { type Input, openInput, refuseOtherKind } from "../input.ts";
 import { Digest } from "../integrity.ts";
 import { print } from "../print.ts";
 import { progressBar } from "../progress.ts";
+import { wtnsOf } from "../scalars.ts";
 
 interface InspectFlags extends EngineFlags {
   check: boolean;
@@ -42,7 +43,7 @@ async function inspect(path: string, flags: InspectFlags): Promise<void> {
 async function describe(input: Input, flags: InspectFlags): Promise<object> {
   if (input.kind === "table") return describeTable(input.content, flags);
   if (input.kind === "wtns") {
-    const { scalars, ...header } = await readWtns(input.content);
+    const { scalars, ...header } = await wtnsOf(input);
     return { ...header, length: scalars.length / SCALAR_BYTES };
   }
   const container = await readPointContainer(input, flags.curve);

@@ -11,7 +11,7 @@ import { readJson } from "../json.ts";
 import { prepareOutputs } from "../output.ts";
 import { print, remark } from "../print.ts";
 import { progressBar } from "../progress.ts";
-import { partOfWitness, readScalars } from "../scalars.ts";
+import { partOfWitness, readScalars, wtnsOf } from "../scalars.ts";
 import { STANDARD_STREAM } from "../streams.ts";
 import { type Valuable, valuableIn } from "../valuable.ts";
 
@@ -105,7 +105,7 @@ async function mayBePublicSignals(path: string, key: Input): Promise<boolean> {
 /** A wtns file as it is, or the scalars of any other. */
 async function readWitness(path: string, key: Input, { reduce }: ProveFlags): Promise<Section> {
   const input = await openInput(path, "scalars");
-  if (input.kind === "wtns") return input.content;
+  if (input.kind === "wtns") return inFile(input.name, () => wtnsOf(input).then(() => input.content));
   const { curve, nVars } = await shapeOf(key);
   const scalars = await readScalars(input, { curve, defaultFormat: "le" }, { reduce });
   return inFile(input.name, () => partOfWitness(scalars, { nVars, start: 0 }).bytes);

@@ -1,8 +1,8 @@
-import { excerpt } from "../../files/text.ts";
 import type { Point } from "../../types.ts";
-import { oneColumn, parseTable } from "./columns.ts";
+import { oneColumn } from "./csv.ts";
 import { hexDigitsOf, parseNumbers, type Radix } from "./numbers.ts";
-import { lineError, type Word } from "./rows.ts";
+import { type Word, wordError } from "./rows.ts";
+import { split } from "./split.ts";
 
 const HEX_COLUMN = oneColumn(/^(?:point|hex|value)s?$/);
 const COORDINATES = {
@@ -28,16 +28,16 @@ export function parseEncodedPoints(
   format: string,
   sizes: Record<string, number>,
 ): TextPoints<Uint8Array> {
-  const { rows } = parseTable(text, HEX_COLUMN, 16);
+  const { rows } = split(text, HEX_COLUMN, 16);
   const pointDigits = 2 * sizes[format];
   const lines: number[] = [];
   const items = rows.map((row) => {
     const [word] = row;
     const digits = hexDigitsOf(word);
     if (row.length > 1) {
-      throw lineError(
-        word.line,
-        `an item has ${row.length} values; write one hex point a line, or give --format bigint for coordinates`,
+      throw wordError(
+        word,
+        `has ${row.length} values; write one hex point a line, or give --format bigint for coordinates`,
       );
     }
     // A lone item may be the hex of a whole file, with a count in front.
@@ -45,9 +45,9 @@ export function parseEncodedPoints(
     if (digits.length % pointDigits !== 0 && !isWholeFile) {
       const fitting = Object.keys(sizes).filter((name) => 2 * sizes[name] === digits.length);
       const hint = fitting.length > 0 ? `; that length fits ${fitting.join(", ")}` : "";
-      throw lineError(
-        word.line,
-        `${excerpt(word.text)} has ${digits.length} hex digits, and a point in the ${format} format has ${pointDigits}${hint}`,
+      throw wordError(
+        word,
+        `has ${digits.length} hex digits, and a point in the ${format} format has ${pointDigits}${hint}`,
       );
     }
     for (let end = pointDigits; end <= digits.length; end += pointDigits) lines.push(word.line);
@@ -67,22 +67,22 @@ export interface CoordinateSyntax {
 export function parseCoordinates(text: string, syntax: CoordinateSyntax): TextPoints<Point[]> {
   const { group, fieldBytes, radix } = syntax;
   const [projective, affine] = COORDINATES[group];
-  const table = parseTable(text, { meaningOf: coordinateNamed, choices: COORDINATES[group] }, radix);
+  const table = split(text, { meaningOf: coordinateNamed, choices: COORDINATES[group] }, radix);
   const fits = (row: Word[]) => row.length === affine.length || row.length === projective.length;
   const isLonePoint = table.isList && !table.rows.some(fits) && fits(table.rows.flat());
   const rows = isLonePoint ? [table.rows.flat()] : table.rows;
   const misfit = rows.find((row) => !fits(row));
   if (misfit) {
-    throw lineError(
-      misfit[0].line,
-      `a point of ${group} has ${affine.length} numbers (${affine.join(", ")}), or ${projective.length} with z, and this item has ${misfit.length}`,
+    throw wordError(
+      misfit[0],
+      `has ${misfit.length} numbers, and a point of ${group} has ${affine.length} (${affine.join(", ")}), or ${projective.length} with z`,
     );
   }
-  const { values } = parseNumbers(rows.flat(), fieldBytes, radix);
+  const values = parseNumbers(rows.flat(), fieldBytes, radix);
   let end = 0;
   const points = rows.map((row) => {
     end += row.length;
-    const [a, b, c, d] = withoutZ(values.slice(end - row.length, end), affine.length, row[0].line);
+    const [a, b, c, d] = withoutZ(values.slice(end - row.length, end), affine.length, row[0]);
     return group === "g1" ? { x: a, y: b } : { x: { c0: a, c1: b }, y: { c0: c, c1: d } };
   });
   return { points, lines: rows.map(([word]) => word.line) };
@@ -94,14 +94,14 @@ function coordinateNamed(name: string): string | undefined {
   return half ? `${axis}.c${half}` : axis;
 }
 
-function withoutZ(numbers: bigint[], affineLength: number, line: number): bigint[] {
+function withoutZ(numbers: bigint[], affineLength: number, first: Word): bigint[] {
   const affine = numbers.slice(0, affineLength);
   const [z = 1n, imaginary = 0n] = numbers.slice(affineLength);
   if (z === 1n && imaginary === 0n) return affine;
   // Beside other coordinates, a 0 may be a flag that says "not infinity".
   if (z === 0n && imaginary === 0n && affine.every((each) => each <= 1n)) return affine.fill(0n);
-  throw lineError(
-    line,
-    "the point is ambiguous: its z is not 1, so it may be Jacobian or projective; write affine coordinates, and 0, 1, 0 for infinity",
+  throw wordError(
+    first,
+    "is ambiguous: its z is not 1, so it may be Jacobian or projective; write affine coordinates, and 0, 1, 0 for infinity",
   );
 }

@@ -1,9 +1,10 @@
-import { excerpt, hexDigits } from "../../files/text.ts";
+import { hexDigits } from "../../files/text.ts";
 import { SCALAR_BYTES } from "../../input/scalars.ts";
 import type { ScalarFormat } from "../../types.ts";
-import { oneColumn, parseTable } from "./columns.ts";
-import { type NumberList, parseNumbers, type Radix } from "./numbers.ts";
-import { lineError, type Row, type Word } from "./rows.ts";
+import { oneColumn } from "./csv.ts";
+import { hexDigitsOf, parseNumbers, type Radix } from "./numbers.ts";
+import { type Row, type Word, wordError } from "./rows.ts";
+import { split } from "./split.ts";
 
 const SCALAR_DIGITS = 2 * SCALAR_BYTES;
 const COLUMN = oneColumn(/^(?:scalar|value|witness)s?$/);
@@ -30,51 +31,45 @@ export interface Scalars {
 
 /** Scalars written as numbers, or as the hex of their bytes. */
 export function parseScalars(text: string, syntax: ScalarSyntax): Scalars {
-  const { rows, isList } = parseTable(text, COLUMN, syntax.radix);
+  const { rows, isList } = split(text, COLUMN, syntax.radix);
   const words = rows.map(onlyWord);
-  const isWitness = isList && words[0]?.text === "1" && !words[0].isJsonNumber;
-  return { ...decodeWords(words, syntax), isWitness };
-}
-
-function decodeWords(words: Word[], syntax: ScalarSyntax): Scalars {
-  const { scalarFormat, defaultFormat } = syntax;
   if (syntax.radix !== 10 && words.length > 0 && words.every(isDump)) {
-    const dumps = words.map((word) => hexDigits(word.text) as string);
+    const dumps = words.map(hexDigitsOf);
     return {
       bytes: Buffer.from(dumps.join(""), "hex"),
-      scalarFormat: scalarFormat ?? defaultFormat,
+      scalarFormat: syntax.scalarFormat ?? syntax.defaultFormat,
       lines: words.flatMap(({ line }, i) => Array(dumps[i].length / SCALAR_DIGITS).fill(line)),
     };
   }
+  const isWitness = isList && words[0]?.text === "1" && !words[0].isJsonNumber;
+  return { ...encode(words, syntax), lines: words.map((word) => word.line), isWitness };
+}
 
-  const { values, isFullWidthHex } = parseSigned(words, syntax);
-  const lines = words.map((word) => word.line);
+function encode(words: Word[], syntax: ScalarSyntax): Scalars {
+  const { scalarFormat, defaultFormat, radix } = syntax;
+  const values = parseSigned(words, syntax);
   const bytes = Buffer.alloc(values.length * SCALAR_BYTES);
   values.forEach((value, i) => {
     bytes.write(value.toString(16).padStart(SCALAR_DIGITS, "0"), i * SCALAR_BYTES, "hex");
   });
-  if (isFullWidthHex && scalarFormat) return { bytes, scalarFormat, lines };
-  if (isFullWidthHex && defaultFormat !== "be") checkByteOrder(words, values, reversed(bytes), syntax);
-  return { bytes: reversed(bytes), scalarFormat: scalarFormat === "montgomery" ? scalarFormat : "le", lines };
+  const mayBeBytes = words.every(
+    ({ text }) => hexDigits(text)?.length === SCALAR_DIGITS && (radix !== 10 || /^0x/i.test(text)),
+  );
+  if (mayBeBytes && scalarFormat) return { bytes, scalarFormat };
+  if (mayBeBytes && defaultFormat !== "be") checkByteOrder(words, values, reversed(bytes), syntax);
+  return { bytes: reversed(bytes), scalarFormat: scalarFormat === "montgomery" ? scalarFormat : "le" };
 }
 
 /** A negative number stands for its residue, if the user has asked to reduce. */
-function parseSigned(words: Word[], { order, radix, reduce }: ScalarSyntax): NumberList {
+function parseSigned(words: Word[], { order, radix, reduce }: ScalarSyntax): bigint[] {
   const isNegative = (word: Word) => MINUS.test(word.text);
   const negative = words.find(isNegative);
   if (!negative) return parseNumbers(words, SCALAR_BYTES, radix);
-  if (!reduce) {
-    throw lineError(
-      negative.line,
-      `${excerpt(negative.text)} is negative; give --reduce to take it modulo the group order`,
-    );
-  }
+  if (!reduce) throw wordError(negative, "is negative; give --reduce to take it modulo the group order");
   const magnitudes = words.map((word) => ({ ...word, text: word.text.replace(MINUS, "") }));
-  const { values } = parseNumbers(magnitudes, SCALAR_BYTES, radix);
-  return {
-    values: values.map((value, i) => (isNegative(words[i]) ? (order - (value % order)) % order : value)),
-    isFullWidthHex: false,
-  };
+  return parseNumbers(magnitudes, SCALAR_BYTES, radix).map((value, i) =>
+    isNegative(words[i]) ? (order - (value % order)) % order : value,
+  );
 }
 
 /** Turns little-endian scalars into big-endian ones, and back. */
@@ -86,9 +81,9 @@ export function reversed(scalars: Uint8Array): Buffer {
 
 function onlyWord(row: Row): Word {
   if (row.length === 1) return row[0];
-  throw lineError(
-    row[0].line,
-    `${excerpt(row[0].text)} is one of ${row.length} values in an item; write one scalar a line, or a flat JSON array, with no separators in a number`,
+  throw wordError(
+    row[0],
+    `has ${row.length} values; write one scalar a line, or a flat JSON array, with no separators in a number`,
   );
 }
 
@@ -99,15 +94,19 @@ function isDump({ text }: Word): boolean {
 }
 
 /** Full-width hex is taken for numbers only where it cannot be little-endian bytes. */
-function checkByteOrder(words: Word[], values: bigint[], swapped: Buffer, syntax: ScalarSyntax): void {
+function checkByteOrder(
+  words: Word[],
+  values: bigint[],
+  swapped: Buffer,
+  { order, reduce }: ScalarSyntax,
+): void {
   const asBytes = values.map((_, i) =>
     BigInt(`0x${swapped.toString("hex", i * SCALAR_BYTES, (i + 1) * SCALAR_BYTES)}`),
   );
-  const inRange = (list: bigint[]) => syntax.reduce || list.every((value) => value < syntax.order);
   const differing = words.find((_, i) => values[i] !== asBytes[i]);
-  if (!differing || !inRange(asBytes)) return;
-  throw lineError(
-    differing.line,
-    `${excerpt(differing.text)} is ambiguous: give --scalar-format be if it is a number, or --scalar-format le if it is little-endian bytes`,
+  if (!differing || !(reduce || asBytes.every((value) => value < order))) return;
+  throw wordError(
+    differing,
+    "is ambiguous: give --scalar-format be if it is a number, or --scalar-format le if it is little-endian bytes",
   );
 }
