@@ -2,7 +2,6 @@
 
 use js_sys::Uint8Array;
 use msm_core::codec::{Decoder, Format};
-use msm_core::curve::weierstrass::lanes_in_subgroup;
 use msm_core::curve::{Affine, Curve, Group};
 use msm_core::field::{Field, LANES};
 use msm_core::groth16::{BadCoefficient, Coefficients, Products, Proof, Quotient, Terms, VerifyingKey};
@@ -138,25 +137,29 @@ pub fn blind_proof(
     Ok([format.encode_one::<G1>(&a), format.encode_one::<G2>(&b), format.encode_one::<G1>(&c)].concat())
 }
 
-/// Four points, and how many of them come before the first that is not in the group.
-fn four_points<G: Group>(records: &[u8]) -> ([Affine<G::Field>; LANES], usize) {
-    let size = records.len() / LANES;
-    let (points, bad) =
-        Decoder::<G>::new(&Format::BIGINT, true).decode(0..LANES, |index| &records[index * size..][..size]);
-    let in_subgroup =
-        if G::HAS_COFACTOR { lanes_in_subgroup::<G>(&points[0]).trailing_ones() } else { u32::MAX };
-    (points[0].to_points(), bad.map_or(LANES, |(index, _)| index).min(in_subgroup as usize))
-}
-
 /// `g1` is alpha, the public signals' sum, A and C. `g2` is beta, gamma, delta and B.
 #[wasm_bindgen(js_name = verifyProof)]
 pub fn verify_proof(g1: &[u8], g2: &[u8]) -> Result<bool, Failure> {
-    require_prover()?;
-    let ([alpha, inputs, a, c], sound_in_g1) = four_points::<G1>(g1);
-    let ([beta, gamma, delta, b], sound_in_g2) = four_points::<G2>(g2);
-    if sound_in_g1 < 2 || sound_in_g2 < 3 {
-        return Err(Failure::new("BAD_FILE", "the verification key has a point that is not in its group"));
+    use msm_core::groth16::{Claim, Verdict};
+
+    fn point<G: Group>(record: &[u8]) -> Option<Affine<G::Field>> {
+        let (points, bad) = Decoder::<G>::new(&Format::BIGINT, true).decode(0..1, |_| record);
+        bad.is_none().then(|| points[0].to_points()[0])
     }
-    let key = VerifyingKey::<ProverSpec> { alpha, beta, gamma, delta, inputs };
-    Ok(sound_in_g1 == LANES && sound_in_g2 == LANES && Proof { a, b, c }.verifies(&key))
+
+    require_prover()?;
+    let ((key_g1, a_and_c), (key_g2, b)) = (g1.split_at(g1.len() / 2), g2.split_at(g2.len() / LANES * 3));
+    let (a, c) = a_and_c.split_at(a_and_c.len() / 2);
+    runtime().block_on(async {
+        // So few points are tested one by one, and need no seed.
+        let key = VerifyingKey::<ProverSpec>::new(runtime(), key_g1, key_g2, &Format::BIGINT, [0; 32])
+            .await?
+            .map_err(|_| {
+                Failure::new("BAD_FILE", "the verification key has a point that is not in its group")
+            })?;
+        let (Some(a), Some(b), Some(c)) = (point::<G1>(a), point::<G2>(b), point::<G1>(c)) else {
+            return Ok(false);
+        };
+        Ok(key.verify(runtime(), &Claim { proof: &Proof { a, b, c }, signals: &[] }).await? == Verdict::Valid)
+    })
 }

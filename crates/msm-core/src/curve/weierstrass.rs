@@ -137,6 +137,11 @@ impl<F: Field> Xyzz<F> {
     pub fn to_affine(&self) -> Affine<F> {
         self.affine_given(&self.zzz.inverse())
     }
+
+    #[inline(never)]
+    pub fn sum(points: &[Self]) -> Affine<F> {
+        points.iter().fold(Self::INFINITY, |sum, point| sum.add(point)).to_affine()
+    }
 }
 
 impl<E: Element> Projective for Xyzz<E> {

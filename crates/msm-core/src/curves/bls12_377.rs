@@ -2,7 +2,8 @@
 
 use crate::codec::{Format, Formats};
 use crate::curve::{Affine, Curve, EdwardsModel, Endomorphism, Group, Lattice};
-use crate::field::Fp2;
+use crate::field::{Element, Factor, Fp2};
+use crate::pairing::{Family, G2Lanes, Pairing, Twist, tripled};
 
 prime_fields!("bls12-377");
 
@@ -16,6 +17,24 @@ impl Curve for Spec {
     type G1 = G1;
     type G2 = G2;
     const HAS_G2: bool = true;
+}
+
+impl Pairing for Spec {
+    const FAMILY: Family = Family::Bls12;
+    const TWIST: Twist = Twist::Divisive;
+    const X: i128 = 0x8508c00000000001;
+    const FROBENIUS: Fp2<Base, 5> = Fp2 {
+        c0: Base::from_hex(
+            "0x9a9975399c019633c1e30682567f915c8a45e0f94ebc8ec681bf34a3aa559db57668e558eb0188e938a9d1104f2031",
+        ),
+        c1: Base::from_hex("0x0"),
+    };
+
+    /// Xi is u.
+    #[inline(never)]
+    fn times_xi(Fp2 { c0, c1 }: &G2Lanes<Self>) -> G2Lanes<Self> {
+        Fp2 { c0: tripled(c1).negated().minus_reduced(&c1.doubled()), c1: *c0 }
+    }
 }
 
 impl Formats for Spec {

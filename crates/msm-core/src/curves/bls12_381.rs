@@ -2,8 +2,8 @@
 
 use crate::codec::{Format, Formats};
 use crate::curve::{Affine, Curve, Endomorphism, Group, Lattice};
-use crate::field::Fp2;
-use crate::pairing::{Family, Pairing};
+use crate::field::{Element, Factor, Fp2};
+use crate::pairing::{Family, G2Lanes, Pairing, Twist};
 
 prime_fields!("bls12-381");
 
@@ -21,8 +21,8 @@ impl Curve for Spec {
 
 impl Pairing for Spec {
     const FAMILY: Family = Family::Bls12;
+    const TWIST: Twist = Twist::Multiplicative;
     const X: i128 = -0xd201000000010000;
-    const XI: Fp2<Base, 1> = Fp2 { c0: Base::from_hex("0x1"), c1: Base::from_hex("0x1") };
     const FROBENIUS: Fp2<Base, 1> = Fp2 {
         c0: Base::from_hex(
             "0x1904d3bf02bb0667c231beb4202c0d1f0fd603fd3cbd5f4f7b2443d784bab9c4f67ea53d63e7813d8d0775ed92235fb8",
@@ -31,6 +31,12 @@ impl Pairing for Spec {
             "0xfc3e2b36c4e03288e9e902231f9fb854a14787b6c7b36fec0c8ec971f63c5f282d5ac14d6c7ec22cf78a126ddc4af3",
         ),
     };
+
+    /// Xi is 1 + u.
+    #[inline(never)]
+    fn times_xi(Fp2 { c0, c1 }: &G2Lanes<Self>) -> G2Lanes<Self> {
+        Fp2 { c0: c0.minus_reduced(c1), c1: c0.plus(c1).reduced() }
+    }
 }
 
 impl Formats for Spec {

@@ -2,8 +2,8 @@
 
 use crate::codec::{Format, Formats};
 use crate::curve::{Affine, Curve, Endomorphism, Group, Lattice};
-use crate::field::Fp2;
-use crate::pairing::{Family, Pairing};
+use crate::field::{Element, Factor, Fp2};
+use crate::pairing::{Family, G2Lanes, Pairing, Twist, tripled};
 
 prime_fields!("bn254");
 
@@ -21,12 +21,22 @@ impl Curve for Spec {
 
 impl Pairing for Spec {
     const FAMILY: Family = Family::Bn;
+    const TWIST: Twist = Twist::Divisive;
     const X: i128 = 0x44e992b44a6909f1;
-    const XI: Fp2<Base, 1> = Fp2 { c0: Base::from_hex("0x9"), c1: Base::from_hex("0x1") };
     const FROBENIUS: Fp2<Base, 1> = Fp2 {
         c0: Base::from_hex("0x1284b71c2865a7dfe8b99fdd76e68b605c521e08292f2176d60b35dadcc9e470"),
         c1: Base::from_hex("0x246996f3b4fae7e6a6327cfe12150b8e747992778eeec7e5ca5cf05f80f362ac"),
     };
+
+    /// Xi is 9 + u.
+    #[inline(never)]
+    fn times_xi(Fp2 { c0, c1 }: &G2Lanes<Self>) -> G2Lanes<Self> {
+        let (t0, t1) = (&tripled(c0), &tripled(c1));
+        Fp2 {
+            c0: t0.doubled().minus_reduced(&c1.minus(t0)),
+            c1: t1.doubled().minus_reduced(&c0.negated().minus(t1)),
+        }
+    }
 }
 
 impl Formats for Spec {

@@ -1,27 +1,18 @@
-//! Blinding a proof, and verifying one.
+//! A proof, and its blinding.
 
 use rand_chacha::ChaCha12Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-use crate::curve::{Affine, Xyzz};
-use crate::field::{Factor, Field, PrimeField};
-use crate::ntt::{ScalarField, Words};
-use crate::pairing::{self, G1Field, G2Field, Pairing};
+use crate::curve::{Affine, Endomorphism, Group, LanesOf, Lattice, ScalarOf, Xyzz, multiply_lanes};
+use crate::field::{Factor, Field, LANES};
+use crate::ntt::ScalarField;
+use crate::pairing::{G1Field, G2Field, Pairing};
+use crate::scalars::Scalar;
 
 pub struct Proof<C: Pairing> {
     pub a: Affine<G1Field<C>>,
     pub b: Affine<G2Field<C>>,
     pub c: Affine<G1Field<C>>,
-}
-
-/// A verification key, with the public signals already applied to it.
-pub struct VerifyingKey<C: Pairing> {
-    pub alpha: Affine<G1Field<C>>,
-    pub beta: Affine<G2Field<C>>,
-    pub gamma: Affine<G2Field<C>>,
-    pub delta: Affine<G2Field<C>>,
-    /// The key's IC points times 1 and the public signals.
-    pub inputs: Affine<G1Field<C>>,
 }
 
 impl<C: Pairing> Proof<C> {
@@ -35,19 +26,12 @@ impl<C: Pairing> Proof<C> {
         }
         let mut random = ChaCha12Rng::from_seed(seed);
         let [t, u] = [(); 2].map(|()| nonzero::<C::Scalar>(&mut random));
-        let [one, t_inverse, t, tu, u] = [Field::ONE, t.inverse(), t, t.times(&u), u].map(|x| x.to_integer());
+        let [a_over_t, u_a] = &multiples::<C::G1>([(&t.inverse(), &self.a), (&u, &self.a)]);
         Some(Self {
-            a: combine([(&t_inverse, &self.a), (&[0; 8], &self.a)]),
-            b: combine([(&t, &self.b), (&tu, delta)]),
-            c: combine([(&one, &self.c), (&u, &self.a)]),
+            a: Xyzz::sum(a_over_t),
+            b: Xyzz::sum(multiples::<C::G2>([(&t, &self.b), (&t.times(&u), delta)]).as_flattened()),
+            c: Xyzz::sum(&[u_a[0], u_a[1], Xyzz::from_affine(&self.c, &Field::ONE)]),
         })
-    }
-
-    /// Whether e(A, B) = e(alpha, beta) e(inputs, gamma) e(C, delta). All points must be in their groups.
-    pub fn verifies(&self, key: &VerifyingKey<C>) -> bool {
-        let pairs =
-            [(self.a.negated(), self.b), (key.alpha, key.beta), (key.inputs, key.gamma), (self.c, key.delta)];
-        pairing::product::<C>(&pairs).is_one()
     }
 }
 
@@ -62,8 +46,25 @@ fn nonzero<F: ScalarField>(random: &mut ChaCha12Rng) -> F {
     }
 }
 
+/// Two multiples, each as two points to be summed: the endomorphism splits the scalars into a half for each lane.
+fn multiples<G: Group>(terms: [(&ScalarOf<G>, &Affine<G::Field>); 2]) -> [[Xyzz<G::Field>; 2]; 2] {
+    let Endomorphism { beta, lattice } = &G::ENDOMORPHISM.expect("every curve with a pairing has one");
+    let (mut points, mut scalars) = ([Affine::INFINITY; LANES], [0; LANES]);
+    for lane in 0..LANES {
+        let (scalar, point) = terms[lane / 2];
+        let half = halves(lattice, scalar)[lane % 2];
+        points[lane] = if half < 0 { point.negated() } else { *point };
+        scalars[lane] = half.unsigned_abs();
+        if lane % 2 == 1 {
+            points[lane].x = point.x.times(beta);
+        }
+    }
+    let [a, b, c, d] = multiply_lanes::<LanesOf<G>>(&points, &scalars).to_points();
+    [[a, b], [c, d]]
+}
+
 #[inline(never)]
-fn combine<F: Field>(terms: [(&Words, &Affine<F>); 2]) -> Affine<F> {
-    Xyzz::linear_combination(&terms.map(|(scalar, point)| (&scalar[..], Xyzz::from_affine(point, &F::ONE))))
-        .to_affine()
+fn halves<F: ScalarField>(lattice: &Lattice, scalar: &F) -> [i128; 2] {
+    let Scalar(words) = lattice.split(&Scalar::centered(scalar.to_integer(), &F::MODULUS));
+    [0, 4].map(|start| words[start..][..4].iter().rfold(0, |high, &word| high << 32 | i128::from(word)))
 }
