@@ -65,6 +65,17 @@ export interface LongCommands {
     othersId: number,
     scalars?: ScalarInput,
   ): void;
+  startMultiplesTable(id: number, tableId: number, scalars: number): void;
+  startMultiples(tableId: number, scalars: ScalarInput, format: Format): void;
+  startPointNtt(
+    id: number,
+    newId: number,
+    root: Uint8Array,
+    shift: Uint8Array,
+    inverse: boolean,
+    first: number,
+    parts: number,
+  ): void;
   startPrecompute(sourceId: number, newId: number, shape: TableShape): void;
   startNtt(
     values: ScalarInput,

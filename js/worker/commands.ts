@@ -47,6 +47,9 @@ export const COMMANDS: { [C in Command]: Declaration<C> } = {
   chooseTable: query,
   startPrecompute: long,
   startPointwise: { ...long, secrets: ([, , , , , scalars]) => (scalars ? [scalars.bytes] : []) },
+  startMultiplesTable: long,
+  startMultiples: { ...long, secrets: ([, scalars]) => [scalars.bytes] },
+  startPointNtt: long,
 
   measureCopy: query,
   createCopy: query,

@@ -65,9 +65,7 @@ impl<G: Group> Segment<G> {
 
     /// A point as it lies in memory.
     pub fn bytes(&self, place: usize) -> &[u8] {
-        let point = &self.elements_from(place)[..self.coordinates];
-        // SAFETY: a stored element is an array of numbers, so it has no padding.
-        unsafe { std::slice::from_raw_parts(point.as_ptr().cast(), size_of_val(point)) }
+        bytes_of::<LanesOf<G>>(&self.elements_from(place)[..self.coordinates])
     }
 
     /// The inverse of `bytes`, at a place that continues the segment.
@@ -116,6 +114,26 @@ impl<G: Group> Segment<G> {
         for (places, points) in lane_groups(places).zip(points) {
             self.write(places, [&points.x, &points.y]);
             self.mark_infinities(places, points);
+        }
+    }
+}
+
+fn bytes_of<L: Lanes>(elements: &[L::Stored]) -> &[u8] {
+    // SAFETY: a stored element is an array of numbers, so it has no padding.
+    unsafe { std::slice::from_raw_parts(elements.as_ptr().cast(), size_of_val(elements)) }
+}
+
+/// Writes each point as it would lie in memory, and then a byte that says whether it is at infinity.
+pub fn write_records<'a, L: Lanes>(points: &[Affine<L>], mut records: impl Iterator<Item = &'a mut [u8]>) {
+    let mut stored = [[L::STORED_ZERO; 2]; LANES];
+    for points in points {
+        points.x.scatter(stored.as_flattened_mut(), each_lane(|lane| 2 * lane));
+        points.y.scatter(stored.as_flattened_mut(), each_lane(|lane| 2 * lane + 1));
+        let infinite = points.infinite_lanes();
+        for (lane, record) in (0..LANES).zip(&mut records) {
+            let (is_infinite, point) = record.split_last_mut().expect("a record has a flag");
+            point.copy_from_slice(bytes_of::<L>(&stored[lane]));
+            *is_infinite = infinite >> lane & 1;
         }
     }
 }

@@ -1,10 +1,10 @@
-//! Batch-affine addition: 5M + 1S each, with one inversion for the whole batch.
+//! Batch-affine addition: 5M + 1S each, or 5M + 2S for a doubling, with one inversion for the whole batch.
 
 use super::operand::{Addition, Located, Points, cancel};
 use crate::Error;
 use crate::curve::weierstrass::tangent_numerator;
 use crate::curve::{Group, LanesOf};
-use crate::field::{Element, Field, LANES, Lanes, Loose, Mask, each_lane};
+use crate::field::{Element, Factor, Field, LANES, Lanes, Loose, Mask, each_lane};
 use crate::runtime::{Buffer, Memory};
 
 /// Vectors that go through one kernel before the next kernel starts. A core's cache of decoded
@@ -18,6 +18,19 @@ struct Chord<L> {
     y1: L,
     x2: L,
     numerator: Loose<L>,
+}
+
+impl<L: Lanes> Chord<L> {
+    /// For doubling the first point.
+    #[inline(never)]
+    fn become_tangent(&mut self, denominator: &mut Loose<L>) {
+        // `tangent_numerator`, without moving a value.
+        let square = &self.x1.squared();
+        self.x2.assign_reduced_sum(square, square);
+        self.numerator.assign_sum(&self.x2, square);
+        self.x2.assign(&self.x1);
+        denominator.assign_sum(&self.y1, &self.y1);
+    }
 }
 
 /// An entry in each buffer for every four additions of a batch.
@@ -72,8 +85,13 @@ pub(super) fn add_batch<G: Group>(
         let sides = &mut sides[..vectors.len()];
         sides.iter_mut().zip(vectors).for_each(|(sides, additions)| *sides = locate(additions));
         sides.as_flattened().iter().for_each(Located::touch);
-        for (([left, right], chord), denominator) in sides.iter().zip(chords).zip(denominators) {
+        let entries = chords.iter_mut().zip(denominators);
+        for (([left, right], additions), (chord, denominator)) in sides.iter().zip(vectors).zip(entries) {
             read(left, &mut chord.x1, &mut chord.y1);
+            if are_doublings(additions) {
+                chord.become_tangent(denominator);
+                continue;
+            }
             read(right, &mut chord.x2, y);
             chord.numerator.assign_difference(y, &chord.y1);
             denominator.assign_difference(&chord.x2, &chord.x1);
@@ -82,7 +100,8 @@ pub(super) fn add_batch<G: Group>(
     // Looking for equal x would cost every addition a reduction, and most batches have none.
     if !Lanes::invert_all(denominators, inverses) {
         for ((additions, chord), denominator) in batch.iter_mut().zip(&mut *chords).zip(&mut *denominators) {
-            cancel(additions, [0, 1, 2, 3], use_tangents(chord, denominator));
+            let cancelled = use_tangents(chord, denominator, are_doublings(additions));
+            cancel(additions, [0, 1, 2, 3], cancelled);
         }
         assert!(Lanes::invert_all(denominators, inverses), "no denominator is zero any more");
     }
@@ -107,25 +126,29 @@ pub(super) fn add_batch<G: Group>(
 }
 
 #[inline(always)]
+fn are_doublings(additions: &[Addition; LANES]) -> bool {
+    additions.iter().all(|addition| addition.left == addition.right)
+}
+
+#[inline(always)]
 fn read<L: Lanes>(points: &Located<L, 2>, x: &mut L, y: &mut L) {
     x.assign_gathered(points.coordinate(0), 0);
     y.assign_gathered(points.coordinate(1), points.negated);
 }
 
 /// One zero denominator would spoil the whole batch. Gives equal points their tangent's slope, and
-/// opposite points any slope; returns the latter's lanes.
+/// opposite points any slope; returns the latter's lanes. A point of order two is its own opposite.
 #[cold]
-fn use_tangents<L: Lanes>(chord: &mut Chord<L>, denominator: &mut Loose<L>) -> Mask {
-    let same_x = denominator.reduced().zero_lanes();
-    if same_x == 0 {
-        return 0;
+fn use_tangents<L: Lanes>(chord: &mut Chord<L>, denominator: &mut Loose<L>, is_tangent: bool) -> Mask {
+    let mut vertical = denominator.reduced().zero_lanes();
+    if vertical != 0 && !is_tangent {
+        let y_sum = chord.numerator.reduced().plus(&chord.y1.doubled().reduced()).reduced();
+        chord.numerator.replace_lanes(vertical, &tangent_numerator(&chord.x1));
+        denominator.replace_lanes(vertical, &y_sum);
+        vertical &= y_sum.zero_lanes();
     }
-    let y_sum = chord.numerator.reduced().plus(&chord.y1.doubled().reduced()).reduced();
-    let cancelled = same_x & y_sum.zero_lanes();
-    chord.numerator.replace_lanes(same_x, &tangent_numerator(&chord.x1));
-    denominator.replace_lanes(same_x, &y_sum);
-    if cancelled != 0 {
-        denominator.replace_lanes(cancelled, &L::splat(&L::Field::ONE));
+    if vertical != 0 {
+        denominator.replace_lanes(vertical, &L::splat(&L::Field::ONE));
     }
-    cancelled
+    vertical
 }

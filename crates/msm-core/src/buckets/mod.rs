@@ -12,10 +12,12 @@ mod operand;
 mod projective;
 mod readout;
 mod reduce;
+mod registers;
 mod workspace;
 
 pub use operand::Operand;
 pub use reduce::BucketSets;
+pub use registers::Registers;
 pub use workspace::Workspaces;
 
 use operand::{Addition, CANCELLED, Points};

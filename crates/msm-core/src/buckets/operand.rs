@@ -23,7 +23,7 @@ impl Operand {
     }
 
     #[inline(always)]
-    pub(super) fn slot(index: u32) -> Self {
+    pub fn slot(index: u32) -> Self {
         Self(index | Self::SLOT)
     }
 
@@ -31,6 +31,16 @@ impl Operand {
     #[inline(always)]
     pub fn further(self, count: usize, negate: bool) -> Self {
         Self((self.0 + count as u32) | if negate { Self::NEGATED } else { 0 })
+    }
+
+    #[inline(always)]
+    pub fn negated_if(self, negate: bool) -> Self {
+        Self(self.0 ^ if negate { Self::NEGATED } else { 0 })
+    }
+
+    #[inline(always)]
+    pub(super) fn is_negated(self) -> bool {
+        self.0 & Self::NEGATED != 0
     }
 
     #[inline(always)]
@@ -44,7 +54,7 @@ impl Operand {
     }
 }
 
-/// `left + right`, to be written to slot `sum`, which may be `left`. If one is a slot, `left` is.
+/// `left + right`, to be written to slot `sum`, which may be `left`. In buckets, if one is a slot, `left` is.
 #[derive(Clone, Copy)]
 pub(super) struct Addition {
     pub left: Operand,
@@ -52,6 +62,10 @@ pub(super) struct Addition {
     pub sum: u32,
     /// Where the sum goes next, or `CANCELLED`.
     pub bucket: u32,
+}
+
+impl Addition {
+    pub const NONE: Self = Self { left: Operand::NONE, right: Operand::NONE, sum: 0, bucket: 0 };
 }
 
 /// In place of a bucket: the sum is infinity, which is dropped. So no operand is ever infinity.
@@ -129,7 +143,7 @@ impl<G: Group> Points<'_, G> {
 
     #[inline(always)]
     pub fn locate<const N: usize>(&self, operands: [Operand; LANES]) -> Located<'_, LanesOf<G>, N> {
-        let negated = mask_of(|lane| operands[lane].0 & Operand::NEGATED != 0);
+        let negated = mask_of(|lane| operands[lane].is_negated());
         Located {
             points: [
                 self.get(operands[0]),

@@ -1,5 +1,6 @@
 //! Takes finished sums out of buckets.
 
+use super::operand::Points;
 use super::projective::Coordinates;
 use super::{Adder, Buckets, Operand};
 use crate::curve::edwards::Extended;
@@ -13,10 +14,21 @@ fn fill_gaps(operands: [Operand; LANES]) -> Option<([Operand; LANES], Mask)> {
     Some((each_lane(|lane| if empty >> lane & 1 == 0 { operands[lane] } else { any }), empty))
 }
 
+impl<G: Group> Points<'_, G> {
+    #[inline(never)]
+    pub(super) fn read_affine(&self, operands: [Operand; LANES]) -> Affine<LanesOf<G>> {
+        let Some((operands, empty)) = fill_gaps(operands) else { return Affine::INFINITY };
+        let mut points = self.affine(operands);
+        points.x.replace_lanes(empty, &Element::ZERO);
+        points.y.replace_lanes(empty, &Element::ZERO);
+        points
+    }
+}
+
 impl<G: Group> Buckets<'_, G> {
     /// The points in four buckets, with infinity for an empty one. For the affine accumulator only.
     pub fn affine_sums(&self, buckets: [u32; LANES]) -> Affine<LanesOf<G>> {
-        self.read_affine(buckets.map(|bucket| self.waiting[bucket as usize]))
+        self.points.read_affine(buckets.map(|bucket| self.waiting[bucket as usize]))
     }
 
     /// Empties up to four lists of buckets, and sums 2^i times the i-th of each by Horner's rule. Where lanes
@@ -69,17 +81,9 @@ impl<G: Group> Buckets<'_, G> {
         Operand::slot(slots[0])
     }
 
-    fn read_affine(&self, operands: [Operand; LANES]) -> Affine<LanesOf<G>> {
-        let Some((operands, empty)) = fill_gaps(operands) else { return Affine::INFINITY };
-        let mut points = self.points.affine(operands);
-        points.x.replace_lanes(empty, &Element::ZERO);
-        points.y.replace_lanes(empty, &Element::ZERO);
-        points
-    }
-
     fn read_xyzz(&self, one: &LanesOf<G>, operands: [Operand; LANES]) -> Xyzz<LanesOf<G>> {
         if let Adder::Affine = *self.adder {
-            return Xyzz::from_affine(&self.read_affine(operands), one);
+            return Xyzz::from_affine(&self.points.read_affine(operands), one);
         }
         let Some((operands, empty)) = fill_gaps(operands) else { return Xyzz::INFINITY };
         let mut points = self.points.xyzz(operands);

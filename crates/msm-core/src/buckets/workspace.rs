@@ -72,10 +72,7 @@ impl<G: Group> Workspace<G> {
     /// Empty buckets whose operands name points of `segments`.
     pub fn buckets<'a>(&'a mut self, segments: &'a [&'a [StoredOf<G>]]) -> Buckets<'a, G> {
         self.waiting.grow_to(self.capacity.buckets, Operand::NONE);
-        self.batch.grow_to(
-            self.capacity.batch,
-            Addition { left: Operand::NONE, right: Operand::NONE, sum: 0, bucket: 0 },
-        );
+        self.batch.grow_to(self.capacity.batch, Addition::NONE);
         self.free_slots.grow_to(self.capacity.slots(), 0);
         Buckets {
             adder: Box::new(Adder::new(self.accumulator)),

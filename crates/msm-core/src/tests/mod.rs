@@ -32,6 +32,7 @@ mod msm;
 mod ntt;
 mod pairing;
 mod planner;
+mod pointwise;
 mod proof;
 mod recoding;
 mod tiny_curve;
