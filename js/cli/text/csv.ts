@@ -13,6 +13,8 @@ export interface Columns {
 }
 
 const DELIMITERS = ["\t", ";", ","];
+const DELIMITER = /[\t;,]/;
+const NUMBER = /\b\d/;
 const HEAD_CHARACTERS = 4096;
 /** With more digits, it is a number with a typing error. */
 const NAME = /^\p{L}\D*\d{0,3}\D*$/u;
@@ -24,15 +26,15 @@ export function oneColumn(names: RegExp): Columns {
 }
 
 export function splitTable(text: string, columns: Columns, radix?: Radix): Row[] {
-  const { header, below } = findHeader(text, radix);
+  const { header, below } = findHeader(text, columns, radix);
   // Under a header a cell's place counts, so only the delimiter that it shares with its rows may split them.
   const delimiter = DELIMITERS.find((each) => header?.text.includes(each) && below?.text.includes(each));
   const rows = records(text, header?.line ?? 1, delimiter);
-  return header ? select(rows, columns, !/[\t;,]/.test(header.text)) : rows;
+  return header ? select(rows, columns, !DELIMITER.test(header.text)) : rows;
 }
 
-/** The header is the last of the lines at the top that begin with a name. */
-function findHeader(text: string, radix: Radix | undefined) {
+/** Of the lines at the top that begin with a name, the header is the last that names the columns, or else the last. */
+function findHeader(text: string, columns: Columns, radix: Radix | undefined) {
   const lines = text
     .slice(0, HEAD_CHARACTERS)
     .split("\n")
@@ -40,8 +42,11 @@ function findHeader(text: string, radix: Radix | undefined) {
     .filter(({ word }) => word);
   const isName = (word: string) =>
     NAME.test(word) && !NO_NAME.test(word) && (radix === 10 || !hexDigits(word));
-  const firstItem = lines.findIndex(({ word }) => !isName(word));
-  const header = firstItem < 0 ? lines.at(-1) : lines[firstItem - 1];
+  const namesColumns = ({ text }: { text: string }) =>
+    DELIMITER.test(text) && !NUMBER.test(text) && placesIn(text.split(DELIMITER).map(unquoted), columns);
+  const firstItem = lines.findIndex((line) => !isName(line.word) && !namesColumns(line));
+  const top = firstItem < 0 ? lines : lines.slice(0, firstItem);
+  const header = top.findLast(namesColumns) ?? top.at(-1);
   const [first, second] = lines;
   if (!header && first && !radix && mayBeName(first.word, second?.word)) {
     throw lineError(
@@ -49,7 +54,7 @@ function findHeader(text: string, radix: Radix | undefined) {
       'the item is ambiguous: start the line with "# " if it is a header, or give --radix 16 if it is hex',
     );
   }
-  return { header, below: lines[firstItem] };
+  return { header, below: header && lines[lines.indexOf(header) + 1] };
 }
 
 /** Hex such as `a` or `c0`, unless the line below has hex of just its length. */
@@ -72,7 +77,9 @@ function records(text: string, firstLine: number, delimiter: string | undefined)
       on_record(cells: string[], { lines }) {
         const row = cells.map((cell) => ({ text: unquoted(cell), line: firstLine + lines - 1 }));
         const filled = row.filter((word) => word.text);
-        if (filled.length > 0) rows.push(delimiter ? row : filled);
+        // A lone "" is how CSV writes a missing value.
+        if (row.length === 1) rows.push(row);
+        else if (filled.length > 0) rows.push(delimiter ? row : filled);
         return null;
       },
     });
@@ -81,25 +88,32 @@ function records(text: string, firstLine: number, delimiter: string | undefined)
     if (!(error instanceof CsvError)) throw error;
     throw lineError((rows.at(-1)?.[0].line ?? firstLine - 1) + 1, "a quote from here on is not closed");
   }
-  return rows;
+  return rows.slice(0, rows.findLastIndex((row) => row.some((word) => word.text)) + 1);
 }
 
-function select([header, ...rows]: Row[], { meaningOf, choices }: Columns, mayBeOneName: boolean): Row[] {
+/** Where the columns of an item are, if the names tell. */
+function placesIn(names: string[], { meaningOf, choices }: Columns): number[] | undefined {
+  const meanings = names.map((name) => meaningOf(name.toLowerCase()));
+  const isThereOnce = (wanted: string) => meanings.filter((each) => each === wanted).length === 1;
+  return choices.find((choice) => choice.every(isThereOnce))?.map((wanted) => meanings.indexOf(wanted));
+}
+
+function select([header, ...rows]: Row[], columns: Columns, mayBeOneName: boolean): Row[] {
   const { line } = header[0];
-  const cells = header.map(({ text }) => text.toLowerCase());
+  const cells = header.map(({ text }) => text);
   // The name of a lone column may have spaces.
   const names = mayBeOneName && rows[0]?.length === 1 ? [cells.join(" ")] : cells;
   const named = names.flatMap((name, place) => (name ? [place] : []));
-  const placesOf = (wanted: string) => named.filter((place) => meaningOf(names[place]) === wanted);
-  const chosen = choices.find((choice) => choice.every((wanted) => placesOf(wanted).length === 1));
-  const fitsInOrder = choices.some(({ length }) => length === named.length) && !/\b\d/.test(names.join());
+  const chosen = placesIn(names, columns);
+  const fitsInOrder =
+    columns.choices.some(({ length }) => length === named.length) && !NUMBER.test(names.join());
   if (!chosen && !(fitsInOrder && rows.length > 0)) {
     throw lineError(
       line,
       'this is not an item, nor a header that tells which columns hold one; start a line with "# " to have it skipped',
     );
   }
-  const places = chosen?.flatMap(placesOf) ?? named;
+  const places = chosen ?? named;
   return rows.map((row) => {
     // pandas numbers the rows in a first column that has no name.
     const isStray = row.some(({ text }, place) => text && place > 0 && !names[place]);

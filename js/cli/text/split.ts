@@ -24,7 +24,7 @@ export function split(given: string, columns: Columns, radix?: Radix): { rows: R
     .replace(SPACES, " ")
     .replace(/[\u2018\u2019\u201c\u201d]/g, "'")
     .replace(QUOTED_OR_COMMENT, "$1")
-    .replace(/^ | $/gm, "");
+    .replace(/^[ \t]+$|^ | $/gm, "");
   checkSize(text);
   return /^\s*(?:[[{]|\([^)]*,)/.test(text) ? splitJson(text) : { rows: splitTable(text, columns, radix) };
 }
