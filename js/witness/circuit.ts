@@ -20,6 +20,8 @@ export type OnLog = (line: string) => void;
 export interface CircuitOptions extends EngineOptions {
   /** Gets the circuit's `log()` lines. Default: the console. */
   onLog?: OnLog | undefined;
+  /** Whether to put our arithmetic into the module. Default: true. */
+  optimizeCircuit?: boolean | undefined;
 }
 
 export interface WitnessOptions {
@@ -41,7 +43,8 @@ export async function openCircuit(
     const { signal } = controller;
     const connecting = connect(signal);
     try {
-      const [code, channel] = await Promise.all([loadWitnessModule(source, signal), connecting]);
+      const loading = loadWitnessModule(source, options.optimizeCircuit ?? true, signal);
+      const [code, channel] = await Promise.all([loading, connecting]);
       const shape = await instantiate(channel, code, signal);
       return new Circuit(code, shape, channel, connect, options.onLog ?? ((line) => console.log(line)));
     } catch (error) {
@@ -58,6 +61,9 @@ export class Circuit {
   readonly witnessSize: number;
   /** How many values of a witness, after the constant 1, are outputs and inputs of the main component. */
   readonly mostPublic: number;
+  readonly kind: WitnessModule["kind"];
+  /** Why the module runs as given, if it does. */
+  readonly notes: readonly string[];
   #code: WitnessModule;
   #shape: Shape;
   #signals: Signals;
@@ -71,6 +77,8 @@ export class Circuit {
     this.prime = shape.prime;
     this.witnessSize = shape.witnessSize;
     this.mostPublic = shape.mostPublic;
+    this.kind = code.kind;
+    this.notes = code.notes;
     this.#code = code;
     this.#shape = shape;
     this.#signals = new Signals(shape.inputSize);

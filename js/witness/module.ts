@@ -4,7 +4,10 @@ import { whatItIs } from "../source/identify.ts";
 import { openSource, readAll } from "../source/open.ts";
 import { cannotCompile, isModule } from "../start/assets.ts";
 import { canCompileWasm } from "../start/probe.ts";
-import { abortable } from "../util/abort.ts";
+import type { FileSource } from "../types/sources.ts";
+import { abortable, withController } from "../util/abort.ts";
+import type { Bytes } from "../util/bytes.ts";
+import { MARK, optimize } from "./optimize/index.ts";
 
 /** What js/circom/runner.ts provides, and what it needs of every version. */
 const IMPORTS =
@@ -21,14 +24,23 @@ const EXPORTS = [
 /** A witness module of circom 2. */
 export interface WitnessModule {
   module: WebAssembly.Module;
+  kind: "optimized" | "as given";
+  /** Why it runs as given. */
+  notes: string[];
   /** Whether it has a call for the size of an input, as those of circom 2.0.3 have not. */
   tellsSizes: boolean;
   /** From circom 2.0.7, `log()` takes several arguments. */
   logsPieces: boolean;
 }
 
-export async function loadWitnessModule(source: unknown, signal: AbortSignal): Promise<WitnessModule> {
-  const module = isModule(source) ? (source as WebAssembly.Module) : await compile(source, signal);
+export async function loadWitnessModule(
+  source: unknown,
+  mayOptimize: boolean,
+  signal: AbortSignal,
+): Promise<WitnessModule> {
+  const module = isModule(source)
+    ? (source as WebAssembly.Module)
+    : (await compile(source, mayOptimize, signal)).module;
   const imports = WebAssembly.Module.imports(module).map(({ module, name }) => `${module}.${name}`);
   const exports = WebAssembly.Module.exports(module).map(({ name }) => name);
   if (imports.includes("env.memory") && exports.includes("getNVars")) {
@@ -40,23 +52,54 @@ export async function loadWitnessModule(source: unknown, signal: AbortSignal): P
   if (lacking) throw badFile(`The circuit is no witness module of circom 2: it does not export ${lacking}`);
   const unknown = imports.find((name) => !IMPORTS.test(name));
   if (unknown) throw badFile(`The circuit imports ${unknown}, which no known version of circom 2 does`);
+  const isOptimized = mayOptimize && WebAssembly.Module.customSections(module, MARK).length > 0;
   return {
     module,
+    kind: isOptimized ? "optimized" : "as given",
+    notes: isOptimized ? [] : [`The circuit runs as given: ${whyAsGiven(source, mayOptimize)}.`],
     tellsSizes: exports.includes("getInputSignalSize"),
     logsPieces: imports.includes("runtime.writeBufferMessage"),
   };
 }
 
-async function compile(given: unknown, signal: AbortSignal): Promise<WebAssembly.Module> {
+/**
+ * Resolves to the bytes of a witness module with our arithmetic in it, which any runner can run. A module that we
+ * do not recognise comes back as it is.
+ */
+export function optimizeCircuit(
+  circuit: FileSource,
+  options?: { signal?: AbortSignal | undefined },
+): Promise<Bytes> {
+  return withController(
+    [options?.signal],
+    async ({ signal }) => (await compile(circuit, true, signal)).bytes,
+  );
+}
+
+async function compile(
+  given: unknown,
+  mayOptimize: boolean,
+  signal: AbortSignal,
+): Promise<{ module: WebAssembly.Module; bytes: Bytes }> {
   const source = locate(given, "circuit");
   if (!canCompileWasm()) throw cannotCompile("circuit");
-  const bytes = await readAll(await openSource(source, signal));
+  const original = await readAll(await openSource(source, signal));
   const refuse = (error: unknown): never => {
-    const isWasm = bytes[0] === 0 && bytes[1] === "a".charCodeAt(0);
+    const isWasm = original[0] === 0 && original[1] === "a".charCodeAt(0);
     const what = isWasm
       ? `damaged or cut short (${messageOf(error)})`
-      : (whatItIs(bytes) ?? "no WebAssembly");
+      : (whatItIs(original) ?? "no WebAssembly");
     throw badFile(`The circuit must be the .wasm file that circom writes, but it is ${what}`);
   };
-  return abortable(WebAssembly.compile(bytes).catch(refuse), signal);
+  const attempt = async (bytes: Bytes) => ({ module: await WebAssembly.compile(bytes), bytes });
+  const asGiven = () => attempt(original).catch(refuse);
+  const optimized = mayOptimize && optimize(original);
+  return abortable(optimized ? attempt(optimized).catch(asGiven) : asGiven(), signal);
+}
+
+function whyAsGiven(source: unknown, mayOptimize: boolean): string {
+  if (!mayOptimize) return "optimizeCircuit is false";
+  if (isModule(source))
+    return "it is already compiled. Pass its bytes, or compile the result of optimizeCircuit";
+  return "its field arithmetic is not that of a known version of circom 2";
 }

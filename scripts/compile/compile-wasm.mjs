@@ -30,6 +30,7 @@ const stampPath = ({ name }) => join(root, "build", "stamps", name);
 export async function compileWasm(builds) {
   // Cargo keeps only the last curve that it compiled, so it cannot tell which modules are up to date.
   const stamp = hashSources();
+  await compileCircomRuntimes(stamp);
   const stale = builds.filter((build) => !isCurrent(build, stamp));
   if (stale.length === 0) return;
   const env = await toolchain({ rust: true });
@@ -51,6 +52,20 @@ export async function compileWasm(builds) {
     }
   });
   await Promise.all(queues);
+}
+
+/** @param {string} stamp */
+async function compileCircomRuntimes(stamp) {
+  const script = join(root, "scripts", "compile", "circom-runtime.ts");
+  const [output, stampFile] = ["circom-runtimes.json", "stamps/circom"].map((name) =>
+    join(root, "build", name),
+  );
+  const expected = createHash("sha256").update(stamp).update(readFileSync(script)).digest("hex");
+  if ([output, stampFile].every(existsSync) && readFileSync(stampFile, "utf8") === expected) return;
+  mkdirSync(join(root, "build", "stamps"), { recursive: true });
+  console.error("Compiling the runtime for circom's modules");
+  await run(["node", script, output], { env: await toolchain({ node: true, rust: true }) });
+  writeFileSync(stampFile, expected);
 }
 
 /**

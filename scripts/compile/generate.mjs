@@ -91,6 +91,16 @@ const publishedEntries = () => `
 export const CURVE_ENTRIES = ${table(CURVES, (curve) => `() => import("msm-wasm/${curve}")`)};
 `;
 
+/** crates/msm-circom, once compile-wasm.mjs has built it. */
+function circomRuntimes() {
+  const file = join(root, "build", "circom-runtimes.json");
+  return `// Written by scripts/compile/generate.mjs from crates/msm-circom. Do not edit.
+import type { Runtime } from "./link.ts";
+
+export const RUNTIMES: Partial<Record<string, Runtime>> = ${existsSync(file) ? readFileSync(file, "utf8") : "{}"};
+`;
+}
+
 /**
  * @param {string} path Within the checkout.
  * @param {string} text
@@ -107,6 +117,7 @@ export function generateSources() {
   update("js/manifest.ts", NOTICE + facts());
   update("js/curves/assets.ts", NOTICE + assets());
   for (const curve of CURVES) update(`js/curves/${curve}.ts`, NOTICE + entry(curve));
+  update("js/witness/optimize/runtimes.ts", circomRuntimes());
   update("tooling/curve-entries.ts", NOTICE + publishedEntries());
   const npmPackage = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
   update("package.json", `${JSON.stringify({ ...npmPackage, exports: packageExports() }, null, 2)}\n`);

@@ -2,24 +2,13 @@ import { createReadStream, readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { wtns } from "snarkjs";
 import { describe, expect, test } from "vitest";
-import loadWabt from "wabt";
 import { parseInput } from "../../js/witness/json.ts";
 import { toWtns } from "../../js/witness/wtns.ts";
 import { circuit, OLD_COMPILERS, RECIPES, valuesOf } from "../circuits/index.ts";
 import { expectRefusal } from "../engine/support.ts";
 import { vectorPath, vectors } from "../support/environment.ts";
 import { open, openSource } from "./support.ts";
-
-const wabt = await loadWabt();
-const assemble = (text) => wabt.parseWat("circuit.wat", text).toBinary({}).buffer;
-
-/** A real module, with a change to its text. */
-function edited(name, pattern, replacement) {
-  const module = wabt.readWasm(readFileSync(circuit(name).wasm), {});
-  module.generateNames();
-  module.applyNames();
-  return assemble(module.toText({}).replace(pattern, replacement));
-}
+import { assemble, edited } from "./wat.ts";
 
 const withImport = (name) =>
   edited("product", "(import", `(import "runtime" "${name}" (func (param i32))) $&`);
@@ -142,7 +131,7 @@ test("a missing file, and what is no source, are refused", async () => {
 });
 
 test("a circuit whose memory cannot grow is out of memory, and then runs a smaller input", async () => {
-  const runner = await openSource(edited("greedy", /\(memory \$\S+ \d+/, "$& 32"));
+  const runner = await openSource(edited("greedy", /\(memory \S+ \d+/, "$& 32"));
   await expectRefusal(runner.witness({ turns: 1, depth: 100 }), "OUT_OF_MEMORY", /circuit's memory/);
   const { input, witness } = circuit("greedy");
   expect(valuesOf(await runner.witness(input))).toEqual(witness);
