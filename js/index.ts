@@ -1,4 +1,4 @@
 export { type ErrorCode, MsmError } from "./errors.ts";
-export { clearCache } from "./source/cache.ts";
+export { type ClearCacheOptions, clearCache, isCached } from "./source/cache.ts";
 export { detectFeatures } from "./start/features.ts";
 export type * from "./types.ts";

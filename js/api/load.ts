@@ -1,14 +1,14 @@
 import { badOption, hasCode, type MsmError, withHint } from "../errors.ts";
-import { ByteInput, objectInput, type PointInput, swapComponents } from "../input/points.ts";
+import { ByteInput, objectInput, type Pieces, type PointInput, swapComponents } from "../input/points.ts";
 import type { Job } from "../jobs/job.ts";
 import { Reader } from "../source/reader.ts";
-import type { Format } from "../types.ts";
+import type { Format, ProgressDetail } from "../types.ts";
 import { ignore, waitAtMost } from "../util/abort.ts";
 import { between, type Report, split } from "../util/progress.ts";
 import { type Defaults, type GroupContext, NO_TABLE, type Stored, withOptions } from "./context.ts";
-import { Digest } from "./digest.ts";
 import { appendAll, createBases, expectBases } from "./fill.ts";
 import { type AnyOptions, quoteAll } from "./options.ts";
+import { readingFor, restartable } from "./reading.ts";
 
 /** How long a stream that has run out of memory is read on, to learn how much it needs. */
 const COUNTING_MS = 500;
@@ -45,8 +45,19 @@ export class PointLoad {
 
   /** `checkLength` gets the number of points as soon as that is certain. */
   async run(job: Job, report: Report, checkLength: (length: number) => void = ignore): Promise<Stored> {
+    const reading = readingFor(job, this.#options);
+    let arrived: ProgressDetail | undefined;
+    reading.onProgress = (_, detail) => {
+      arrived = detail;
+      job.describe(detail);
+    };
     try {
-      return await this.#fill(job, report, checkLength);
+      const fill = restartable(job, (pieces: Pieces, own) =>
+        this.#fill(pieces, own, job, report, checkLength),
+      );
+      const stored = await this.input.read(reading, fill);
+      if (arrived) job.describe({ ...arrived, phase: "compute" });
+      return stored;
     } catch (error) {
       throw await this.#explain(error, job);
     }
@@ -57,7 +68,7 @@ export class PointLoad {
     if (!hasCode(error, "BAD_FILE", "BAD_LENGTH", "BAD_ENCODING", "NOT_ON_CURVE", "NOT_IN_SUBGROUP")) {
       return error;
     }
-    const explained = await job.awaitInput(this.input.explain(error));
+    const explained = this.input.explain(error);
     const { head } = this.input;
     if (!head || explained.code === "BAD_FILE") return explained;
     const hint = (await this.#otherFormats(head, job)) ?? (await this.#otherOrder(error, job));
@@ -94,7 +105,13 @@ export class PointLoad {
     }
   }
 
-  async #fill(job: Job, report: Report, checkLength: (length: number) => void): Promise<Stored> {
+  async #fill(
+    pieces: Pieces,
+    own: (id: number) => number,
+    job: Job,
+    report: Report,
+    checkLength: (length: number) => void,
+  ): Promise<Stored> {
     const { input } = this;
     const group = this.#group;
     const { pool } = group.runner;
@@ -103,12 +120,11 @@ export class PointLoad {
     const size = this.#size;
     const [reportRead, reportDecode, reportFinish] = split(report, [1, 3, validate === "subgroup" ? 4 : 1]);
 
-    const pieces = input.pieces(signal, () => new Digest(pool, true, signal));
     const first = await job.awaitInput(pieces.next());
     // Opening the first source has told its size.
     const { expected } = input;
     if (input.length !== undefined) checkLength(input.length);
-    const id = await createBases(group, job, NO_TABLE, expected);
+    const id = own(await createBases(group, job, NO_TABLE, expected));
 
     const held = [first];
     const reader = new Reader({ next: async () => (held.pop() ?? (await pieces.next())).value }, (position) =>

@@ -1,4 +1,5 @@
 import { badOption } from "../errors.ts";
+import { isIntegrity } from "../source/integrity.ts";
 import { isUrl } from "../source/kinds.ts";
 import { BACKEND_RANKING } from "../start/features.ts";
 import { MODE_RANKING } from "../start/start.ts";
@@ -52,8 +53,6 @@ const positive = (most = Number.MAX_SAFE_INTEGER): Rule => ({
   wanted: `a positive number, at most ${most}`,
   accepts: (value) => typeof value === "number" && value > 0 && value <= most,
 });
-const isIntegrity = (value: unknown): boolean =>
-  typeof value === "string" && /^sha256-[A-Za-z0-9+/]{43}=$/.test(value);
 const signal: Rule = {
   wanted: "an AbortSignal",
   accepts: (value) => typeof (value as AbortSignal | null)?.throwIfAborted === "function",

@@ -11,7 +11,13 @@ import {
   sizeOf,
   sliceOf,
 } from "../source/file.ts";
-import { type ContainerKind, containerKind, IDENTIFYING_BYTES, whatItIs } from "../source/identify.ts";
+import {
+  BROTLI_HINT,
+  type ContainerKind,
+  containerKind,
+  IDENTIFYING_BYTES,
+  whatItIs,
+} from "../source/identify.ts";
 
 const NEWEST_VERSION: Record<ContainerKind, number> = { zkey: 2, ptau: 1, wtns: 2 };
 
@@ -155,5 +161,7 @@ function readSectionCount(head: Uint8Array, kind: ContainerKind): number {
 export function checkKind(head: Uint8Array, wanted: ContainerKind): void {
   if (containerKind(head) === wanted) return;
   const kind = head.length === 0 ? "empty" : whatItIs(head);
-  throw badFile(`Not a ${wanted} file: ${kind ? `it is ${kind}` : `it does not start with "${wanted}"`}`);
+  throw badFile(
+    `Not a ${wanted} file: ${kind ? `it is ${kind}` : `it does not start with "${wanted}". ${BROTLI_HINT}`}`,
+  );
 }

@@ -21,6 +21,8 @@ export async function readWtns(source: FileSource, options?: ReadOptions): Promi
     return bytes;
   };
   const keep = async (pieces: AsyncIterable<Uint8Array>): Promise<Uint8Array> => {
+    // A download may start again.
+    copies.splice(0).forEach(wipe);
     for await (const piece of pieces) held(piece);
     return held(concat(copies));
   };

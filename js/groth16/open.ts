@@ -8,7 +8,7 @@ import { ignore, onAbort } from "../util/abort.ts";
 import { Progress, split } from "../util/progress.ts";
 import { type Circuit, openCircuit } from "../witness/circuit.ts";
 import { affordableShards } from "./budget.ts";
-import { type Key, openKey } from "./key.ts";
+import { type Key, type KeyOptions, openKey } from "./key.ts";
 import { engineOptionsIn } from "./options.ts";
 import { loadProvingKey, type ProvingKey } from "./proving-key.ts";
 import type { ProverOptions } from "./types.ts";
@@ -80,14 +80,18 @@ export class Opening {
 
   async #load(source: unknown, isUsedOnce: boolean): Promise<Omit<Parts, "circuit">> {
     const { signal } = this;
-    const { integrity, cache, threads, validate = "subgroup" } = this.#options;
+    const { integrity, cache, stallMs, retries, threads, validate = "subgroup" } = this.#options;
     this.#progress.start();
     const [report, onProgress] = split(this.#progress.report, [1, 1]);
+    const onArrival: KeyOptions["onProgress"] = (fraction, detail) => {
+      this.#progress.describe(detail);
+      report(fraction);
+    };
     const start = (curve: SnarkjsCurve, chosen = threads): Promise<PairingEngine> =>
       startEngine(SNARKJS_ASSETS[curve], { ...engineOptionsIn(this.#options), threads: chosen });
     const { key: file, engine: first } = await openKey(
       source,
-      { integrity, cache, signal, report },
+      { integrity, cache, stallMs, retries, signal, onProgress: onArrival },
       (curve) => start(curve),
     );
     [this.#file, this.#engine] = [file, first];

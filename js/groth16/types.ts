@@ -2,6 +2,7 @@
 
 import type {
   CallOptions,
+  DownloadOptions,
   EngineInfo,
   EngineOptions,
   FileSource,
@@ -60,7 +61,7 @@ export interface ProveOptions extends CallOptions, ScalarOptions {
 }
 
 /** Those of `ProveOptions` other than `signal` and `onProgress` become the defaults of the prover's calls. */
-export interface ProverOptions extends EngineOptions, ProveOptions {
+export interface ProverOptions extends EngineOptions, DownloadOptions, ProveOptions {
   /** Only `fullProve` and `witness` need it. */
   circuit?: CircuitSource | undefined;
   /** Of the key. */

@@ -1,9 +1,10 @@
-import { hasCode, MsmError, withHint } from "../errors.ts";
+import { MsmError, withHint } from "../errors.ts";
+import type { Chunk } from "../source/chunk.ts";
 import { whatItIs } from "../source/identify.ts";
-import { hashesFor, type Sha256, verifying } from "../source/integrity.ts";
-import { adopt, checkSource, discard, type Opened, sizeAtHand } from "../source/kinds.ts";
-import { openSource } from "../source/open.ts";
+import { hashesFor } from "../source/integrity.ts";
+import { adopt, checkSource, discard, sizeAtHand } from "../source/kinds.ts";
 import { Reader } from "../source/reader.ts";
+import { type ReadingOptions, readChunks } from "../source/reading.ts";
 import type { DecodeOptions, Format } from "../types.ts";
 import { classOf, concat, KIB, sum } from "../util/bytes.ts";
 import type { FormatDescription, GroupDescription } from "../wasm/reports.ts";
@@ -18,6 +19,8 @@ const LARGEST_LIKELY_COUNT = 2 ** 26;
 const COUNT_HINT = "If the source starts with a count, pass countPrefix: true.";
 const SURPLUS_HINT = "If it is a count and a vector with more data behind them, pass only those two.";
 
+export type Pieces = AsyncGenerator<Uint8Array, undefined>;
+
 /** The caller's points as a run of records, whatever they came in. */
 export interface PointInput {
   /** How many points are known to come. It may rise as sources are opened. */
@@ -28,11 +31,12 @@ export interface PointInput {
   readonly head: Uint8Array | undefined;
   /** Once all is read: the hashes that were checked, and the values of `countPrefix` that fit. */
   readonly origin: { integrity: readonly string[]; countPrefix: readonly boolean[] };
-  pieces(signal: AbortSignal, newHash: () => Sha256): AsyncGenerator<Uint8Array, undefined>;
+  /** `consume` is called again, with the points from the first, if a download has to start again. */
+  read<T>(options: Omit<ReadingOptions, "nameOf">, consume: (pieces: Pieces) => Promise<T>): Promise<T>;
   /** The bytes of a point, if they are still at hand. */
   record(index: number): Uint8Array | undefined;
   /** Improves an error with what only the input knows. */
-  explain(error: MsmError): Promise<MsmError>;
+  explain(error: MsmError): MsmError;
   close(): void;
 }
 
@@ -40,18 +44,19 @@ export function objectInput(points: unknown, group: GroupDescription): PointInpu
   if (!Array.isArray(points)) {
     throw new MsmError("BAD_OPTION", `Format "bigint" takes an array of { x, y }, not ${classOf(points)}.`);
   }
+  async function* pieces(list: unknown[]): Pieces {
+    for (let start = 0; start < list.length; start += CONVERSION_PIECE) {
+      yield encodePoints(list.slice(start, start + CONVERSION_PIECE), group);
+    }
+  }
   return {
     expected: points.length,
     length: points.length,
     head: new Uint8Array(),
     origin: { integrity: [], countPrefix: [false] },
-    async *pieces(): AsyncGenerator<Uint8Array, undefined> {
-      for (let start = 0; start < points.length; start += CONVERSION_PIECE) {
-        yield encodePoints(points.slice(start, start + CONVERSION_PIECE), group);
-      }
-    },
+    read: (_, consume) => consume(pieces(points)),
     record: (index) => encodePoints([points[index]], group),
-    async explain(error) {
+    explain(error) {
       const { index } = error;
       if (index === undefined || integersOf(points[index], group.degree)) return error;
       const shape = group.degree === 1 ? "{ x, y }" : "{ x: { c0, c1 }, y: { c0, c1 } }";
@@ -71,7 +76,6 @@ export class ByteInput implements PointInput {
   #countPrefix: boolean | undefined;
   /** Of each source, as far as it is known. */
   #counts: (number | undefined)[];
-  #opened: Opened | undefined;
   #pointsRead = 0;
   /** The first points of sources that may have a count which nobody announced. */
   #suspects: { start: number; end: number; hint: string }[] = [];
@@ -108,15 +112,9 @@ export class ByteInput implements PointInput {
     return sum(this.#counts.map((count) => count ?? 0));
   }
 
-  async *pieces(signal: AbortSignal, newHash: () => Sha256): AsyncGenerator<Uint8Array, undefined> {
-    for (const [position, source] of this.#sources.entries()) {
-      const opened = await openSource(source, signal);
-      const integrity = this.origin.integrity[position];
-      this.#opened = integrity ? verifying(opened, integrity, newHash(), this.#subject(position)) : opened;
-      yield* this.#records(this.#opened, position);
-      this.#opened.close();
-      this.#opened = undefined;
-    }
+  read<T>(options: Omit<ReadingOptions, "nameOf">, consume: (pieces: Pieces) => Promise<T>): Promise<T> {
+    const nameOf = (position: number): string => this.#subject(position);
+    return readChunks(this.#sources, { ...options, nameOf }, ({ chunks }) => consume(this.#pieces(chunks)));
   }
 
   record(index: number): Uint8Array | undefined {
@@ -125,45 +123,46 @@ export class ByteInput implements PointInput {
     return record?.length === size ? record : undefined;
   }
 
-  async explain(fault: MsmError): Promise<MsmError> {
-    const error = (await this.#mismatch()) ?? fault;
-    if (this.#otherKind) return withHint(error, `The source is ${this.#otherKind}.`);
+  explain(error: MsmError): MsmError {
+    const kind = this.#otherKind;
+    if (kind) return error.message.includes(kind) ? error : withHint(error, `The source is ${kind}.`);
     const { index = -1 } = error;
     const suspect = this.#suspects.find(({ start, end }) => index >= start && index < end);
     return suspect ? withHint(error, suspect.hint) : error;
   }
 
   close(): void {
-    this.#opened?.close();
     this.#sources.forEach(discard);
   }
 
-  /** Reads a pinned source to its end: if it is another file, that is the cause of any fault in it. */
-  async #mismatch(): Promise<MsmError | undefined> {
-    const opened = this.origin.integrity.length > 0 ? this.#opened : undefined;
-    try {
-      while (await opened?.next());
-    } catch (error) {
-      if (hasCode(error, "BAD_FILE")) return error;
+  async *#pieces(chunks: readonly Chunk[]): Pieces {
+    // An earlier reading may have been of other files.
+    this.head = this.#firstRecords = this.#otherKind = undefined;
+    this.origin.countPrefix = [true, false];
+    this.#counts = chunks.map(({ size }) => size && Math.floor(size / this.#description.size));
+    this.#suspects = [];
+    this.#pointsRead = 0;
+    for (const [position, chunk] of chunks.entries()) {
+      await chunk.open();
+      yield* this.#records(chunk, position);
     }
-    return undefined;
   }
 
   #subject(position: number): string {
     return this.#sources.length > 1 ? `Source ${position} of the points` : "The source of points";
   }
 
-  async *#records(opened: Opened, position: number): AsyncGenerator<Uint8Array> {
+  async *#records(opened: Chunk, position: number): AsyncGenerator<Uint8Array> {
     const { size, countPrefix: kind } = this.#description;
     const reader = new Reader(opened);
-    const head = await reader.readAtLeast(HEAD_BYTES);
-    this.head ??= head.slice(0, HEAD_BYTES);
+    const head = await reader.peek(HEAD_BYTES);
+    this.head ??= head.slice();
     const total = opened.size ?? opened.announced;
     const agrees = kind !== null && total !== undefined && countAgrees(head, kind, total, size);
     const hasCount = kind !== null && (this.#countPrefix ?? agrees);
     const count = kind ? readCount(head, kind) : undefined;
     const skipped = hasCount ? COUNT_BYTES[kind] : 0;
-    this.#firstRecords ??= head.slice(skipped, HEAD_BYTES);
+    this.#firstRecords ??= head.slice(skipped);
     this.#otherKind ??= hasCount && agrees ? undefined : whatItIs(head, opened.size);
     this.origin.countPrefix = this.origin.countPrefix.filter((value) => value === hasCount);
     const check = (bytes: number, isAll: boolean): void => {
@@ -177,6 +176,7 @@ export class ByteInput implements PointInput {
     if (opened.size !== undefined) check(opened.size, true);
     if (total !== undefined) this.#counts[position] = Math.floor(total / size);
     else if (hasCount && isLikely(count)) this.#counts[position] = count;
+    if (hasCount && isLikely(count)) opened.expect(skipped + count * size);
     if (!hasCount && this.#countPrefix === undefined && isLikely(count)) {
       // A known size that disagrees with the count leaves only a vector with more behind it.
       const isSizeKnown = opened.size !== undefined;
@@ -187,7 +187,8 @@ export class ByteInput implements PointInput {
 
     // A surplus is cut off, so that the error is the same however the stream was cut.
     let room = hasCount ? (count ?? 0) * size : Number.POSITIVE_INFINITY;
-    for (let piece: Uint8Array | undefined = head.subarray(skipped); piece; piece = await reader.next()) {
+    await reader.next(skipped);
+    for (let piece = await reader.next(); piece; piece = await reader.next()) {
       yield piece.subarray(0, room);
       room -= piece.length;
       check(reader.position, false);

@@ -5,5 +5,5 @@ import type { Opened } from "./kinds.ts";
 /** Reads a `file:` URL, where `fetch` cannot. */
 export const streamFile: ((url: URL) => Promise<Opened>) | undefined = undefined;
 
-/** A file on disk, without reading it. */
-export const openOnDisk: ((url: URL) => Promise<LazySection>) | undefined = undefined;
+/** A file on disk, without reading it. A pipe or a device can only be streamed. */
+export const openOnDisk: ((url: URL) => Promise<LazySection | undefined>) | undefined = undefined;

@@ -28,10 +28,11 @@ export async function streamFile(url: URL): Promise<Opened> {
   };
 }
 
-export async function openOnDisk(url: URL): Promise<LazySection> {
+export async function openOnDisk(url: URL): Promise<LazySection | undefined> {
   const path = new URL(url.href);
   const first = await stat(path, { bigint: true });
-  if (!first.isFile()) throw new Error("it is not a regular file");
+  if (first.isDirectory()) throw new Error("it is a folder, not a regular file");
+  if (!first.isFile()) return undefined;
   await access(path, constants.R_OK);
 
   // No handle stays open, so nothing needs closing and a file that was replaced is noticed.

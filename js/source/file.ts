@@ -1,22 +1,30 @@
 /** Reading any part of a source, any number of times. */
 import { badOption, MsmError } from "../errors.ts";
 import { platform } from "../platform/current.browser.ts";
-import type { FileSource, LazySection, Section } from "../types.ts";
-import { asBytes, type Bytes, concat, MIB, sum } from "../util/bytes.ts";
+import type { CallOptions, DownloadOptions, FileSource, LazySection, Section } from "../types.ts";
+import { ignore, withController } from "../util/abort.ts";
+import { type Bytes, concat, MIB, sum } from "../util/bytes.ts";
+import { Progress } from "../util/progress.ts";
 import { readBlob, sliceBlob } from "./blob.ts";
-import { openOnDisk } from "./disk.browser.ts";
-import { adopt, checkSource, isBlob, isUrl } from "./kinds.ts";
+import { adopt, checkSource, isBlob } from "./kinds.ts";
 import { lazySection } from "./lazy-section.ts";
+import type { OnArrival } from "./meter.ts";
 import { openSource, piecesOf, reading } from "./open.ts";
+import { readChunks } from "./reading.ts";
 
 export type { FileSource, LazySection, Section };
 
 /** A browser may move a `Blob` to disk, so what is being collected becomes one this often. */
 const BATCH_BYTES = 4 * MIB;
 
-export interface ReadOptions {
-  signal?: AbortSignal | undefined;
-}
+export interface ReadOptions extends DownloadOptions, Pick<CallOptions, "signal" | "onProgress"> {}
+
+const READ_RULES: Record<keyof ReadOptions, (value: never) => boolean> = {
+  signal: (value: AbortSignal) => typeof value?.throwIfAborted === "function",
+  onProgress: (value) => typeof value === "function",
+  stallMs: (value) => typeof value === "number" && value > 0,
+  retries: (value) => Number.isInteger(value) && value >= 0,
+};
 
 /** Content that may rest on a temporary file. */
 export interface Kept {
@@ -31,12 +39,40 @@ export async function openFile(
   keep: (pieces: AsyncIterable<Uint8Array>) => Promise<Section> = collect,
 ): Promise<Section> {
   const adopted = adopt(given);
-  const { signal, ...others } = options ?? {};
-  const stray = Object.entries(others).find(([, value]) => value !== undefined);
-  if (stray) throw badOption(`A file reader cannot honour the option ${stray[0]}. Leave it out.`);
-  signal?.throwIfAborted();
+  const { signal, onProgress, stallMs, retries } = checkReadOptions(options);
   const source = locate(adopted, "A file");
-  return (await inPlace(source, signal)) ?? keep(piecesOf(await openSource(source, signal)));
+  return withController([signal], async (controller) => {
+    const progress = new Progress(onProgress, controller);
+    const onArrival: OnArrival = (fraction, detail) => {
+      progress.describe(detail);
+      progress.report(fraction);
+    };
+    const settings = {
+      nameOf: () => "A file",
+      signal: controller.signal,
+      onProgress: onArrival,
+      stallMs,
+      retries,
+    };
+    progress.start();
+    const content = await readChunks([source], settings, async ({ chunks: [chunk] }) => {
+      return (await chunk.section()) ?? keep(piecesOf({ next: chunk.next, close: ignore }));
+    });
+    progress.finish();
+    return content;
+  });
+}
+
+function checkReadOptions(options: ReadOptions | undefined): ReadOptions {
+  for (const [name, value] of Object.entries(options ?? {})) {
+    if (value === undefined) continue;
+    if (!Object.hasOwn(READ_RULES, name)) {
+      throw badOption(`A file reader cannot honour the option ${name}. Leave it out.`);
+    }
+    if (!READ_RULES[name as keyof ReadOptions](value as never))
+      throw badOption(`The option ${name} is not valid.`);
+  }
+  return options ?? {};
 }
 
 /** Adopts and checks a source, and takes a string for its location. */
@@ -51,13 +87,6 @@ export function locate(given: unknown, name: string): unknown {
     if (error instanceof MsmError) throw error;
     throw badOption(`${name} is at ${JSON.stringify(given.slice(0, 200))}, which is no valid URL here.`);
   }
-}
-
-/** The content of a source that can be read again where it is. */
-export async function inPlace(source: unknown, signal?: AbortSignal): Promise<Section | undefined> {
-  if (isBlob(source)) return source;
-  const isOnDisk = isUrl(source) && source.protocol === "file:";
-  return isOnDisk && openOnDisk ? reading(source, openOnDisk(source), signal) : asBytes(source);
 }
 
 /** Keeps bytes that come only once. */

@@ -10,16 +10,29 @@ export type ContainerKind = (typeof CONTAINERS)[number];
 
 const GZIP = /^\x1f\x8b\x08[\0-\x1f]/;
 
-/** Each is matched against the bytes as Latin-1. */
-const SIGNATURES: [RegExp, string][] = [
+/** Brotli has no signature, so it is named wherever a file is of no known kind. */
+export const BROTLI_HINT =
+  "If it is compressed with Brotli, unpack it, or serve it with Content-Encoding: br";
+
+/** What a server or a checkout gives in place of a file. Each is matched against the bytes as Latin-1. */
+const MISHAPS: [RegExp, string][] = [
   [/^(\xef\xbb\xbf)?\s*<[\s -~]{5}/, "an HTML page, such as the web page for an error; check the URL"],
   [/^version http/, "a Git LFS pointer; run git lfs pull"],
+];
+
+const SIGNATURES: [RegExp, string][] = [
+  ...MISHAPS,
   [GZIP, "gzipped; unpack it first"],
   [/^PK\x03\x04|^.{257}ustar/s, "a zip or tar archive; unpack it first"],
   [/^(zkey|ptau|wtns)/, "a $1 file, which msm-wasm/files reads"],
+  [
+    /^zky([b-k])/,
+    "one of zk-email's chunks (.zkey$1), which only their fork of snarkjs reads; use the whole zkey",
+  ],
   [/^r1cs/, "circom's r1cs file"],
   [/^\0asm/, "a WebAssembly module"],
   [/^\x89MSMTBL/, "a table file, which loadTable reads"],
+  [/^\x89MSMKEY/, "a packed key, which createProver reads"],
   [/^(\xef\xbb\xbf)?\s*[[{][\s -~]+$/, "JSON text"],
 ];
 
@@ -31,6 +44,10 @@ export function containerKind(head: Uint8Array): ContainerKind | undefined {
 
 export function isGzip(head: Uint8Array): boolean {
   return GZIP.test(textOf(head));
+}
+
+export function mishapOf(head: Uint8Array): string | undefined {
+  return MISHAPS.find(([signature]) => signature.test(textOf(head)))?.[1];
 }
 
 /** Words to follow "it is", for a file that starts with `head` and has `size` bytes. */

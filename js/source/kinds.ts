@@ -37,6 +37,15 @@ export const isBlob = (value: unknown): value is Sliceable =>
 export const isStream = (value: unknown): value is ReadableStream => has(value, "getReader");
 export const isChunks = (value: unknown): value is Chunks => has(value, Symbol.asyncIterator);
 
+export function isDownload(source: unknown): source is URL | Response {
+  return /^https?:/.test(isUrl(source) ? source.href : isResponse(source) ? source.url : "");
+}
+
+/** Whether a source can be read a second time. */
+export function isRepeatable(source: unknown): boolean {
+  return isUrl(source) || sizeAtHand(source) !== undefined;
+}
+
 /**
  * Takes over a source, or a list of them, that will be read after its call has returned. It refuses
  * nothing, so it comes before any check. Lists and URLs are copied, and bytes are not.

@@ -1,10 +1,11 @@
 /** Reading a source from its start to its end. */
 import { badOption, MsmError, messageOf } from "../errors.ts";
 import { requireGlobals } from "../platform/globals.ts";
+import type { Section } from "../types.ts";
 import { abortable, ignore } from "../util/abort.ts";
 import { asBytes, type Bytes, classOf, concat, MIB } from "../util/bytes.ts";
 import { readBlob, type Sliceable, sliceBlob } from "./blob.ts";
-import { streamFile } from "./disk.browser.ts";
+import { openOnDisk, streamFile } from "./disk.browser.ts";
 import {
   type Chunks,
   discard,
@@ -37,8 +38,19 @@ export async function reading<T>(source: unknown, read: Promise<T>, signal?: Abo
     signal?.throwIfAborted();
     // One of our own streams, from exportTable, may be the source.
     if (cause instanceof MsmError) throw cause;
-    throw new MsmError("LOAD_FAILED", `Could not read ${nameOf(source)}: ${messageOf(cause)}.`, { cause });
+    throw loadFailed(source, cause);
   }
+}
+
+export function loadFailed(source: unknown, cause: unknown): MsmError {
+  return new MsmError("LOAD_FAILED", `Could not read ${nameOf(source)}: ${messageOf(cause)}.`, { cause });
+}
+
+/** The content of a source that can be read again where it is. */
+export async function inPlace(source: unknown, signal?: AbortSignal): Promise<Section | undefined> {
+  if (isBlob(source)) return source;
+  const isOnDisk = isUrl(source) && source.protocol === "file:";
+  return isOnDisk && openOnDisk ? reading(source, openOnDisk(source), signal) : asBytes(source);
 }
 
 /** Closes `opened` however the loop over it ends. */
@@ -110,17 +122,21 @@ function copyChunk({ done, value }: { done?: boolean | undefined; value?: unknow
   return chunk.slice();
 }
 
-async function openResponse(response: Response, signal: AbortSignal | undefined): Promise<Opened> {
+export async function openResponse(response: Response, signal?: AbortSignal): Promise<Opened> {
   if (!response.ok) {
     discard(response);
     throw new Error(`the server answered ${response.status}`);
   }
   if (response.bodyUsed) throw new Error("its body has been read already");
-  const { body, headers } = response;
+  const { body } = response;
   if (!isStream(body) && !isChunks(body)) return openBytes(new Uint8Array(await response.arrayBuffer()));
-  const length = headers?.get("content-length") ?? "";
-  const announced = /^\d+$/.test(length) && !headers.has("content-encoding") ? Number(length) : undefined;
+  const announced = announcedBy(response);
   // Another origin's Content-Encoding is hidden, and a response made by hand may carry any headers.
   const isCertain = response.type === "basic";
   return { ...(await open(body, signal)), announced, size: isCertain ? announced : undefined };
+}
+
+export function announcedBy({ headers }: Response): number | undefined {
+  const length = headers?.get("content-length") ?? "";
+  return /^\d+$/.test(length) && !headers.has("content-encoding") ? Number(length) : undefined;
 }

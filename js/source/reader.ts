@@ -1,3 +1,4 @@
+import { ignore } from "../util/abort.ts";
 import { concat } from "../util/bytes.ts";
 import { breathe } from "../util/pace.ts";
 import type { Opened } from "./kinds.ts";
@@ -8,13 +9,12 @@ const NOTHING = new Uint8Array();
 export class Reader {
   /** Bytes handed out so far. */
   position = 0;
-  #pieces: Pick<Opened, "next">;
+  #nextPiece: Opened["next"];
   #onAdvance: ((position: number) => void) | undefined;
   #rest: Uint8Array = NOTHING;
-  #failure: { error: unknown } | undefined;
 
   constructor(pieces: Pick<Opened, "next">, onAdvance?: (position: number) => void) {
-    this.#pieces = pieces;
+    this.#nextPiece = inTurns(() => pieces.next());
     this.#onAdvance = onAdvance;
   }
 
@@ -42,21 +42,20 @@ export class Reader {
     return joined?.subarray(0, filled) ?? first;
   }
 
-  /** As `read`, but a longer piece comes out whole. */
-  async readAtLeast(count: number): Promise<Uint8Array> {
-    const first = (await this.next()) ?? NOTHING;
-    if (first.length >= count) return first;
-    return concat([first, await this.read(count - first.length).catch(() => NOTHING)]);
+  /** The next `count` bytes, or fewer at the end or before a failure. They are still to be read. */
+  async peek(count: number): Promise<Uint8Array> {
+    while (this.#rest.length < count) {
+      const piece = await this.#nextPiece().catch(ignore);
+      if (!piece) break;
+      this.#rest = this.#rest.length > 0 ? concat([this.#rest, piece]) : piece;
+    }
+    return this.#rest.subarray(0, count);
   }
 
   /** What is at hand, up to `most` bytes, or `undefined` at the end. */
   async next(most = Number.POSITIVE_INFINITY): Promise<Uint8Array | undefined> {
-    if (this.#failure) throw this.#failure.error;
     if (this.#rest.length === 0) {
-      const piece = await this.#pieces.next().catch((error) => {
-        this.#failure = { error };
-        throw error;
-      });
+      const piece = await this.#nextPiece();
       if (!piece) return undefined;
       this.#rest = piece;
     }
@@ -66,4 +65,13 @@ export class Reader {
     this.#onAdvance?.(this.position);
     return taken;
   }
+}
+
+/** Reads take turns, so that a second reader can run on while the first waits. The end or a failure stays. */
+export function inTurns(read: Opened["next"]): Opened["next"] {
+  let last: Promise<Uint8Array | undefined> = Promise.resolve(NOTHING);
+  return () => {
+    last = last.then((piece) => piece && read());
+    return last;
+  };
 }

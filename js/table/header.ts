@@ -1,5 +1,5 @@
 import { MsmError } from "../errors.ts";
-import { whatItIs } from "../source/identify.ts";
+import { BROTLI_HINT, whatItIs } from "../source/identify.ts";
 import type { Curve, Format, TableInfo, TableMethod } from "../types.ts";
 import { viewOf } from "../util/bytes.ts";
 
@@ -114,9 +114,7 @@ function checkEnvelope(bytes: Uint8Array): void {
   if (bytes.subarray(0, TABLE_MAGIC.length).some((byte, i) => byte !== TABLE_MAGIC[i])) {
     const kind = whatItIs(bytes);
     throw badTable(
-      kind
-        ? `is ${kind}`
-        : "does not start as a table does. Use loadBases for points, or build the table again",
+      kind ? `is ${kind}` : `does not start as a table does. Use loadBases for points. ${BROTLI_HINT}`,
     );
   }
   if (bytes.length < TABLE_HEADER_BYTES) {

@@ -155,7 +155,7 @@ inEveryMode((subject) => {
         .setHeader("Content-Length", points.length)
         .write(points.subarray(0, 9600), () => response.destroy());
     });
-    await expectRefusal(load(broken), "LOAD_FAILED", new RegExp(broken.pathname));
+    await expectRefusal(load(broken, { retries: 1 }), "LOAD_FAILED", new RegExp(broken.pathname));
     const used = new Response(points);
     await used.arrayBuffer();
     await expectRefusal(load(used), "LOAD_FAILED", /read already/);

@@ -1,12 +1,14 @@
-import { crc32 } from "node:zlib";
+import { crc32, gzipSync } from "node:zlib";
 import * as fc from "fast-check";
 import { clearCache } from "msm-wasm";
 import { createEngine as createBn254 } from "msm-wasm/bn254";
 import { readTableInfo } from "msm-wasm/files";
 import { expectedSum } from "msm-wasm/testing";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { Digest } from "../../js/api/digest.ts";
 import { integrityOf } from "../files/samples.ts";
-import { concat } from "../msm/oracle/encode.ts";
+import { concat, encodePoints } from "../msm/oracle/encode.ts";
+import { groupNamed } from "../msm/oracle/groups.ts";
 import {
   bytesOf,
   expectRefusal,
@@ -124,6 +126,51 @@ inEveryMode((subject) => {
     // The heap may still settle by a step. A leak would add 384 KiB for each of some twenty loads.
     expect(await engine.memoryUsed()).toBeLessThan(warm + 2 * MIB);
     await expectRightSum(engine.g1);
+  });
+
+  test("the points of every row are validated, unless the file is pinned", async () => {
+    const { g1 } = subject;
+    const group = groupNamed("bls12-377/g1");
+    const sound = encodePoints(group, "bigint", [group.generator]);
+    const tableOf = async (point) =>
+      bytesOf((await g1.loadBases([...sound, point], { format: "bigint", validate: "none" })).exportTable());
+    // (0, 1) has order 3.
+    const [stray, offCurve] = [await tableOf({ x: 0n, y: 1n }), await tableOf({ x: 1n, y: 1n })];
+    for (const [file, code] of [
+      [stray, "NOT_IN_SUBGROUP"],
+      [offCurve, "NOT_ON_CURVE"],
+    ]) {
+      const integrity = integrityOf(file);
+      expect((await expectRefusal(g1.loadTable(file), code, /base 1 /)).index).toBe(1);
+      await expectRefusal(g1.loadTable(file, { integrity, validate: "subgroup" }), code);
+      expect(await g1.loadTable(file, { integrity })).toHaveLength(2);
+      expect(await g1.loadTable(file, { validate: "none" })).toHaveLength(2);
+    }
+    expect(await g1.loadTable(stray, { validate: "curve" })).toHaveLength(2);
+    // The same two points as the rows of one base.
+    const twoRows = forge(stray, (copy) => {
+      copy.write("bgmw", 56);
+      copy.writeUInt32LE(2, 64);
+      copy.writeUInt32LE(128, 68);
+      copy.writeBigUInt64LE(1n, 72);
+    });
+    const digest = new Digest(subject.engine[Symbol.for("msm-wasm.internals")].pool, false);
+    twoRows.set((await digest.add(new Uint8Array(twoRows.subarray(0, -8)))).checksum, twoRows.length - 8);
+    digest.free();
+    await expectRefusal(g1.loadTable(twoRows), "NOT_IN_SUBGROUP", /base 0 /);
+  });
+
+  test("a gzipped table matches its hash as given or as unpacked", async () => {
+    const file = await plainFile(300);
+    const packed = gzipSync(file);
+    for (const pinned of [packed, file]) {
+      expect(await subject.g1.loadTable(packed, { integrity: integrityOf(pinned) })).toHaveLength(300);
+    }
+    await expectRefusal(
+      subject.g1.loadTable(packed, { integrity: integrityOf("") }),
+      "BAD_TABLE",
+      /unpacks to/,
+    );
   });
 
   test("no damage goes unnoticed", async () => {

@@ -17,7 +17,7 @@ import {
   vi,
 } from "vitest";
 import { openKey } from "../../js/groth16/key.ts";
-import { gunzip } from "../../js/source/gzip.ts";
+import { unpack } from "../../js/source/gzip.ts";
 import { serve } from "../../tooling/server.ts";
 import { circuit } from "../circuits/index.ts";
 import { scratchFolder } from "../cli/harness.ts";
@@ -106,11 +106,11 @@ describe.each(Object.entries(PACKINGS))("a key that is %s", (_, pack) => {
     const chunks = pack();
     const given = (list) => (chunks.length > 1 ? list : list[0]);
     const fractions = [];
-    const report = (fraction) => fractions.push(fraction);
+    const onProgress = (fraction) => fractions.push(fraction);
     const integrity = chunks.map(integrityOf);
     const key = await open(given(chunks.map((chunk) => sourceOf(chunk))), {
       integrity: given(integrity),
-      report,
+      onProgress,
     });
     expect(key).toMatchObject({ curve: "bn254", nVars: 40, nPublic: 1, domainSize: 8 });
     await expectContent(key);
@@ -144,7 +144,7 @@ test("the points of a real key are those that snarkjs exports", async () => {
 
 test("the engine starts while the rest downloads, and an abort ends both", async () => {
   const controller = new AbortController();
-  const stream = streamOf(noiseKey("bls12-381").bytes.subarray(0, 200), { stall: true });
+  const stream = streamOf(noiseKey("bls12-381").bytes.subarray(0, 600), { stall: true });
   const opening = open(stream, { signal: controller.signal }).catch((error) => error);
   await expect.poll(() => started).toEqual([{ curve: "bls12-381", isDisposed: false }]);
   controller.abort("stop");
@@ -163,7 +163,7 @@ test("a large download is fetched once, and its temporary file has no name", asy
   await expectContent(key, large);
   expect([downloads(url), fs.readdirSync(temporary)]).toEqual([1, []]);
   await key.close();
-  await expectRefusal(key.sections.a.read(0, 1), "BAD_FILE");
+  await expectRefusal(key.sections.a.read(0, 1), "LOAD_FAILED");
   fs.rmdirSync(temporary);
   await expectRefusal(open(url), "LOAD_FAILED", /TMPDIR/);
 });
@@ -266,13 +266,12 @@ describe("a key that cannot serve is refused with the cause", () => {
 test("gzip stops at its limit, long before its end", async () => {
   const member = gzipSync(Buffer.alloc(MIB));
   const bomb = Buffer.concat(Array(4096).fill(member));
-  let read = 0;
-  const report = (fraction) => {
-    read = fraction;
-  };
-  await expectRefusal(gunzip(bomb, { limit: 3 * MIB, report }), "BAD_FILE", /limit of 3145728 bytes/);
-  expect(read).toBeLessThan(0.1);
-  expect((await gunzip(member, { limit: MIB })).content).toHaveLength(MIB);
+  const members = Array(4096).fill(member);
+  const unpacking = (async () => {
+    for await (const _ of unpack({ next: async () => members.pop() }));
+  })();
+  await expectRefusal(unpacking, "BAD_FILE", /limit of 268435456 bytes/);
+  expect(members.length).toBeGreaterThan(3500);
   await expectRefusal(open(bomb), "BAD_FILE", /Not a zkey file/);
 });
 
@@ -285,6 +284,7 @@ describe("the cache", () => {
     match: async (key) => entries.get(key) && new Response(entries.get(key)),
     put: async (key, response) => void entries.set(key, await response.bytes()),
     delete: async (key) => entries.delete(key),
+    keys: async () => Array.from(entries.keys(), (url) => ({ url })),
   };
 
   beforeEach(() => {

@@ -1,0 +1,47 @@
+import type { ProgressDetail } from "../types.ts";
+
+/** `fraction` is the share of the file that has come. Where no size is known, it moves only between chunks. */
+export type OnArrival = (fraction: number, detail: ProgressDetail) => void;
+
+interface Tally {
+  loaded: number;
+  total: number | undefined;
+  isDownloading: boolean;
+}
+
+/** Adds up what has come of each chunk. The sums are kept, since there may be a chunk for every point. */
+export class Meter {
+  #tallies: Tally[];
+  #listener: OnArrival | undefined;
+  #sums = { loaded: 0, total: 0, unknown: 0, shares: 0, downloads: 0 };
+
+  constructor(sizes: readonly (number | undefined)[], listener: OnArrival | undefined) {
+    this.#tallies = sizes.map((total) => ({ loaded: 0, total, isDownloading: false }));
+    this.#listener = listener;
+    for (const tally of this.#tallies) this.#count(tally, 1);
+  }
+
+  /** A total that has been passed was that of an encoding, which another origin hides. */
+  update(index: number, change: Partial<Tally>): void {
+    const tally = this.#tallies[index];
+    this.#count(tally, -1);
+    Object.assign(tally, change);
+    if (tally.loaded > (tally.total ?? 0)) tally.total = undefined;
+    this.#count(tally, 1);
+    const { loaded, total, unknown, shares, downloads } = this.#sums;
+    this.#listener?.(unknown > 0 ? shares / this.#tallies.length : loaded / (total || 1), {
+      phase: downloads > 0 ? "download" : "load",
+      loaded,
+      total: unknown > 0 ? undefined : total,
+    });
+  }
+
+  #count({ loaded, total, isDownloading }: Tally, sign: 1 | -1): void {
+    const sums = this.#sums;
+    sums.loaded += sign * loaded;
+    sums.total += sign * (total ?? 0);
+    if (total === undefined) sums.unknown += sign;
+    if (total) sums.shares += (sign * loaded) / total;
+    if (isDownloading) sums.downloads += sign;
+  }
+}
