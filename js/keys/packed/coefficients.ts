@@ -6,21 +6,17 @@
 import { viewOf } from "../../util/bytes.ts";
 import { COEFFICIENT_BYTES } from "../key-file.ts";
 import type { BlockToWrite, ReadBlock } from "./blocks.ts";
-import { pushNumber } from "./cursor.ts";
-import { malformed, unfitToPack } from "./damage.ts";
-import { Dictionary } from "./dictionary.ts";
-import { copyWords } from "./words.ts";
+import { pushNumber, unzigzag, zigzag } from "./cursor.ts";
+import { unfitToPack } from "./damage.ts";
+import type { ValueDecoder, ValueEncoder } from "./values.ts";
 
+const CONSTRAINT_AT = 4;
+const WIRE_AT = 8;
 const VALUE_AT = 12;
-const VALUE_BYTES = COEFFICIENT_BYTES - VALUE_AT;
-const MAX_VALUES = 65536;
+
 const TRACKS = 8;
 /** A longer step starts a track of its own, in place of the one that has been idle for longest. */
 const NEAR = 16;
-
-/** 0, -1, 1, -2 and so on as 0, 1, 2, 3. Steps wrap at 2^32. */
-const zigzag = (step: number): number => ((step << 1) ^ (step >> 31)) >>> 0;
-const unzigzag = (number: number): number => (number >>> 1) ^ -(number & 1);
 
 /** Gives the wire at `step` from a track, and puts it first. */
 function follow(tracks: Int32Array, track: number, step: number): number {
@@ -36,69 +32,46 @@ function nearest(tracks: Int32Array, wire: number): number {
   return best;
 }
 
-/** For the blocks of one key, in order: they share the values. */
-export function coefficientEncoder(): (records: Uint8Array) => BlockToWrite {
-  const dictionary = new Dictionary(MAX_VALUES, VALUE_BYTES);
-  return (records) => {
-    const view = viewOf(records);
-    const tracks = new Int32Array(TRACKS);
-    const [heads, steps, values]: number[][] = [[], [], []];
-    const stored: Uint8Array[] = [];
-    for (let at = 0, lastConstraint = 0; at < records.length; at += COEFFICIENT_BYTES) {
-      const matrix = view.getUint32(at, true);
-      const constraint = view.getInt32(at + 4, true);
-      const wire = view.getInt32(at + 8, true);
-      if (matrix > 1) throw unfitToPack(`a coefficient is in matrix ${matrix}, and a key has two`);
-      const track = nearest(tracks, wire);
-      const step = (wire - tracks[track]) | 0;
-      follow(tracks, track, step);
-      pushNumber(heads, (zigzag(constraint - lastConstraint) * TRACKS + track) * 2 + matrix);
-      pushNumber(steps, zigzag(step));
-      lastConstraint = constraint;
-
-      const value = records.subarray(at + VALUE_AT, at + COEFFICIENT_BYTES);
-      const number = dictionary.findOrAdd(value);
-      if (number === undefined) stored.push(value);
-      pushNumber(values, number === undefined ? 0 : number + 1);
-    }
-    return {
-      count: records.length / COEFFICIENT_BYTES,
-      tokens: Uint8Array.from(heads.concat(steps, values)),
-      stored,
-    };
-  };
+export function encodeCoefficients(records: Uint8Array, encoder: ValueEncoder): BlockToWrite {
+  const view = viewOf(records);
+  const tracks = new Int32Array(TRACKS);
+  const [heads, steps, values]: number[][] = [[], [], []];
+  const stored: Uint8Array[] = [];
+  for (let at = 0, lastConstraint = 0; at < records.length; at += COEFFICIENT_BYTES) {
+    const matrix = view.getUint32(at, true);
+    const constraint = view.getInt32(at + CONSTRAINT_AT, true);
+    const wire = view.getInt32(at + WIRE_AT, true);
+    if (matrix > 1) throw unfitToPack(`a coefficient is in matrix ${matrix}, and a key has two`);
+    const track = nearest(tracks, wire);
+    const step = (wire - tracks[track]) | 0;
+    follow(tracks, track, step);
+    pushNumber(heads, (zigzag(constraint - lastConstraint) * TRACKS + track) * 2 + matrix);
+    pushNumber(steps, zigzag(step));
+    pushNumber(values, encoder.encode(records.subarray(at + VALUE_AT, at + COEFFICIENT_BYTES), stored));
+    lastConstraint = constraint;
+  }
+  const tokens = Uint8Array.from(heads.concat(steps, values));
+  return { count: records.length / COEFFICIENT_BYTES, tokens, stored };
 }
 
-/** For the blocks of one key, which has `total` coefficients, in order. */
-export function coefficientDecoder(total: number): (block: ReadBlock) => Uint8Array {
-  const dictionary = new Uint8Array(Math.min(total, MAX_VALUES) * VALUE_BYTES);
-  const values = viewOf(dictionary);
-  let size = 0;
-  return ({ count, tokens, stored }) => {
-    const records = new Uint8Array(count * COEFFICIENT_BYTES);
-    const view = viewOf(records);
-    for (let at = 0, constraint = 0; at < records.length; at += COEFFICIENT_BYTES) {
-      const head = tokens.number();
-      constraint = (constraint + unzigzag(head / (2 * TRACKS))) | 0;
-      records[at] = head & 1;
-      view.setInt32(at + 4, constraint, true);
-      // The track waits in the wire's place.
-      records[at + 8] = (head >> 1) & (TRACKS - 1);
-    }
-    const tracks = new Int32Array(TRACKS);
-    for (let at = 8; at < records.length; at += COEFFICIENT_BYTES) {
-      view.setInt32(at, follow(tracks, records[at], unzigzag(tokens.number())), true);
-    }
-    for (let at = VALUE_AT; at < records.length; at += COEFFICIENT_BYTES) {
-      let number = tokens.number() - 1;
-      if (number < 0) {
-        number = size % MAX_VALUES;
-        size = number + 1;
-        dictionary.set(stored.take(VALUE_BYTES), number * VALUE_BYTES);
-      }
-      if (number >= size) throw malformed();
-      copyWords(values, number * VALUE_BYTES, view, at, VALUE_BYTES);
-    }
-    return records;
-  };
+export function decodeCoefficients({ count, tokens, stored }: ReadBlock, decoder: ValueDecoder): Uint8Array {
+  const records = new Uint8Array(count * COEFFICIENT_BYTES);
+  const view = viewOf(records);
+  for (let at = 0, constraint = 0; at < records.length; at += COEFFICIENT_BYTES) {
+    const head = tokens.number();
+    constraint = (constraint + unzigzag(head / (2 * TRACKS))) | 0;
+    records[at] = head & 1;
+    view.setInt32(at + CONSTRAINT_AT, constraint, true);
+    // The track waits in the wire's place.
+    records[at + WIRE_AT] = (head >> 1) & (TRACKS - 1);
+  }
+  const tracks = new Int32Array(TRACKS);
+  for (let at = WIRE_AT; at < records.length; at += COEFFICIENT_BYTES) {
+    view.setInt32(at, follow(tracks, records[at], unzigzag(tokens.number())), true);
+  }
+  const words = new Int32Array(records.buffer);
+  for (let at = VALUE_AT; at < records.length; at += COEFFICIENT_BYTES) {
+    decoder.decode(tokens.number(), stored, words, at >> 2);
+  }
+  return records;
 }

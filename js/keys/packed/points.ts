@@ -25,7 +25,7 @@ export function encodePoints({ records, places }: PointRun, first: number, mayRe
     const record = records.subarray(i * width, (i + 1) * width);
     x.set(record);
     x[width - 1] &= ~SIGN;
-    const number = mayRepeat ? dictionary.findOrAdd(x) : undefined;
+    const number = mayRepeat ? dictionary.find(x) : undefined;
     pushNumber(tokens, 2 * (places[i] - next) + +(number !== undefined));
     if (number === undefined) {
       stored.push(record);
@@ -33,7 +33,7 @@ export function encodePoints({ records, places }: PointRun, first: number, mayRe
       const isNegated = record[width - 1] !== records[(holders[number] + 1) * width - 1];
       pushNumber(tokens, 2 * (i - 1 - holders[number]) + +isNegated);
     }
-    holders[number ?? holders.length] = i;
+    if (mayRepeat) holders[number ?? dictionary.add(x)] = i;
   }
   return { count, tokens: Uint8Array.from(tokens), stored };
 }

@@ -1,15 +1,17 @@
+import { GROUP_ORDERS } from "../../manifest.ts";
 import type { Reader } from "../../source/reader.ts";
 import { concat } from "../../util/bytes.ts";
 import {
   COEFFICIENT_BYTES,
   type KeyFile,
+  type KeyHeader,
   type KeySection,
   type PointRun,
   QUERIES,
   type QueryName,
 } from "../key-file.ts";
 import { BlockReader, BYTES, recordsOf } from "./blocks.ts";
-import { coefficientDecoder } from "./coefficients.ts";
+import { decodeCoefficients } from "./coefficients.ts";
 import { damaged } from "./damage.ts";
 import {
   mayRepeat,
@@ -21,6 +23,7 @@ import {
   verificationKeyBytes,
 } from "./header.ts";
 import { decodePoints } from "./points.ts";
+import { ValueDecoder } from "./values.ts";
 
 export interface PackedKeyFile extends KeyFile {
   version: number;
@@ -49,7 +52,7 @@ async function* readSections(
   const points = await readBytes(blocks, g1 + g2, "stored");
   yield { name: "verificationKey", g1: points.subarray(0, g1), g2: points.subarray(g1) };
   if (circuitBytes > 0) yield { name: "circuit", module: await readBytes(blocks, circuitBytes, "tokens") };
-  yield { name: "coefficients", runs: readCoefficients(blocks, header.coefficients) };
+  yield { name: "coefficients", runs: readCoefficients(blocks, header) };
   for (const name of QUERIES) {
     yield { name, format: packed.isCompressed ? "packed" : "snarkjs", runs: readQuery(blocks, packed, name) };
   }
@@ -65,9 +68,14 @@ async function readBytes(blocks: BlockReader, total: number, part: "stored" | "t
   return concat(pieces);
 }
 
-async function* readCoefficients(blocks: BlockReader, total: number): AsyncGenerator<Uint8Array> {
-  const decode = coefficientDecoder(total);
-  for await (const block of blocks.section(total, recordsOf(COEFFICIENT_BYTES))) yield decode(block);
+async function* readCoefficients(
+  blocks: BlockReader,
+  { curve, coefficients }: KeyHeader,
+): AsyncGenerator<Uint8Array> {
+  const values = new ValueDecoder(GROUP_ORDERS[curve], coefficients);
+  for await (const block of blocks.section(coefficients, recordsOf(COEFFICIENT_BYTES))) {
+    yield decodeCoefficients(block, values);
+  }
 }
 
 async function* readQuery(

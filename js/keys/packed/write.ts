@@ -1,12 +1,21 @@
+import { GROUP_ORDERS } from "../../manifest.ts";
 import { concat } from "../../util/bytes.ts";
 import { breathe } from "../../util/pace.ts";
-import { COEFFICIENT_BYTES, type KeyFile, type PointRun, QUERIES, type QueryName } from "../key-file.ts";
+import {
+  COEFFICIENT_BYTES,
+  type KeyFile,
+  type KeyHeader,
+  type PointRun,
+  QUERIES,
+  type QueryName,
+} from "../key-file.ts";
 import { BlockWriter, BYTES, MAX_RECORDS, recordsOf } from "./blocks.ts";
-import { coefficientEncoder } from "./coefficients.ts";
+import { encodeCoefficients } from "./coefficients.ts";
 import { packPoints, widthsOf } from "./coordinates.ts";
 import { unfitToPack } from "./damage.ts";
 import { encodeHeader, faultIn, mayRepeat, type PackedHeader, recordBytes } from "./header.ts";
 import { encodePoints } from "./points.ts";
+import { ValueEncoder } from "./values.ts";
 
 export interface PackOptions {
   /** 32 bytes. */
@@ -42,7 +51,7 @@ export async function* writePackedKey(
       yield* writeBytes(blocks, concat([section.g1, section.g2]), "stored");
       yield* writeBytes(blocks, circuit, "tokens");
     } else if (section.name === "coefficients") {
-      yield* writeCoefficients(blocks, section.runs, header.coefficients);
+      yield* writeCoefficients(blocks, section.runs, header);
     } else if ("format" in section) {
       yield* writeQuery(blocks, section.runs, packed, section.name);
     }
@@ -66,12 +75,12 @@ async function* writeBytes(
 async function* writeCoefficients(
   blocks: BlockWriter,
   runs: AsyncIterable<Uint8Array>,
-  total: number,
+  { curve, coefficients }: KeyHeader,
 ): AsyncGenerator<Uint8Array> {
   const items = recordsOf(COEFFICIENT_BYTES);
-  const encode = coefficientEncoder();
-  for await (const [records] of recut(runs, (run) => [run], [COEFFICIENT_BYTES], total)) {
-    yield blocks.write(encode(records), items);
+  const values = new ValueEncoder(GROUP_ORDERS[curve]);
+  for await (const [records] of recut(runs, (run) => [run], [COEFFICIENT_BYTES], coefficients)) {
+    yield blocks.write(encodeCoefficients(records, values), items);
   }
 }
 
