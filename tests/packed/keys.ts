@@ -96,3 +96,11 @@ export function compressed(key) {
   });
   return { ...key, queries: Object.fromEntries(queries) };
 }
+
+/** The key with hashes for its long parts, which are slow to compare and to print. */
+export function digestOf(value) {
+  if (Array.isArray(value)) return digestOf(Buffer.from(Uint32Array.from(value).buffer));
+  if (Buffer.isBuffer(value)) return sha256(value).toString("hex");
+  if (typeof value !== "object") return value;
+  return Object.fromEntries(Object.entries(value).map(([name, part]) => [name, digestOf(part)]));
+}
