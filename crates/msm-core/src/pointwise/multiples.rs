@@ -7,11 +7,12 @@ use super::pass::{Pass, append};
 use super::tile::{Effort, Tile};
 use crate::Error;
 use crate::codec::Format;
+use crate::field::uint;
 use crate::runtime::{Buffer, Runtime};
 use crate::scalars::{DigitReader, Scalar};
 
 /// Fewer scalars than this do not pay for a table.
-const LEAST_SCALARS: usize = 64;
+const LEAST_SCALARS: usize = 48;
 /// A table beyond this size saves little, as its entries miss the caches.
 const MOST_BYTES: u64 = 16 << 20;
 const WINDOWS: Range<u32> = 4..16;
@@ -24,9 +25,8 @@ pub struct Multiples {
     window: Option<u32>,
 }
 
-/// A scalar has at most 255 bits with its sign.
 fn rows(window: u32) -> usize {
-    (Scalar::BITS - 1).div_ceil(window) as usize
+    Scalar::BITS.div_ceil(window) as usize
 }
 
 fn entries(window: u32) -> usize {
@@ -70,22 +70,29 @@ impl Multiples {
         Ok(Self { table, window })
     }
 
-    /// The point times each of `scalars`, in `format`.
+    /// The point times each of `scalars`, in `format`. Each counts as its value from 0 to r - 1, so the results
+    /// are right for a point outside the subgroup too.
     pub async fn encode(
         &self,
         runtime: &Runtime,
         scalars: &[Scalar],
         format: &Format,
     ) -> Result<Buffer<u8>, Error> {
+        let order = self.table.subgroup_order();
         let describe = &|sums: Range<usize>, tile: &mut Tile| {
             for scalar in &scalars[sums] {
+                let is_negative = scalar.0[7] >> 31 == 1;
+                let scalar = order
+                    .filter(|_| is_negative)
+                    .map_or(*scalar, |order| Scalar(uint::add(&scalar.0, &order).0));
                 match self.window {
-                    Some(window) => look_up(scalar, window, tile),
-                    None => tile.sum_of_products(&[(0, *scalar)]),
+                    Some(window) => look_up(&scalar, window, tile),
+                    None => tile.sum_of_products(&[(0, scalar)]),
                 }
             }
         };
-        let effort = self.window.map_or(Effort::Products, |window| Effort::Steps(rows(window)));
+        let products = if order.is_some() { Effort::WholeProducts } else { Effort::Products };
+        let effort = self.window.map_or(products, |window| Effort::Steps(rows(window)));
         runtime.begin_phase("multiples", 1.0, effort.work(scalars.len()));
         let pass = Pass { points: &*self.table, others: None, count: scalars.len(), effort, describe };
         pass.encode(runtime, Some(format)).await

@@ -13,6 +13,8 @@ use crate::storage::SEGMENT_POINTS;
 
 /// The bytes of a tile's sums. With more, their tables would not stay in a cache.
 const TILE_BYTES: usize = 42 << 10;
+/// Smaller tiles would spend their time on inversions.
+const LEAST_CAPACITY: usize = 64;
 /// Fewer steps than this are not worth a thread.
 const LEAST_STEPS: usize = 2048;
 
@@ -35,7 +37,7 @@ impl Effort {
     fn steps(self) -> usize {
         match self {
             Self::Steps(steps) => steps,
-            Self::Products => 128,
+            Self::Products | Self::WholeProducts => 128,
         }
     }
 }
@@ -69,17 +71,25 @@ impl Pass<'_> {
 
     /// A tile for each thread, and their capacity. Where memory is short, they are smaller, and then fewer.
     fn reserve_tiles(&self, runtime: &Runtime) -> Result<(Vec<Tile<'_>>, usize), Error> {
-        let mut threads = runtime.threads.min(self.count.div_ceil(LEAST_STEPS / self.effort.steps())).max(1);
+        let threads = runtime.threads.min(self.count.div_ceil(LEAST_STEPS / self.effort.steps())).max(1);
         let mut most = TILE_BYTES / self.points.record_size(None);
         loop {
             let rounds = self.count.div_ceil(threads * most).max(1);
             let capacity = self.count.div_ceil(threads * rounds).max(1).next_multiple_of(LANES);
-            let reserve = |_| Tile::reserve(&runtime.memory, self.points, self.others, capacity, self.effort);
-            match (0..threads).map(reserve).collect() {
-                Err(Error::OutOfMemory { .. }) if capacity > 16 * LANES => most = capacity / 2,
-                Err(Error::OutOfMemory { .. }) if threads > 1 => threads /= 2,
-                tiles => return Ok((tiles?, capacity)),
+            let mut tiles = Vec::with_capacity(threads);
+            let error = loop {
+                match Tile::reserve(&runtime.memory, self.points, self.others, capacity, self.effort) {
+                    Ok(tile) => tiles.push(tile),
+                    Err(error) => break error,
+                }
+                if tiles.len() == threads {
+                    return Ok((tiles, capacity));
+                }
+            };
+            if capacity <= LEAST_CAPACITY {
+                return if tiles.is_empty() { Err(error) } else { Ok((tiles, capacity)) };
             }
+            most = capacity / 2;
         }
     }
 }

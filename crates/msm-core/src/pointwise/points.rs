@@ -6,7 +6,8 @@ use crate::Error;
 use crate::bases::Bases;
 use crate::buckets::Registers;
 use crate::codec::Format;
-use crate::curve::{Group, Lattice, StoredOf};
+use crate::curve::{Group, Lattice, ScalarOf, StoredOf};
+use crate::field::PrimeField;
 use crate::runtime::Memory;
 
 /// Bases in Weierstrass form, without a table.
@@ -14,6 +15,8 @@ pub trait Points: Any + Send + Sync {
     fn count(&self) -> usize;
     fn is_infinite(&self, index: usize) -> bool;
     fn lattice(&self) -> Option<Lattice>;
+    /// r, if the curve has points whose order is another.
+    fn subgroup_order(&self) -> Option<[u32; 8]>;
     /// The bytes of a point in `format`, or without one as it is stored.
     fn record_size(&self, format: Option<&Format>) -> usize;
     /// Empty bases of the same group, with room for `count`.
@@ -40,6 +43,10 @@ impl<G: Group> Points for Bases<G> {
 
     fn lattice(&self) -> Option<Lattice> {
         G::ENDOMORPHISM.map(|endomorphism| endomorphism.lattice)
+    }
+
+    fn subgroup_order(&self) -> Option<[u32; 8]> {
+        G::HAS_COFACTOR.then_some(ScalarOf::<G>::MODULUS)
     }
 
     fn record_size(&self, format: Option<&Format>) -> usize {

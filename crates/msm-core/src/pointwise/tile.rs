@@ -19,8 +19,8 @@ const WINDOW: u32 = 5;
 const ODD_MULTIPLES: u32 = 1 << (WINDOW - 2);
 /// A table has a point's double, its odd multiples, and their images under the endomorphism.
 const TABLE_ROWS: u32 = 1 + 2 * ODD_MULTIPLES;
-/// The most terms of one sum whose scalar is not 0, 1 or -1.
-const MOST_PRODUCTS: usize = 2;
+/// The most terms of a sum of products.
+const MOST_TERMS: usize = 2;
 
 /// What the sums of a tile take, on average at most.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,6 +29,8 @@ pub enum Effort {
     Steps(usize),
     /// A table each, and a doubling for each bit of a scalar.
     Products,
+    /// The same without the endomorphism, which is right only in the subgroup.
+    WholeProducts,
 }
 
 pub struct Tile<'a> {
@@ -38,7 +40,8 @@ pub struct Tile<'a> {
     registers: Registers<'a>,
     capacity: u32,
     /// The point of each table.
-    tables: Vec<Operand>,
+    tables: Buffer<Operand>,
+    table_count: u32,
     steps: Buffer<Operand>,
     /// For each sum that has been described, its steps that are yet to be taken.
     sums: Buffer<(usize, usize)>,
@@ -55,17 +58,19 @@ impl<'a> Tile<'a> {
         capacity: usize,
         effort: Effort,
     ) -> Result<Self, Error> {
-        let lattice = points.lattice();
+        let lattice = points.lattice().filter(|_| effort == Effort::Products);
         let (rows, steps) = match effort {
             Effort::Steps(steps) => (0, steps),
-            Effort::Products => (TABLE_ROWS as usize, if lattice.is_some() { 240 } else { 368 }),
+            // A doubling for each bit, and at worst a digit in every window of each term.
+            _ => (TABLE_ROWS as usize, if lattice.is_some() { 240 } else { 368 }),
         };
         Ok(Self {
             points,
             lattice,
             registers: points.registers(others, memory, capacity * (1 + rows), capacity)?,
             capacity: capacity as u32,
-            tables: Vec::with_capacity(capacity),
+            tables: memory.reserve_secret(capacity)?.filled(Operand::NONE),
+            table_count: 0,
             steps: memory.reserve_secret(capacity * steps)?.filled(Operand::NONE),
             sums: memory.reserve_secret(capacity)?.filled((0, 0)),
             count: 0,
@@ -104,14 +109,10 @@ impl<'a> Tile<'a> {
     #[inline(never)]
     pub fn sum_of_products(&mut self, terms: &[(usize, Scalar)]) {
         // For each place, the digits of both halves of each scalar.
-        let mut places = [[0; 2 * MOST_PRODUCTS]; Scalar::BITS as usize + 1];
-        let (mut tables, mut length) = ([0; MOST_PRODUCTS], 0);
-        let is_product =
-            |(point, scalar): &(usize, Scalar)| scalar.bit_length() > 1 && !self.points.is_infinite(*point);
-        let needs_table: [_; MOST_PRODUCTS] =
-            std::array::from_fn(|term| terms.get(term).is_some_and(is_product));
+        let mut places = [[0; 2 * MOST_TERMS]; Scalar::BITS as usize + 1];
+        let (mut tables, mut length) = ([0; MOST_TERMS], 0);
         for (term, (point, scalar)) in terms.iter().enumerate() {
-            if !needs_table[term] {
+            if is_unit(scalar) || self.points.is_infinite(*point) {
                 continue;
             }
             tables[term] = self.table_of(Operand::base(0, *point));
@@ -134,19 +135,20 @@ impl<'a> Tile<'a> {
                 self.push(Operand::slot(self.entry(tables[column as usize / 2], row)).negated_if(digit < 0));
             }
         }
-        for (point, scalar) in terms.iter().filter(|(_, scalar)| scalar.bit_length() == 1) {
-            self.add(*point, scalar.magnitude().1);
+        for (point, scalar) in terms.iter().filter(|(_, scalar)| is_unit(scalar)) {
+            self.add(*point, scalar.0[0] != 1);
         }
         self.end_sum();
     }
 
     /// Sums that follow each other share the tables of their points.
     fn table_of(&mut self, point: Operand) -> u32 {
-        let mut recent = self.tables.len().saturating_sub(MOST_PRODUCTS)..self.tables.len();
-        recent.find(|&table| self.tables[table] == point).unwrap_or_else(|| {
-            self.tables.push(point);
-            self.tables.len() - 1
-        }) as u32
+        let mut recent = self.table_count.saturating_sub(MOST_TERMS as u32)..self.table_count;
+        recent.find(|&table| self.tables[table as usize] == point).unwrap_or_else(|| {
+            self.tables[self.table_count as usize] = point;
+            self.table_count += 1;
+            self.table_count - 1
+        })
     }
 
     fn entry(&self, table: u32, row: u32) -> u32 {
@@ -165,7 +167,7 @@ impl<'a> Tile<'a> {
 
     fn fill_tables(&mut self) {
         for row in 0..=ODD_MULTIPLES {
-            for (table, &point) in (0..).zip(&self.tables) {
+            for (table, &point) in (0..self.table_count).zip(&*self.tables) {
                 let (left, right) = match row {
                     0 => (point, point),
                     1 => (point, Operand::NONE),
@@ -175,11 +177,11 @@ impl<'a> Tile<'a> {
             }
             self.registers.flush();
             if row > 0 && self.lattice.is_some() {
-                let entries = self.entry(0, row)..self.entry(self.tables.len() as u32, row);
+                let entries = self.entry(0, row)..self.entry(self.table_count, row);
                 self.registers.map(entries, ODD_MULTIPLES * self.capacity);
             }
         }
-        self.tables.clear();
+        self.table_count = 0;
     }
 
     /// Whether any sum had a step left.
@@ -194,6 +196,12 @@ impl<'a> Tile<'a> {
         self.registers.flush();
         has_stepped
     }
+}
+
+/// Whether it is 1 or -1.
+#[inline(never)]
+fn is_unit(Scalar([low, high @ ..]): &Scalar) -> bool {
+    *low == 1 && *high == [0; 7] || *low == u32::MAX && *high == [u32::MAX; 7]
 }
 
 /// Gives the place and the value of each digit that is not zero, in the non-adjacent form of width `WINDOW` of a

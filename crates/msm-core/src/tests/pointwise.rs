@@ -1,5 +1,6 @@
 //! Sums, multiples and transforms of points. Each point is a known multiple of one, so arkworks says what to expect.
 
+use ark_ec::scalar_mul::double_and_add_affine;
 use ark_ec::short_weierstrass::{Affine as ArkAffine, Projective};
 use ark_ec::{AffineRepr, CurveGroup, ScalarMul};
 use ark_ff::{AdditiveGroup, FftField, Field, PrimeField};
@@ -97,14 +98,13 @@ fn multiples_equal_arkworks_with_a_table_of_any_size() {
 #[test]
 fn points_of_small_order_have_their_multiples() {
     type P = ark_bls12_377::g1::Config;
-    let integers = Vec::from_iter((-40..40).map(|i: i64| i * i * i * 1001 + i / 2));
-    let scalars = centered::<P>(&Vec::from_iter(integers.iter().map(|&integer| integer.into())));
+    let values = awkward::<ark_bls12_377::Fr>(80);
+    let scalars = centered::<P>(&values);
     for (x, y, order) in [(-1, 0, 2), (0, 1, 3), (2, 3, 6)] {
         let point = ArkAffine::<P>::new_unchecked(x.into(), y.into());
         let multiple =
-            |integer: &i64| (0..integer.rem_euclid(order)).fold(Projective::ZERO, |sum, _| sum + point);
-        let expected =
-            records(&Vec::from_iter(integers.iter().map(|integer| multiple(integer).into_affine())));
+            |value: &ark_bls12_377::Fr| double_and_add_affine(&point, value.into_bigint()).into_affine();
+        let expected = records(&Vec::from_iter(values.iter().map(multiple)));
         for count in [1, 300] {
             assert_eq!(multiples(&bases(&[point]), count, &scalars), expected, "order {order}");
         }
