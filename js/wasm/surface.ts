@@ -8,8 +8,8 @@ export interface TableShape {
   stride: number;
 }
 
-/** `"table"` is one base with all its stored multiples. */
-export type RecordFormat = Format | "table";
+/** `"table"` is one base with all its stored multiples, and `"packed"` a point of a packed key. */
+export type RecordFormat = Format | "table" | "packed";
 
 export type QuotientTerms = "ab-c" | "ab" | "-c";
 

@@ -30,5 +30,8 @@ pub fn group_of(id: u32) -> u8 {
 }
 
 pub fn format<G: Group<Curve = Spec>>(name: &str) -> Result<&'static Format, Failure> {
-    formats_of::<G>().chain([&Format::TABLE]).find(|format| format.name == name).ok_or_else(|| unknown(name))
+    formats_of::<G>()
+        .chain([&Format::TABLE, &Format::PACKED])
+        .find(|format| format.name == name)
+        .ok_or_else(|| unknown(name))
 }

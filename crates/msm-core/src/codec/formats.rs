@@ -34,6 +34,19 @@ impl Format {
     };
     /// The points of a table file. This is a stored format, and must never change.
     pub const TABLE: Self = Self { name: "table", montgomery: true, ..Self::BIGINT };
+    /// The points of a packed proving key, none of which is infinity. This too must never change.
+    pub const PACKED: Self = Self {
+        name: "packed",
+        compressed: true,
+        flags: Flags {
+            mask: 0x80,
+            signs: [0, 0x80],
+            sign: Sign::OddMontgomery,
+            infinity: None,
+            zero_is_infinity: false,
+        },
+        ..Self::TABLE
+    };
 
     pub const ARKWORKS: Self = Self {
         name: "arkworks",

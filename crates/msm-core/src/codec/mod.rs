@@ -59,6 +59,8 @@ enum Sign {
     Larger,
     /// y is odd; in Fp2, c0 is.
     Odd,
+    /// The Montgomery form of y is odd; in Fp2, c0 decides unless it is zero.
+    OddMontgomery,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use super::{Format, Order, Sign};
 use crate::curve::Affine;
-use crate::field::{Element, Field, PrimeField, uint};
+use crate::field::{Element, Field, PrimeField};
 
 pub(super) enum Record<F> {
     Infinity,
@@ -16,13 +16,13 @@ pub(super) enum Record<F> {
 impl Sign {
     pub(super) fn of<F: Field>(self, y: &F) -> bool {
         let [c0, c1] = y.components();
-        match self {
-            Self::Odd => c0.to_integer().as_ref()[0] % 2 == 1,
-            Self::Larger => {
-                let decisive = if c1 == Element::ZERO { c0 } else { c1 };
-                uint::is_less(decisive.negated().to_integer().as_ref(), decisive.to_integer().as_ref())
-            }
-        }
+        let words = match self {
+            Self::Odd => c0.to_integer(),
+            // Doubling the larger of the two takes off p, which is odd.
+            Self::Larger => (if c1 == Element::ZERO { c0 } else { c1 }).doubled().reduced().to_integer(),
+            Self::OddMontgomery => (if c0 == Element::ZERO { c1 } else { c0 }).to_montgomery(),
+        };
+        words.as_ref()[0] % 2 == 1
     }
 }
 
@@ -121,6 +121,8 @@ impl Format {
         record[self.flag_position(record)] |= match point.infinite_lanes() {
             0 if with_sign != without_sign && self.flags.sign.of(&point.y) => with_sign,
             0 => without_sign,
+            // A format without infinity gets an x beyond the modulus, since x = 0 could be read as a point.
+            _ if self.compressed && self.flags.infinity.is_none() && !self.flags.zero_is_infinity => 0xff,
             _ => self.flags.infinity.unwrap_or(0),
         };
     }

@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 
 use super::{
     Element, Factor, Field, LANES, Lanes, Mask, Output, PrimeField, SquareRoots, Unchecked, batch_inverse,
-    each_lane,
+    each_lane, sqrt,
 };
 
 /// `c0 + c1 u`, where `u^2 = -K`.
@@ -153,25 +153,30 @@ impl<F: PrimeField, const K: u8> Field for Fp2<F, K> {
         Self::from_components(inverse)
     }
 
-    /// For a root x0 + x1 u, the two values (c0 +- sqrt(norm)) / 2 are x0^2 and -K x1^2.
+    /// For a root x0 + x1 u, the sum `c0 + sqrt(norm)` is 2 x0^2 or -2K x1^2, and c1 is 2 x0 x1. So the inverse of one
+    /// more root gives both halves, with no division.
     fn square_roots(values: [Self; LANES], prime: &SquareRoots<F>) -> [Option<Self>; LANES] {
-        let half = F::ONE.doubled().reduced().inverse();
-        let non_residue_inverse = value!(Self::times_non_residue, &F::ONE).inverse();
-        let norm_roots = prime.of(values.map(|value| value!(Self::norm, &value)));
-        let either = each_lane(|lane| match (values[lane], norm_roots[lane]) {
-            (Self { c0, c1 }, Some(root)) if c1 != F::ZERO => c0.plus(&root).times(&half),
-            (Self { c0, .. }, _) => c0,
-        });
-        let real_parts = prime.of(either);
-        let imaginary_parts = prime.of(either.map(|value| value.times(&non_residue_inverse)));
-        each_lane(|lane| {
-            let other_part = |part: &F| values[lane].c1.times(&half).times(&part.inverse());
-            let root = match (real_parts[lane], imaginary_parts[lane]) {
-                (Some(c0), _) => Self { c0, c1: other_part(&c0) },
-                (None, c1) => Self { c0: other_part(&c1?), c1: c1? },
-            };
-            (root.squared() == values[lane]).then_some(root)
-        })
+        let values @ Fp2 { c0, c1 } = &Self::Lanes::from_fields(&values);
+        let norm = &value!(Self::Lanes::norm, values);
+        let mut sum = prime.inverse_roots(norm).times(norm).plus(c0).reduced();
+        // Where c1 is zero, only the norm's other root may be of use.
+        sum.replace_lanes(sum.zero_lanes(), &c0.doubled().reduced());
+        let square = &sum.doubled().reduced();
+
+        // 1 / (2 x0), or else 1 / (2K x1).
+        let mut inverse = prime.inverse_roots(square);
+        let is_imaginary =
+            F::Lanes::ALL_LANES ^ inverse.times(square).squared().minus_reduced(square).zero_lanes();
+        let times_non_residue =
+            |value: &F::Lanes| value!(F::Lanes::reduce, temporary!(Self::Lanes::times_non_residue, value));
+        // u^2 = -1 only where p = 3 mod 4, and there the first power has served for both cases.
+        if K != 1 {
+            inverse.replace_lanes(is_imaginary, &prime.inverse_roots(&times_non_residue(square)));
+        }
+        let (known, other) = (sum.times(&inverse), c1.times(&inverse));
+        let mut roots = Fp2 { c0: known, c1: other };
+        roots.replace_lanes(is_imaginary, &Fp2 { c0: times_non_residue(&other), c1: known });
+        sqrt::checked(&roots, values)
     }
 }
 

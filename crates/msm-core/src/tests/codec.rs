@@ -13,6 +13,7 @@ use crate::arkworks::Supported;
 use crate::bases::{Loader, Validation};
 use crate::codec::{Decoder, Format, formats_of, suggest_formats};
 use crate::curve::{Affine, Group};
+use crate::field::Fp2;
 use crate::plan::TableShape;
 use crate::{Error, Fault};
 
@@ -66,7 +67,8 @@ fn arkworks_formats_are_arkworks_bytes() {
 fn damaged_records_are_refused_or_mean_what_they_say() {
     fn check<P: Supported>() {
         let (mut random, points) = (random(), sample::<P>());
-        for format in formats_of::<P::Group>() {
+        for format in formats_of::<P::Group>().chain([&Format::PACKED]) {
+            let points = &points[..points.len() - usize::from(format.name == "packed")];
             let decoder = Decoder::<P::Group>::new(format, true);
             for case in 0..cases(40) {
                 let original = points[case % points.len()];
@@ -95,6 +97,45 @@ fn damaged_records_are_refused_or_mean_what_they_say() {
         }
     }
     on_every_group!(check);
+}
+
+#[test]
+fn a_packed_point_is_the_x_of_snarkjs_with_the_parity_of_its_y() {
+    fn check<P: Supported>() {
+        let (points, mut packed) = (sample::<P>(), Vec::new());
+        let (infinity, points) = points.split_last().unwrap();
+        for point in points {
+            let record = encode_all(&Format::SNARKJS, &[*point]);
+            let (x, y) = record.split_at(record.len() / 2);
+            packed.extend(x);
+            *packed.last_mut().unwrap() |= y[0] << 7;
+        }
+        assert_eq!(encode_all(&Format::PACKED, points), packed);
+        assert_eq!(reload::<P::Group>(&Format::PACKED, &packed), Ok(packed));
+        let decoder = Decoder::<P::Group>::new(&Format::PACKED, false);
+        let record = encode_all(&Format::PACKED, &[*infinity]);
+        assert!(matches!(decode_one(&decoder, &record), Err(Fault::Encoding(_))));
+        assert_ne!(decode_one(&decoder, &vec![0; record.len()]), Ok(Affine::INFINITY));
+    }
+    on_every_group!(check);
+}
+
+#[test]
+fn packed_bytes_never_change() {
+    use crate::curves::bn254::{Base, G1, G2};
+    let hex = |record: Vec<u8>| String::from_iter(record.iter().map(|byte| format!("{byte:02x}")));
+    let packed = |point| hex(Format::PACKED.encode_one::<G1>(&point));
+    assert_eq!(packed(G1::GENERATOR), "9d0d8fc58d435dd33d0bc7f528eb780a2c4679786fa36e662fdf079ac1770a0e");
+    assert_eq!(
+        packed(G1::GENERATOR.negated()),
+        "9d0d8fc58d435dd33d0bc7f528eb780a2c4679786fa36e662fdf079ac1770a8e"
+    );
+
+    // The Montgomery form of 1 is odd, and that of 2 even.
+    let [zero, one, two] = ["0x0", "0x1", "0x2"].map(Base::from_hex);
+    let flag =
+        |c0, c1| Format::PACKED.encode_one::<G2>(&Affine { y: Fp2 { c0, c1 }, ..G2::GENERATOR })[63] >> 7;
+    assert_eq!([flag(one, two), flag(two, one), flag(zero, one), flag(zero, two)], [1, 0, 1, 0]);
 }
 
 #[test]
