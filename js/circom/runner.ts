@@ -1,5 +1,5 @@
 import { countMainSignals } from "./layout.ts";
-import { snapshot } from "./snapshot.ts";
+import { type Range, snapshot } from "./snapshot.ts";
 
 /** A value takes 32 bytes here, whatever the circuit's field. */
 const WORDS = 8;
@@ -60,7 +60,7 @@ export class Runner {
     this.#log = log;
   }
 
-  async open(module: WebAssembly.Module): Promise<Shape> {
+  async open(module: WebAssembly.Module, blank?: Range): Promise<Shape> {
     const runtime = {
       exceptionHandler: (code: number): never => {
         this.#halt.code = code;
@@ -75,7 +75,7 @@ export class Runner {
     };
     const wasm = (await WebAssembly.instantiate(module, { runtime })).exports as unknown as Exports;
     this.#wasm = wasm;
-    this.#restore = snapshot(wasm.memory);
+    this.#restore = snapshot(wasm.memory, blank);
     wasm.getRawPrime();
     const { buffer, byteOffset, byteLength } = this.#buffer();
     const prime = this.#readValue();

@@ -156,9 +156,13 @@ export class Circuit {
 }
 
 /** Closes the channel if it fails. */
-async function instantiate(channel: Channel, { module }: WitnessModule, signal: AbortSignal): Promise<Shape> {
+async function instantiate(
+  channel: Channel,
+  { module, blank }: WitnessModule,
+  signal: AbortSignal,
+): Promise<Shape> {
   try {
-    return await channel.ask("open", [module], signal);
+    return await channel.ask("open", [module, blank], signal);
   } catch (thrown) {
     void channel.close(thrown);
     if (signal.aborted || typeof thrown !== "string") throw thrown;

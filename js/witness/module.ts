@@ -1,3 +1,4 @@
+import type { Range } from "../circom/snapshot.ts";
 import { badFile, messageOf } from "../errors.ts";
 import { locate } from "../source/file.ts";
 import { whatItIs } from "../source/identify.ts";
@@ -7,7 +8,7 @@ import { canCompileWasm } from "../start/probe.ts";
 import type { FileSource } from "../types/sources.ts";
 import { abortable, withController } from "../util/abort.ts";
 import type { Bytes } from "../util/bytes.ts";
-import { MARK, optimize } from "./optimize/index.ts";
+import { optimize, readMark } from "./optimize/index.ts";
 
 /** What js/circom/runner.ts provides, and what it needs of every version. */
 const IMPORTS =
@@ -24,6 +25,8 @@ const EXPORTS = [
 /** A witness module of circom 2. */
 export interface WitnessModule {
   module: WebAssembly.Module;
+  /** A range of its memory that is known to start empty. */
+  blank: Range | undefined;
   kind: "optimized" | "as given";
   /** Why it runs as given. */
   notes: string[];
@@ -52,11 +55,12 @@ export async function loadWitnessModule(
   if (lacking) throw badFile(`The circuit is no witness module of circom 2: it does not export ${lacking}`);
   const unknown = imports.find((name) => !IMPORTS.test(name));
   if (unknown) throw badFile(`The circuit imports ${unknown}, which no known version of circom 2 does`);
-  const isOptimized = mayOptimize && WebAssembly.Module.customSections(module, MARK).length > 0;
+  const blank = mayOptimize ? readMark(module) : undefined;
   return {
     module,
-    kind: isOptimized ? "optimized" : "as given",
-    notes: isOptimized ? [] : [`The circuit runs as given: ${whyAsGiven(source, mayOptimize)}.`],
+    blank,
+    kind: blank ? "optimized" : "as given",
+    notes: blank ? [] : [`The circuit runs as given: ${whyAsGiven(source, mayOptimize)}.`],
     tellsSizes: exports.includes("getInputSignalSize"),
     logsPieces: imports.includes("runtime.writeBufferMessage"),
   };
@@ -93,7 +97,7 @@ async function compile(
   };
   const attempt = async (bytes: Bytes) => ({ module: await WebAssembly.compile(bytes), bytes });
   const asGiven = () => attempt(original).catch(refuse);
-  const optimized = mayOptimize && optimize(original);
+  const optimized = mayOptimize && (await optimize(original, signal));
   return abortable(optimized ? attempt(optimized).catch(asGiven) : asGiven(), signal);
 }
 

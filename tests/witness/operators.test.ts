@@ -56,12 +56,12 @@ function layout(prime) {
 }
 
 /** Returns a function that throws unless an operator does the same in both runtimes. */
-function compareRuntimes(name, curve) {
+async function compareRuntimes(name, curve) {
   const exported = [...OPERATORS, "copyn"].map((name) => `(export "${name}" (func $Fr_${name}))`);
   const original = edited(name, '(export "memory"', `${exported.join("").replaceAll("$", "$$$$")}$&`, curve);
   const runtime = new Proxy({}, { get: () => () => {} });
   const { numberOf } = layout(ORDERS[curve]);
-  const [theirs, ours] = [original, optimize(original)].map((bytes) => {
+  const [theirs, ours] = [original, await optimize(original, new AbortController().signal)].map((bytes) => {
     const { exports } = new WebAssembly.Instance(new WebAssembly.Module(bytes), { runtime });
     const memory = Buffer.from(exports.memory.buffer);
     const fresh = Buffer.from(memory.subarray(0, 2048));
@@ -94,10 +94,10 @@ describe.each([
   ["product", "bn254"],
   ["product", "bls12-381"],
   ...Object.keys(OLD_COMPILERS).map((version) => [`checked-${version}`, "bn254"]),
-])("the runtime of %s on %s", (name, curve) => {
+])("the runtime of %s on %s", async (name, curve) => {
   const prime = ORDERS[curve];
   const { formsOf } = layout(prime);
-  const compare = compareRuntimes(name, curve);
+  const compare = await compareRuntimes(name, curve);
   const random = seeded(`${name} ${curve}`);
   const edges = edgesOf(prime).flatMap(formsOf);
   const isNewest = name === "product";

@@ -118,8 +118,13 @@ impl Value {
     pub fn set(&self, other: &Self) {
         match other.short() {
             Some(short) => self.set_short(short),
-            None => self.set_long(other.head(), other.words()),
+            None => self.copy_long(other),
         }
+    }
+
+    #[inline(never)]
+    fn copy_long(&self, other: &Self) {
+        self.set_long(other.head(), other.words());
     }
 
     #[inline(always)]

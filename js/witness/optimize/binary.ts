@@ -1,5 +1,5 @@
 /** As much of WebAssembly's binary format as it takes to swap functions. What is malformed throws. */
-import { type Bytes, concat, sum } from "../../util/bytes.ts";
+import { type Bytes, sum } from "../../util/bytes.ts";
 
 export const SECTION = {
   custom: 0,
@@ -12,7 +12,7 @@ export const SECTION = {
   dataCount: 12,
 };
 export const HEADER_BYTES = 8;
-export const I32_CONST = 0x41;
+const I32_CONST = 0x41;
 const END = 0x0b;
 
 export class Reader {
@@ -54,10 +54,10 @@ export class Reader {
     return new TextDecoder().decode(this.sized());
   }
 
-  /** Items that follow their count, or the first few. */
-  list<T>(read: (reader: Reader) => T, most = Infinity): T[] {
+  /** Items that follow their count. */
+  list<T>(read: (reader: Reader) => T): T[] {
     const items = [];
-    for (let left = Math.min(this.number(), most); left > 0; left--) items.push(read(this));
+    for (let left = this.number(); left > 0; left--) items.push(read(this));
     return items;
   }
 
@@ -71,20 +71,32 @@ export interface Section {
   content: Uint8Array;
 }
 
-export function sectionsOf(module: Uint8Array): Section[] {
-  const reader = new Reader(module.subarray(HEADER_BYTES));
+/** Those of a module start after its header. */
+export function sectionsOf(bytes: Uint8Array): Section[] {
+  const reader = new Reader(bytes);
   const sections = [];
   while (!reader.isDone) sections.push({ id: reader.byte(), content: reader.sized() });
   return sections;
 }
 
-/** The items of a section, or its first few. */
-export function itemsOf<T>(sections: Section[], id: number, read: (reader: Reader) => T, most?: number): T[] {
+export function itemsOf<T>(sections: Section[], id: number, read: (reader: Reader) => T): T[] {
   const section = sections.find((section) => section.id === id);
-  return section ? new Reader(section.content).list(read, most) : [];
+  if (!section) return [];
+  const reader = new Reader(section.content);
+  const items = reader.list(read);
+  if (!reader.isDone) throw new RangeError("too long");
+  return items;
 }
 
-/** The bytes of a function's type. */
+/** Those that the module defines, each with the index of its type. */
+export function functionsOf(sections: Section[]): { type: number; body: Uint8Array }[] {
+  const types = itemsOf(sections, SECTION.function, (reader) => reader.number());
+  const bodies = itemsOf(sections, SECTION.code, (reader) => reader.sized());
+  if (types.length !== bodies.length) throw new RangeError("a function lacks its body");
+  return bodies.map((body, i) => ({ type: types[i], body }));
+}
+
+/** The bytes of a function's type: a tag, the types of its parameters after their count, and those of its results. */
 export function readType(reader: Reader): Uint8Array {
   const start = reader.at;
   reader.byte();
@@ -114,17 +126,18 @@ export function readSegment(reader: Reader): { address: number; bytes: Uint8Arra
 
 /** LEB128 of a 32-bit number. */
 export function number(value: number): Bytes {
-  const bytes = [];
-  let rest = value >>> 0;
-  for (; rest >= 128; rest >>>= 7) bytes.push(rest | 128);
-  return Uint8Array.of(...bytes, rest);
+  const bytes = new Uint8Array(Math.ceil((32 - Math.clz32(value | 1)) / 7));
+  writeNumber(bytes, value);
+  return bytes;
+}
+
+/** Fills `bytes` with LEB128, which may be longer than it need be. */
+export function writeNumber(bytes: Uint8Array, value: number): void {
+  for (let i = 0; i < bytes.length; i++)
+    bytes[i] = ((value >>> (7 * i)) & 127) | (i + 1 < bytes.length ? 128 : 0);
 }
 
 /** The parts after their length, still uncopied. */
-export function sized(...parts: Uint8Array[]): Uint8Array[] {
+export function sized(parts: Uint8Array[]): Uint8Array[] {
   return [number(sum(parts.map((part) => part.length))), ...parts];
-}
-
-export function name(text: string): Bytes {
-  return concat(sized(new TextEncoder().encode(text)));
 }

@@ -1,16 +1,28 @@
 /** Tells circom's field runtime by a hash of its code and constants. It is the first 81 functions of a module. */
-import type { SnarkjsCurve } from "../../manifest.ts";
-import { itemsOf, number, readImport, readSegment, readType, SECTION, type Section } from "./binary.ts";
-import { renumberCalls } from "./code.ts";
+import { SNARKJS_CURVES, type SnarkjsCurve } from "../../manifest.ts";
+import { concat, viewOf } from "../../util/bytes.ts";
+import {
+  functionsOf,
+  HEADER_BYTES,
+  itemsOf,
+  number,
+  readImport,
+  readSegment,
+  readType,
+  SECTION,
+  type Section,
+  sectionsOf,
+  sized,
+} from "./binary.ts";
 
 export const RUNTIME_FUNCTIONS = 81;
 /** The runtime's constants and scratch memory. */
 const RUNTIME_MEMORY = { start: 8, end: 1952 };
 
-/** No release of circom 2 has changed its runtime. Only the number of imports before it varies. */
-const FINGERPRINTS: Record<string, SnarkjsCurve> = {
-  "5a58957c-d7654d28": "bn254",
-  "ce5ff338-c1484135": "bls12-381",
+/** The runtime is the same in every version met so far, but its calls depend on how many imports come before it. */
+const FINGERPRINTS: Record<SnarkjsCurve, Record<number, string>> = {
+  bn254: { 2: "14e33b76e2d9036b", 3: "adfd51501966d8a5", 4: "dcc390c3ecae5eb6", 5: "acd10abe4ed53bff" },
+  "bls12-381": { 2: "bb0e557dac77e142", 3: "a045b7fdb40bd5c9", 4: "076476482a111e08", 5: "c1b3e29c35d8d6b3" },
 };
 
 /** The places in the runtime of the functions that ours replace. */
@@ -44,46 +56,45 @@ export const PLACES: Record<string, number> = {
 };
 
 /** A module whose runtime is circom's. */
-export interface Recognised {
+export interface Host {
   curve: SnarkjsCurve;
+  header: Uint8Array;
+  sections: Section[];
   imports: number;
-  typeCount: number;
-  /** Of each function that it defines. */
-  types: number[];
-  /** Of the runtime's functions. */
-  bodies: Uint8Array[];
+  types: Uint8Array[];
+  functions: { type: number; body: Uint8Array }[];
+  segments: { address: number; bytes: Uint8Array }[];
 }
 
-export function recognise(sections: Section[]): Recognised | undefined {
+export function recognise(module: Uint8Array): Host | undefined {
+  const sections = sectionsOf(module.subarray(HEADER_BYTES));
   const imports = itemsOf(sections, SECTION.import, readImport);
-  if (!imports.every(({ isFunction }) => isFunction)) return undefined;
-  const signatures = itemsOf(sections, SECTION.type, readType);
-  const types = itemsOf(sections, SECTION.function, (reader) => reader.number());
-  const bodies = itemsOf(sections, SECTION.code, (reader) => reader.sized(), RUNTIME_FUNCTIONS);
-  const code = bodies.flatMap((body, place) => [
-    signatures[types[place]],
-    renumberCalls(body, (callee) => callee - imports.length),
+  const types = itemsOf(sections, SECTION.type, readType);
+  const functions = functionsOf(sections);
+  const segments = itemsOf(sections, SECTION.data, readSegment);
+  const constants = segments.filter(
+    ({ address, bytes }) => address < RUNTIME_MEMORY.end && address + bytes.length > RUNTIME_MEMORY.start,
+  );
+  const found = fingerprint([
+    ...functions.slice(0, RUNTIME_FUNCTIONS).flatMap(({ type, body }) => [types[type], body]),
+    ...constants.flatMap(({ address, bytes }) => [number(address), bytes]),
   ]);
-  const constants = itemsOf(sections, SECTION.data, readSegment)
-    .filter(
-      ({ address, bytes }) => address < RUNTIME_MEMORY.end && address + bytes.length > RUNTIME_MEMORY.start,
-    )
-    .flatMap(({ address, bytes }) => [number(address), bytes]);
-  const curve = FINGERPRINTS[fingerprint([...code, ...constants])];
-  return curve && { curve, imports: imports.length, typeCount: signatures.length, types, bodies };
+  const curve = SNARKJS_CURVES.find((curve) => FINGERPRINTS[curve][imports.length] === found);
+  if (!curve || !imports.every(({ isFunction }) => isFunction)) return undefined;
+  const header = module.subarray(0, HEADER_BYTES);
+  return { curve, header, sections, imports: imports.length, types, functions, segments };
 }
 
 /**
- * 64 bits, of which a change to any one byte changes both halves. It need not resist forgery: whoever can change
- * a module decides its witness anyway.
+ * Of 64 bits, and a change to any one word changes it. It need not resist forgery: whoever can change a module
+ * decides its witness anyway.
  */
 function fingerprint(parts: Uint8Array[]): string {
+  const view = viewOf(concat([...parts.flatMap((part) => sized([part])), new Uint8Array(3)]));
   let [low, high] = [1, 1];
-  for (const part of parts) {
-    for (let i = -1; i < part.length; i++) {
-      low = Math.imul(low ^ (low >>> 15) ^ (i < 0 ? part.length : part[i]), 0x9e3779b1);
-      high = Math.imul(high ^ (high >>> 13) ^ low, 0x85ebca77);
-    }
+  for (let at = 0; at + 4 <= view.byteLength; at += 4) {
+    low = Math.imul(low ^ (low >>> 15) ^ view.getInt32(at, true), 0x9e3779b1);
+    high = Math.imul(high ^ (high >>> 13) ^ low, 0x85ebca77);
   }
-  return [high, low].map((half) => (half >>> 0).toString(16)).join("-");
+  return [high, low].map((half) => (half >>> 0).toString(16).padStart(8, "0")).join("");
 }
