@@ -2,8 +2,8 @@ import { MsmError, messageOf } from "../errors.ts";
 import { ignore, onAbort } from "../util/abort.ts";
 import { wipe } from "../util/bytes.ts";
 import type { Report } from "../util/progress.ts";
-import { type Arguments, type Command, type Result, secretsOf } from "../worker/commands.ts";
-import type { Reply, Request } from "../worker/protocol.ts";
+import { type Arguments, type Command, type Result, secretsOf, transfersOf } from "../worker/commands.ts";
+import type { CircuitRequest, News, Reply, Request } from "../worker/protocol.ts";
 import type { Connect, Link } from "./link.ts";
 
 /** A busy worker reports several times a second. Browsers give no other sign that one has died. */
@@ -14,10 +14,14 @@ export interface RunOptions {
   report?: Report | undefined;
 }
 
-interface Pending {
+interface Listeners {
+  report?: Report | undefined;
+  hear?(news: News): void;
+}
+
+interface Pending extends Listeners {
   resolve(value: unknown): void;
   reject(reason: unknown): void;
-  report: Report | undefined;
 }
 
 /** The client's side of one server. Commands reject with the instance's `Refusal`, as it was thrown. */
@@ -51,21 +55,35 @@ export class Remote {
       return Promise.reject(obstacle.reason);
     }
     const id = this.#nextId++;
-    const answer = new Promise<Result<C>>((resolve, reject) => {
-      this.#pending.set(id, { resolve, reject, report });
-    });
+    const answer = this.#expect<Result<C>>(id, { report });
     if (this.#pending.size === 1) this.#setBusy(true);
     const unsubscribe = onAbort(signal, () => {
       this.#take(id)?.reject(signal?.reason);
       if (!this.#closed) this.#send({ type: "cancel", id });
     });
-    this.#send({ type: "run", id, command, args });
+    this.#send({ type: "run", id, command, args }, transfersOf(command, args));
     return answer.finally(unsubscribe);
+  }
+
+  /** A running circuit can neither report nor pause, so there is no limit on its silence. Arrays of words move. */
+  askCircuit(
+    command: CircuitRequest["command"],
+    args: unknown[],
+    hear: (news: News) => void,
+  ): Promise<unknown> {
+    if (this.#closed) return Promise.reject(this.#closed.reason);
+    const id = this.#nextId++;
+    const answer = this.#expect(id, { hear });
+    const moved = args.flatMap((arg) => (arg instanceof Uint32Array ? [arg.buffer as ArrayBuffer] : []));
+    this.#link.keepAlive(true);
+    this.#send({ type: "circuit", id, command, args }, moved);
+    return answer;
   }
 
   /** Sends a command whose answer is of no use, or never comes. */
   post<C extends Command>(command: C, args: Arguments<C>): void {
-    if (!this.#closed) this.#send({ type: "run", id: this.#nextId++, command, args });
+    if (!this.#closed)
+      this.#send({ type: "run", id: this.#nextId++, command, args }, transfersOf(command, args));
   }
 
   /** Rejects and cancels all that is pending, and takes no more commands but `runLast`. */
@@ -79,11 +97,10 @@ export class Remote {
 
   /** Runs a command after `close`. A server that has failed may never answer. */
   runLast(command: Command): Promise<unknown> {
-    return new Promise((resolve, reject) => {
-      const id = this.#nextId++;
-      this.#pending.set(id, { resolve, reject, report: undefined });
-      this.#send({ type: "run", id, command, args: [] });
-    });
+    const id = this.#nextId++;
+    const answer = this.#expect(id);
+    this.#send({ type: "run", id, command, args: [] });
+    return answer;
   }
 
   /** Resolves when the server is gone. */
@@ -93,9 +110,13 @@ export class Remote {
     await this.#link.close().catch(ignore);
   }
 
-  #send(request: Request): void {
+  #expect<T>(id: number, listeners?: Listeners): Promise<T> {
+    return new Promise((resolve, reject) => this.#pending.set(id, { resolve, reject, ...listeners }));
+  }
+
+  #send(request: Request, moved?: ArrayBuffer[]): void {
     try {
-      this.#link.send(request);
+      this.#link.send(request, moved);
     } catch (error) {
       this.#fail(`it could not be sent a message (${messageOf(error)})`);
     }
@@ -106,6 +127,7 @@ export class Remote {
     if (reply?.type === "result") this.#deliver(reply);
     else if (reply?.type === "refusal") this.#take(reply.id)?.reject(reply.refusal);
     else if (reply?.type === "progress") this.#pending.get(reply.id)?.report?.(reply.fraction);
+    else if (reply?.type === "news") this.#pending.get(reply.id)?.hear?.(reply.news);
     else if (reply?.type === "trap") this.#fail(reply.message);
   }
 

@@ -6,8 +6,8 @@ import { checkHost } from "../start/features.ts";
 import type { EngineOptions } from "../types.ts";
 import { abortable, ignore, withController } from "../util/abort.ts";
 import type { Bytes } from "../util/bytes.ts";
-import type { Channel } from "./channel.ts";
-import { type Connect, connector } from "./connect.ts";
+import { isRefusal } from "../wasm/surface.ts";
+import { type Channel, channelOpener, type OpenChannel } from "./channel.ts";
 import { badInput, type CapturedInput, checkBelow, encode } from "./input.ts";
 import { loadWitnessModule, type WitnessModule } from "./module.ts";
 import { Signals, sizesByPosition } from "./signals.ts";
@@ -38,7 +38,7 @@ export async function openCircuit(
   options: CircuitOptions,
 ): Promise<Circuit> {
   checkHost();
-  const connect = connector(assets, options);
+  const connect = channelOpener(assets, options);
   return withController([options.signal], async (controller) => {
     const { signal } = controller;
     const connecting = connect(signal);
@@ -49,7 +49,7 @@ export async function openCircuit(
       return new Circuit(code, shape, channel, connect, options.onLog ?? ((line) => console.log(line)));
     } catch (error) {
       controller.abort(error);
-      connecting.then((channel) => channel.close(error), ignore);
+      connecting.then((channel) => channel.crew.end(error), ignore);
       throw error;
     }
   });
@@ -68,12 +68,12 @@ export class Circuit {
   #shape: Shape;
   #signals: Signals;
   #channel: Channel;
-  #connect: Connect;
+  #connect: OpenChannel;
   #onLog: OnLog;
   #disposal = new AbortController();
   #lastRun: Promise<unknown> = Promise.resolve();
 
-  constructor(code: WitnessModule, shape: Shape, channel: Channel, connect: Connect, onLog: OnLog) {
+  constructor(code: WitnessModule, shape: Shape, channel: Channel, connect: OpenChannel, onLog: OnLog) {
     this.prime = shape.prime;
     this.witnessSize = shape.witnessSize;
     this.mostPublic = shape.mostPublic;
@@ -103,18 +103,18 @@ export class Circuit {
   }
 
   memoryUsed(): number {
-    return this.#channel.memoryUsed;
+    return this.#channel.crew.signal.aborted ? 0 : this.#channel.memoryUsed;
   }
 
   async dispose(): Promise<void> {
     this.#disposal.abort(new MsmError("DISPOSED", "The prover has been disposed of. Create a new one."));
     await this.#lastRun;
-    await this.#channel.close(this.#disposal.signal.reason);
+    await this.#channel.crew.end(this.#disposal.signal.reason);
   }
 
   async #run(signals: CapturedInput, onLog: OnLog, controller: AbortController): Promise<Bytes> {
     const { signal } = controller;
-    if (!this.#channel.isOpen) await this.#restart(signal);
+    if (this.#channel.crew.signal.aborted) await this.#restart(signal);
     const inputs = await this.#signals.check(signals, (keys) => this.#sizesOf(keys, signal));
     this.#channel.onLog = joinLines(this.#code.logsPieces, (line) => {
       try {
@@ -164,10 +164,10 @@ async function instantiate(
   try {
     return await channel.ask("open", [module, blank], signal);
   } catch (thrown) {
-    void channel.close(thrown);
-    if (signal.aborted || typeof thrown !== "string") throw thrown;
-    if (/^RangeError|out of memory/i.test(thrown)) throw noMemory(thrown);
-    throw badFile(`The circuit did not start (${thrown})`);
+    void channel.crew.end(thrown);
+    if (signal.aborted || !isRefusal(thrown)) throw thrown;
+    if (/^RangeError|out of memory/i.test(thrown.message)) throw noMemory(thrown.message);
+    throw badFile(`The circuit did not start (${thrown.message})`);
   }
 }
 

@@ -1,8 +1,8 @@
 /** The worker script. One bundle serves browsers and Node, as a classic script and as a module. */
 import { createGlue as shared } from "glue:shared";
 import { createGlue as unshared } from "glue:unshared";
-import { type CircuitRequest, serveCircuit } from "../circom/server.ts";
-import type { Request } from "./protocol.ts";
+import { serveCircuit } from "./circuit-server.ts";
+import type { Reply, Request } from "./protocol.ts";
 import { Server } from "./server.ts";
 
 /** Long enough that pauses cost little, and short enough that a cancelled command ends promptly. */
@@ -10,20 +10,22 @@ const SLICE_MS = 40;
 
 interface Parent {
   postMessage(message: unknown, transfer: ArrayBuffer[]): void;
-  addEventListener(type: "message", listener: (event: { data: Request | CircuitRequest }) => void): void;
+  addEventListener(type: "message", listener: (event: { data: Request }) => void): void;
 }
 
 // Not an import, which a classic script lacks and a bundler would try to resolve.
 const nodeParent = globalThis.process?.getBuiltinModule?.("node:worker_threads").parentPort;
 const parent = (nodeParent ?? globalThis) as unknown as Parent;
 
-const server = new Server({ shared, unshared }, SLICE_MS, true, (reply) => {
+function post(reply: Reply): void {
   const bytes = reply.type === "result" && ArrayBuffer.isView(reply.value) && reply.value.buffer;
   parent.postMessage(reply, bytes ? [bytes as ArrayBuffer] : []);
-});
-const circuit = serveCircuit((reply, transfer) => parent.postMessage(reply, transfer));
-const receive = (request: Request | CircuitRequest): unknown =>
-  request.type === "circuit" ? circuit(request) : server.receive(request);
+}
+
+const server = new Server({ shared, unshared }, SLICE_MS, true, post);
+const circuit = serveCircuit(post);
+const receive = (request: Request): unknown =>
+  (request.type === "circuit" ? circuit : server).receive(request);
 // To make its first MessageEvent, Node loads its whole HTTP client, which doubles a worker's start-up.
 if (nodeParent) nodeParent.on("message", receive);
 else parent.addEventListener("message", ({ data }) => receive(data));

@@ -35,8 +35,10 @@ function program(random, prime, name) {
       () => [known(), expression(depth)],
       () => (below(3) ? [variable(), variable()] : [same, same]),
     ])();
-    // A division by zero ends the run, and most counts would shift every bit out.
-    if ("\\%".includes(operator) && below(20)) return `(${a} ${operator} (${b} + !${b}))`;
+    // The compiler refuses a divisor that it knows to be zero, and \ or % by zero ends a run.
+    const avoidsZero = /^i|^\d/.test(b) || (operator !== "/" && below(20));
+    if ("/\\%".includes(operator) && avoidsZero) return `(${a} ${operator} (${b} + !${b}))`;
+    // Most counts would shift every bit out.
     if (["<<", ">>"].includes(operator) && below(4)) return `(${a} ${operator} (${b} % 300 - 40))`;
     return `(${a} ${operator} ${b})`;
   };
