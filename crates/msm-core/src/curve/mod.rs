@@ -2,12 +2,10 @@
 
 pub mod edwards;
 pub mod glv;
-mod multiply;
 pub mod weierstrass;
 
 pub use edwards::EdwardsModel;
 pub use glv::{Endomorphism, Lattice};
-pub use multiply::multiply_lanes;
 pub use weierstrass::{Affine, Xyzz};
 
 use crate::field::{Field, Lanes, PrimeField};

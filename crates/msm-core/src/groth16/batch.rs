@@ -10,13 +10,16 @@ use std::sync::Mutex;
 use rand_chacha::ChaCha12Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
+use super::multiply::multiply_lanes;
+use super::proof::to_scalar;
 use super::verify::{Equation, Membership};
 use super::{Claim, Proof, Verdict, VerifyingKey};
 use crate::Error;
 use crate::bases::Seed;
 use crate::curve::weierstrass::normalize;
-use crate::curve::{Affine, Projective, Xyzz, multiply_lanes};
-use crate::field::{Element, Factor, Field, LANES, PrimeField};
+use crate::curve::{Affine, Projective, Xyzz};
+use crate::field::{Element, Factor, Field, LANES, PrimeField, uint};
+use crate::ntt::ScalarField;
 use crate::pairing::{G1Field, G1Lanes, MillerProduct, Pairing, in_tasks, miller_loop, task_length};
 use crate::runtime::{Buffer, Runtime, lock};
 use crate::scalars::Scalar;
@@ -30,7 +33,7 @@ const FEWEST: usize = 3;
 
 /// A weighted sum of equations.
 struct Combination<C: Pairing> {
-    /// The product of e(-weight A, B).
+    /// The product of e(-weight A, B), or zero if a claim is malformed.
     pairs: MillerProduct<C>,
     /// Has the sum of weight C, and the identity for A and B.
     proof: Proof<C>,
@@ -50,124 +53,140 @@ impl<C: Pairing> VerifyingKey<C> {
     ) -> Result<(), Error> {
         let mut random = ChaCha12Rng::from_seed(seed);
         for claims in claims.chunks(ROUND) {
-            let mut is_valid = [false; ROUND];
-            if claims.len() >= FEWEST {
-                self.clear(runtime, claims, &mut random, &mut is_valid).await?;
+            let length = task_length(runtime, claims.len(), TASK);
+            let of_tasks = self.judge_tasks(runtime, claims, length, &mut random).await?;
+            let is_cleared = |index| of_tasks.get(index / length) == Some(&Verdict::Valid);
+            let mut equations = Vec::new();
+            for index in (0..claims.len()).filter(|&index| !is_cleared(index)) {
+                equations.push(Equation::of(&claims[index]));
             }
-            let doubtful = claims.iter().zip(&is_valid).filter(|(_, is_valid)| !**is_valid);
-            let equations: Vec<_> = doubtful.map(|(claim, _)| Equation::of(claim)).collect();
-            let mut verdicts = self.judge_all(runtime, &equations).await?.into_iter();
-            for &is_valid in &is_valid[..claims.len()] {
-                deliver(if is_valid { Verdict::Valid } else { verdicts.next().expect("it has been judged") });
+            let mut alone = self.judge_all(runtime, &equations).await?.into_iter();
+            for index in 0..claims.len() {
+                deliver(if is_cleared(index) {
+                    Verdict::Valid
+                } else {
+                    alone.next().expect("it was judged")
+                });
             }
         }
         Ok(())
     }
 
-    /// Marks the claims that a combination shows to be valid.
-    async fn clear(
+    /// The verdict on the combination of each `length` of `claims`, if they are enough to combine.
+    async fn judge_tasks(
         &self,
         runtime: &Runtime,
         claims: &[Claim<'_, C>],
+        length: usize,
         random: &mut ChaCha12Rng,
-        is_valid: &mut [bool],
-    ) -> Result<(), Error> {
-        let mut weights = vec![0; claims.len().next_multiple_of(LANES)];
-        weights.fill_with(|| (0..4).fold(0, |high: u128, _| high << 32 | u128::from(random.next_u32())));
-        let (length, signals) = (task_length(runtime, claims.len(), TASK), self.signals());
-        // Room for the combined signals of each task, and for those of all.
-        let mut rows = Vec::new();
-        for _ in 0..=claims.len().div_ceil(length) {
-            rows.push(runtime.memory.reserve(signals)?.filled(Scalar::ZERO));
+    ) -> Result<Vec<Verdict>, Error> {
+        if claims.len() < FEWEST {
+            return Ok(Vec::new());
         }
+        let mut weights = [[Scalar::ZERO; 2]; ROUND / LANES];
+        random.fill_bytes(Scalar::as_bytes_mut(weights.as_flattened_mut()));
+        let mut sums = Vec::new();
+        for _ in 0..=claims.len().div_ceil(length) {
+            sums.push(Combination::empty(runtime.memory.reserve_secret(self.signals())?));
+        }
+        let (whole, parts) = sums.split_first_mut().expect("there is one more than the tasks");
 
-        let (rows, parts) = (Mutex::new(rows), Mutex::new(Vec::new()));
-        let take_row = || lock(&rows).pop().expect("there is a row for each");
+        let slots: Vec<_> = parts.iter_mut().map(Mutex::new).collect();
         let combine = |task: Range<usize>| {
-            if let Some(part) = Combination::of(&claims[task.clone()], &weights[task.start..], take_row()) {
-                lock(&parts).push((task, part));
-            }
+            let (part, weights) = (&mut lock(&slots[task.start / length]), &weights[task.start / LANES..]);
+            part.pairs = part.add_claims(&claims[task], weights).unwrap_or(MillerProduct::ZERO);
         };
         runtime.begin_phase("combine claims", 0.9, claims.len());
         in_tasks(runtime, 0..claims.len(), length, &combine).await;
 
-        let parts = std::mem::take(&mut *lock(&parts));
-        let mut whole = Combination::empty(take_row());
-        parts.iter().for_each(|(_, part)| whole.add(part));
-        let mut verdicts = vec![Verdict::Valid; parts.len()];
-        if parts.len() < 2 || self.judge_all(runtime, &[whole.equation()]).await?[0] != Verdict::Valid {
-            let equations: Vec<_> = parts.iter().map(|(_, part)| part.equation()).collect();
-            verdicts = self.judge_all(runtime, &equations).await?;
+        let mut equations = Vec::new();
+        for part in &*parts {
+            whole.add(part);
+            equations.push(part.equation());
         }
-        for ((task, _), verdict) in parts.iter().zip(verdicts) {
-            is_valid[task.clone()].fill(verdict == Verdict::Valid);
+        if parts.len() > 1 && self.judge_all(runtime, &[whole.equation()]).await?[0] == Verdict::Valid {
+            return Ok(vec![Verdict::Valid; parts.len()]);
         }
-        Ok(())
+        self.judge_all(runtime, &equations).await
     }
 }
 
 impl<C: Pairing> Combination<C> {
+    #[inline(never)]
     fn empty(signals: Buffer<Scalar>) -> Self {
         let proof = Proof { a: Affine::INFINITY, b: Affine::INFINITY, c: Affine::INFINITY };
-        Self { pairs: MillerProduct::empty(), proof, signals, weight: Element::ZERO }
-    }
-
-    /// `None` if a claim is malformed. There are `weights` for spare lanes too, and `signals` are zero.
-    fn of(claims: &[Claim<C>], weights: &[u128], signals: Buffer<Scalar>) -> Option<Self> {
-        let mut sum = Self::empty(signals);
-        let (mut weighted_a, mut b, mut c) = (Vec::new(), Vec::new(), Xyzz::<G1Lanes<C>>::INFINITY);
-        for (claims, weights) in claims.chunks(LANES).zip(weights.as_chunks().0) {
-            let (mut g1, mut g2) = ([[Affine::INFINITY; LANES]; 2], [Affine::INFINITY; LANES]);
-            for (lane, (Claim { proof, signals }, &weight)) in claims.iter().zip(weights).enumerate() {
-                if signals.len() != sum.signals.len() {
-                    return None;
-                }
-                (g1[0][lane], g2[lane], g1[1][lane]) = (proof.a.negated(), proof.b, proof.c);
-                let weight =
-                    C::Scalar::from_integer(Scalar::from_halves(weight, 0).0).expect("it is below r");
-                sum.weight = sum.weight.plus(&weight).reduced();
-                sum.add_signals(signals, &weight);
-            }
-            let g2 = Affine::from_points(&g2);
-            let in_g1 = |points| Membership::of::<C::G1>(&Affine::from_points(points)).is_full();
-            if !(g1.iter().all(in_g1) && Membership::given::<C::G2>(&g2, !0).is_full()) {
-                return None;
-            }
-            weighted_a.push(multiply_lanes(&g1[0], weights));
-            b.push(g2);
-            c = c.add(&multiply_lanes(&g1[1], weights));
+        Self {
+            pairs: MillerProduct::empty(),
+            proof,
+            signals: signals.filled(Scalar::ZERO),
+            weight: Element::ZERO,
         }
-        let (pairs, in_g2) = miller_loop(&normalize(&weighted_a), &b);
-        (sum.pairs, sum.proof.c) = (pairs, Xyzz::sum(&c.to_points()));
-        (in_g2 == G1Lanes::<C>::ALL_LANES).then_some(sum)
     }
 
+    #[inline(never)]
     fn add(&mut self, other: &Self) {
-        let lift = |point| Xyzz::from_affine(point, &G1Field::<C>::ONE);
         self.pairs = self.pairs.times(&other.pairs);
-        self.proof.c = Xyzz::sum(&[lift(&self.proof.c), lift(&other.proof.c)]);
-        self.weight = self.weight.plus(&other.weight).reduced();
+        self.add_c(&Xyzz::from_affine(&other.proof.c, &Field::ONE));
         self.add_signals(&other.signals, &Field::ONE);
+        self.weight = self.weight.plus(&other.weight).reduced();
+    }
+
+    /// Adds `claims`, but for their pairs, which it returns. `None` if one is malformed. Each half of a scalar of
+    /// `weights` is for one claim.
+    fn add_claims(&mut self, claims: &[Claim<C>], weights: &[[Scalar; 2]]) -> Option<MillerProduct<C>> {
+        let (mut weighted_a, mut all_b) = (Vec::new(), Vec::new());
+        for (claims, weights) in claims.chunks(LANES).zip(weights) {
+            let (mut a, mut b, mut c) =
+                ([Affine::INFINITY; LANES], [Affine::INFINITY; LANES], [Affine::INFINITY; LANES]);
+            for (lane, Claim { proof, signals }) in claims.iter().enumerate() {
+                (a[lane], b[lane], c[lane]) = (proof.a, proof.b, proof.c);
+                (signals.len() == self.signals.len()).then_some(())?;
+                let weight = &half(&weights[lane / 2], lane % 2);
+                self.add_signals(signals, weight);
+                self.weight = self.weight.plus(weight).reduced();
+            }
+            let (a, b, c) = (&Affine::from_points(&a), Affine::from_points(&b), &Affine::from_points(&c));
+            let memberships =
+                [Membership::of::<C::G1>(a), Membership::given::<C::G2>(&b, !0), Membership::of::<C::G1>(c)];
+            memberships.iter().all(Membership::is_full).then_some(())?;
+            weighted_a.push(multiply_lanes(&a.negated(), weights));
+            all_b.push(b);
+            multiply_lanes(c, weights).to_points().iter().for_each(|point| self.add_c(point));
+        }
+        let (pairs, in_g2) = miller_loop(&normalize(&weighted_a), &all_b);
+        (in_g2 == G1Lanes::<C>::ALL_LANES).then_some(pairs)
+    }
+
+    #[inline(never)]
+    fn add_c(&mut self, point: &Xyzz<G1Field<C>>) {
+        self.proof.c = Xyzz::from_affine(&self.proof.c, &Field::ONE).add(point).to_affine();
     }
 
     #[inline(never)]
     fn add_signals(&mut self, signals: &[Scalar], weight: &C::Scalar) {
         for (sum, signal) in self.signals.iter_mut().zip(signals) {
-            let total = element::<C::Scalar>(signal).times(weight).plus(&element(sum)).reduced();
-            *sum = Scalar::centered(total.to_montgomery(), &C::Scalar::MODULUS);
+            *sum = to_scalar(&element::<C::Scalar>(signal).times(weight).plus(&element(sum)).reduced());
         }
     }
 
+    #[inline(never)]
     fn equation(&self) -> Equation<'_, C> {
         let claim = Claim { proof: &self.proof, signals: &self.signals };
         Equation { claim, weight: self.weight.to_integer(), others: Some(&self.pairs) }
     }
 }
 
-/// The element whose Montgomery form is `scalar`. A linear map needs no other conversion.
+/// The low or the high half of `scalar`, which is signed.
+fn half<F: ScalarField>(Scalar(words): &Scalar, index: usize) -> F {
+    let half = &words[4 * index..][..4];
+    let mut whole = [(half[3] as i32 >> 31) as u32; 8];
+    whole[..4].copy_from_slice(half);
+    element(&Scalar(whole))
+}
+
 #[inline(never)]
-fn element<F: PrimeField<Words = [u32; 8]>>(scalar: &Scalar) -> F {
-    let (magnitude, is_negative) = scalar.magnitude();
-    let element = F::from_montgomery(magnitude).expect("a scalar is below r");
-    if is_negative { element.negated() } else { element }
+fn element<F: ScalarField>(Scalar(words): &Scalar) -> F {
+    let is_negative = (words[7] as i32) < 0;
+    F::from_integer(if is_negative { uint::add(words, &F::MODULUS).0 } else { *words })
+        .expect("a scalar is below r")
 }

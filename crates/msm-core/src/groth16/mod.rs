@@ -2,6 +2,7 @@
 
 mod batch;
 mod matrices;
+mod multiply;
 mod proof;
 mod quotient;
 mod verify;

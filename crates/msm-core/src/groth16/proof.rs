@@ -3,8 +3,9 @@
 use rand_chacha::ChaCha12Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-use crate::curve::{Affine, Endomorphism, Group, LanesOf, Lattice, ScalarOf, Xyzz, multiply_lanes};
-use crate::field::{Factor, Field, LANES};
+use super::multiply::multiply_lanes;
+use crate::curve::{Affine, Endomorphism, Group, LanesOf, ScalarOf, Xyzz};
+use crate::field::{Element, Factor, Field, LANES, Lanes};
 use crate::ntt::ScalarField;
 use crate::pairing::{G1Field, G2Field, Pairing};
 use crate::scalars::Scalar;
@@ -26,12 +27,12 @@ impl<C: Pairing> Proof<C> {
         }
         let mut random = ChaCha12Rng::from_seed(seed);
         let [t, u] = [(); 2].map(|()| nonzero::<C::Scalar>(&mut random));
-        let [a_over_t, u_a] = &multiples::<C::G1>([(&t.inverse(), &self.a), (&u, &self.a)]);
-        Some(Self {
-            a: Xyzz::sum(a_over_t),
-            b: Xyzz::sum(multiples::<C::G2>([(&t, &self.b), (&t.times(&u), delta)]).as_flattened()),
-            c: Xyzz::sum(&[u_a[0], u_a[1], Xyzz::from_affine(&self.c, &Field::ONE)]),
-        })
+        let (t_inverse, tu) = (&t.inverse(), &t.times(&u));
+        let mut g1 = multiples::<C::G1>([(t_inverse, &self.a), (&u, &self.a)]);
+        let a = Xyzz::sum(&g1[..2]);
+        g1[1] = Xyzz::from_affine(&self.c, &Field::ONE);
+        let b = Xyzz::sum(&multiples::<C::G2>([(&t, &self.b), (tu, delta)]));
+        Some(Self { a, b, c: Xyzz::sum(&g1[1..]) })
     }
 }
 
@@ -46,25 +47,16 @@ fn nonzero<F: ScalarField>(random: &mut ChaCha12Rng) -> F {
     }
 }
 
-/// Two multiples, each as two points to be summed: the endomorphism splits the scalars into a half for each lane.
-fn multiples<G: Group>(terms: [(&ScalarOf<G>, &Affine<G::Field>); 2]) -> [[Xyzz<G::Field>; 2]; 2] {
+/// Two multiples, each as two points to be summed: the endomorphism splits a scalar into a half for each of two lanes.
+#[inline(never)]
+fn multiples<G: Group>([(s, p), (t, q)]: [(&ScalarOf<G>, &Affine<G::Field>); 2]) -> [Xyzz<G::Field>; LANES] {
     let Endomorphism { beta, lattice } = &G::ENDOMORPHISM.expect("every curve with a pairing has one");
-    let (mut points, mut scalars) = ([Affine::INFINITY; LANES], [0; LANES]);
-    for lane in 0..LANES {
-        let (scalar, point) = terms[lane / 2];
-        let half = halves(lattice, scalar)[lane % 2];
-        points[lane] = if half < 0 { point.negated() } else { *point };
-        scalars[lane] = half.unsigned_abs();
-        if lane % 2 == 1 {
-            points[lane].x = point.x.times(beta);
-        }
-    }
-    let [a, b, c, d] = multiply_lanes::<LanesOf<G>>(&points, &scalars).to_points();
-    [[a, b], [c, d]]
+    let mut points = Affine::<LanesOf<G>>::from_points(&[*p, *p, *q, *q]);
+    points.x.replace_lanes(0b1010, &points.x.times(&LanesOf::<G>::splat(beta)));
+    multiply_lanes(&points, &[lattice.split(&to_scalar(s)), lattice.split(&to_scalar(t))]).to_points()
 }
 
 #[inline(never)]
-fn halves<F: ScalarField>(lattice: &Lattice, scalar: &F) -> [i128; 2] {
-    let Scalar(words) = lattice.split(&Scalar::centered(scalar.to_integer(), &F::MODULUS));
-    [0, 4].map(|start| words[start..][..4].iter().rfold(0, |high, &word| high << 32 | i128::from(word)))
+pub(super) fn to_scalar<F: ScalarField>(element: &F) -> Scalar {
+    Scalar::centered(element.to_integer(), &F::MODULUS)
 }

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use super::Proof;
 use crate::bases::{Bases, Loader, Seed, Validation};
-use crate::codec::Format;
+use crate::codec::{Decoder, Format};
 use crate::curve::weierstrass::lanes_in_subgroup;
 use crate::curve::{Affine, Group, LanesOf, Projective, Xyzz};
 use crate::field::{Element, Field, LANES, Lanes, Mask};
@@ -99,27 +99,34 @@ impl<C: Pairing> VerifyingKey<C> {
                 "a verification key needs alpha, beta, gamma, delta and a point of IC",
             ));
         }
-        let g1 = match load::<C::G1>(runtime, g1, format, seed).await {
-            Err(Error::BadPoint { index, fault }) => {
-                return Ok(Err(BadKey {
-                    point: index.checked_sub(1).map_or(KeyPoint::Alpha, KeyPoint::Ic),
-                    fault,
-                }));
-            }
-            outcome => outcome?,
+        let (mut loader, validation) =
+            (Loader::new(&runtime.memory, TableShape::NONE, 0)?, Validation::Subgroup(seed));
+        let loaded = match loader.append(runtime, g1, format, validation).await {
+            Ok(()) => loader.finish(runtime, validation, None).await,
+            Err(error) => Err(error),
         };
-        let g2 = match load::<C::G2>(runtime, g2, format, seed).await {
+        match loaded {
+            Ok(g1) => Ok(Self::with_g2(g1, g2, format)),
             Err(Error::BadPoint { index, fault }) => {
-                return Ok(Err(BadKey {
-                    point: [KeyPoint::Beta, KeyPoint::Gamma, KeyPoint::Delta][index],
-                    fault,
-                }));
+                Ok(Err(BadKey { point: index.checked_sub(1).map_or(KeyPoint::Alpha, KeyPoint::Ic), fault }))
             }
-            outcome => outcome?,
-        };
+            Err(error) => Err(error),
+        }
+    }
+
+    fn with_g2(g1: Bases<C::G1>, records: &[u8], format: &Format) -> Result<Self, BadKey> {
+        let size = records.len() / 3;
+        let (g2, bad) =
+            Decoder::<C::G2>::new(format, true).decode(0..3, |index| &records[index * size..][..size]);
+        let members = lanes_in_subgroup::<C::G2>(&g2[0]).trailing_ones() as usize;
+        let (index, fault) =
+            bad.filter(|&(index, _)| index <= members).unwrap_or((members, Fault::NotInSubgroup));
+        if let Some(&point) = [KeyPoint::Beta, KeyPoint::Gamma, KeyPoint::Delta].get(index) {
+            return Err(BadKey { point, fault });
+        }
         let [alpha, ic_0, ..] = pairing::points(&g1, 0..IC_1)[0].to_points();
-        let [beta, gamma, delta, _] = pairing::points(&g2, 0..3)[0].to_points();
-        Ok(Ok(Self { alpha, beta, gamma, delta, ic_0, g1 }))
+        let [beta, gamma, delta, _] = g2[0].to_points();
+        Ok(Self { alpha, beta, gamma, delta, ic_0, g1 })
     }
 
     /// How many public signals a claim has.
@@ -189,17 +196,6 @@ impl<C: Pairing> VerifyingKey<C> {
             None => Verdict::EquationFails,
         }
     }
-}
-
-async fn load<G: Group>(
-    runtime: &Runtime,
-    records: &[u8],
-    format: &Format,
-    seed: Seed,
-) -> Result<Bases<G>, Error> {
-    let mut loader = Loader::new(&runtime.memory, TableShape::NONE, 0)?;
-    loader.append(runtime, records, format, Validation::Subgroup(seed)).await?;
-    loader.finish(runtime, Validation::Subgroup(seed), None).await
 }
 
 /// Which of four points are in their group.

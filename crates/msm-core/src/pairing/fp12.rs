@@ -9,6 +9,7 @@ type Stored<C> = StoredOf<<C as Curve>::G2>;
 /// A coefficient for each lane. A spare lane repeats the one before it.
 type Places = [u8; LANES];
 
+const CONSTANT: Places = [0; LANES];
 const LOW: Places = [0, 1, 2, 2];
 const HIGH: Places = [3, 4, 5, 5];
 const EVEN: Places = [0, 2, 4, 4];
@@ -36,46 +37,39 @@ fn scatter<L: Lanes>(lanes: &L, stored: &mut [L::Stored], places: Places) {
 }
 
 impl<C: Pairing> Fp12<C> {
-    const ZERO: Self = Self([G2Lanes::<C>::STORED_ZERO; 6]);
+    pub const ZERO: Self = Self([G2Lanes::<C>::STORED_ZERO; 6]);
 
     #[inline(always)]
     fn lanes(&self, places: Places) -> G2Lanes<C> {
         gather(&self.0, places, 0)
     }
 
+    #[cfg(test)]
+    pub fn coefficients(&self) -> [G2Field<C>; 6] {
+        std::array::from_fn(|i| self.lanes([i as u8; LANES]).to_fields()[0])
+    }
+
     #[inline(never)]
-    pub fn from_coefficients(coefficients: &[G2Field<C>; 6]) -> Self {
+    fn constant(value: &G2Field<C>) -> Self {
         let mut result = Self::ZERO;
-        for places in [LOW, HIGH] {
-            let fields = each_lane(|lane| coefficients[usize::from(places[lane])]);
-            scatter(&G2Lanes::<C>::from_fields(&fields), &mut result.0, places);
-        }
+        scatter(&G2Lanes::<C>::splat(value), &mut result.0, CONSTANT);
         result
     }
 
-    #[inline(never)]
-    pub fn coefficients(&self) -> [G2Field<C>; 6] {
-        let mut coefficients = [Element::ZERO; 6];
-        for (half, places) in coefficients.chunks_mut(3).zip([LOW, HIGH]) {
-            half.copy_from_slice(&self.lanes(places).to_fields()[..3]);
-        }
-        coefficients
-    }
-
-    #[inline(never)]
-    fn constant(value: G2Field<C>) -> Self {
-        let mut coefficients = [Element::ZERO; 6];
-        coefficients[0] = value;
-        Self::from_coefficients(&coefficients)
-    }
-
     pub fn one() -> Self {
-        Self::constant(Field::ONE)
+        Self::constant(&Field::ONE)
     }
 
     pub fn is_one(&self) -> bool {
-        let [constant, rest @ ..] = &self.coefficients();
-        *constant == Field::ONE && rest.iter().all(|coefficient| coefficient.zero_lanes() != 0)
+        let one = Self::one();
+        let agree = |&places| self.lanes(places).minus_reduced(&one.lanes(places)).zero_lanes();
+        [LOW, HIGH].iter().all(|places| agree(places) == G2Lanes::<C>::ALL_LANES)
+    }
+
+    /// The element as it lies in memory.
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        // SAFETY: a stored element is an array of numbers, so it has no padding and any bytes are valid.
+        unsafe { std::slice::from_raw_parts_mut(self.0.as_mut_ptr().cast(), size_of::<Self>()) }
     }
 
     /// The product of the four lanes of `halves[0] + halves[1] w`.
@@ -140,9 +134,14 @@ impl<C: Pairing> Fp12<C> {
     /// The p^`times`-th power.
     #[inline(never)]
     pub fn frobenius(&self, times: u32) -> Self {
-        let mut powers = [G2Field::<C>::ONE; 6];
-        (1..6).for_each(|i| powers[i] = powers[i - 1].times(&C::FROBENIUS));
-        let (factors, mut result) = (Self::from_coefficients(&powers), *self);
+        let (base, mut factors, mut result) = (&G2Lanes::<C>::splat(&C::FROBENIUS), Self::one(), *self);
+        for i in 0..5 {
+            scatter(
+                &gather::<G2Lanes<C>>(&factors.0[i..], CONSTANT, 0).times(base),
+                &mut factors.0[i + 1..],
+                CONSTANT,
+            );
+        }
         for _ in 0..times {
             for &places in &[LOW, HIGH] {
                 scatter(
@@ -160,7 +159,7 @@ impl<C: Pairing> Fp12<C> {
         let conjugate = self.conjugate();
         let in_fp6 = self.times(&conjugate).frobenius(2);
         let others = conjugate.times(&in_fp6).times(&in_fp6.frobenius(2));
-        others.times(&Self::constant(self.times(&others).coefficients()[0].inverse()))
+        others.times(&Self::constant(&self.times(&others).lanes(CONSTANT).to_fields()[0].inverse()))
     }
 
     /// For an element of the cyclotomic subgroup, and an exponent other than zero.

@@ -20,15 +20,15 @@ use std::sync::Mutex;
 
 use crate::Error;
 use crate::bases::Bases;
-use crate::curve::{Affine, Group, LanesOf};
-use crate::field::{Element, LANES, lane_groups, mask_of};
-use crate::runtime::{Runtime, lock};
+use crate::curve::{Affine, Group, LanesOf, StoredOf};
+use crate::field::{LANES, Lanes, each_lane};
+use crate::runtime::{Runtime, lock, pieces, take_next};
 use crate::storage::{SEGMENT_POINTS, gather};
 
 /// The most pairs of a task. Their shared squarings are then a twentieth of its time.
 const TASK_PAIRS: usize = 32;
 
-/// The Miller product of the points of `g1` and `g2` that have these `indices`. Both are in Weierstrass form.
+/// The Miller product of the points of `g1` and `g2` that have these `indices`.
 pub async fn miller_product<C: Pairing>(
     runtime: &Runtime,
     g1: &Bases<C::G1>,
@@ -37,6 +37,10 @@ pub async fn miller_product<C: Pairing>(
 ) -> Result<MillerProduct<C>, Error> {
     g1.check_range(indices.start, indices.len())?;
     g2.check_range(indices.start, indices.len())?;
+    let has_three_coordinates = || g1.segment(0, 0).bytes(0).len() > 2 * size_of::<StoredOf<C::G1>>();
+    if C::G1::EDWARDS.is_some() && !g1.is_empty() && has_three_coordinates() {
+        return Err(Error::BadOption("bases with the edwards accumulator cannot be paired"));
+    }
     let product = Mutex::new(MillerProduct::empty());
     let multiply = |task: Range<usize>| {
         let (factor, _) = miller_loop::<C>(&points(g1, task.clone()), &points(g2, task));
@@ -52,15 +56,19 @@ pub async fn miller_product<C: Pairing>(
 /// Some of `bases`, four to an item. Spare lanes hold the identity.
 #[inline(never)]
 pub(crate) fn points<G: Group>(bases: &Bases<G>, indices: Range<usize>) -> Vec<Affine<LanesOf<G>>> {
-    let lanes = |indices: [usize; LANES]| {
-        let point = |index| bases.segment(index / SEGMENT_POINTS, 0).point(index % SEGMENT_POINTS);
-        let mut coordinates = gather::<G, 2>(indices.map(point));
-        let spare = mask_of(|lane| indices[lane] != indices[0] + lane);
-        coordinates.iter_mut().for_each(|coordinate| coordinate.replace_lanes(spare, &Element::ZERO));
-        let [x, y] = coordinates;
-        Affine { x, y }
-    };
-    lane_groups(indices).map(lanes).collect()
+    let (mut points, identity) = (Vec::new(), &[LanesOf::<G>::STORED_ZERO; 2]);
+    for Range { start, end } in pieces(indices, LANES) {
+        let [x, y] =
+            gather::<G, 2>(each_lane(|lane| stored_point(bases, start + lane..end).unwrap_or(identity)));
+        points.push(Affine { x, y });
+    }
+    points
+}
+
+/// The first of some `bases`.
+#[inline(never)]
+fn stored_point<G: Group>(bases: &Bases<G>, mut indices: Range<usize>) -> Option<&[StoredOf<G>; 2]> {
+    indices.next().map(|index| bases.segment(index / SEGMENT_POINTS, 0).point(index % SEGMENT_POINTS))
 }
 
 /// The length, up to `most`, that gives each thread a task of whole lanes.
@@ -75,12 +83,12 @@ pub(crate) async fn in_tasks(
     length: usize,
     task: &(dyn Fn(Range<usize>) + Sync),
 ) {
-    let queue = &Mutex::new(crate::runtime::pieces(indices, length));
+    let queue = &Mutex::new(pieces(indices, length));
     let workers = lock(queue).len();
     runtime
         .parallel(workers, |mut worker| async move {
             worker.start();
-            while let Some(indices) = crate::runtime::take_next(queue) {
+            while let Some(indices) = take_next(queue) {
                 task(indices.clone());
                 worker.report(indices.len());
                 worker.end_task();

@@ -1,14 +1,15 @@
 //! A product of pairings before its final exponentiation.
 
 use super::fp12::Fp12;
-use super::tower::{Family, G1Field, Pairing};
-use crate::field::{Element, Field, PrimeField};
+use super::tower::{Family, Pairing};
 
 /// A product of Miller functions. Any number of them share one final exponentiation.
 pub struct MillerProduct<C: Pairing>(pub(super) Fp12<C>);
 
 impl<C: Pairing> MillerProduct<C> {
-    pub const BYTES: usize = 12 * G1Field::<C>::BYTES;
+    pub const BYTES: usize = size_of::<Fp12<C>>();
+    /// No product with this factor pairs to one.
+    pub const ZERO: Self = Self(Fp12::ZERO);
 
     /// The product of no pairs.
     pub fn empty() -> Self {
@@ -24,29 +25,16 @@ impl<C: Pairing> MillerProduct<C> {
         self.final_exponentiation().is_one()
     }
 
-    /// For another instance, on any backend.
+    /// For another instance of the same build.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        for component in self.0.coefficients().iter().flat_map(Field::components) {
-            component.to_montgomery().as_ref().iter().for_each(|word| bytes.extend(word.to_le_bytes()));
-        }
-        bytes
+        { self.0 }.bytes_mut().to_vec()
     }
 
-    /// `None` unless `to_bytes` can have written them.
+    /// The inverse of `to_bytes`. `None` for another length than `BYTES`.
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
-        if bytes.len() != Self::BYTES {
-            return None;
-        }
-        let (mut components, mut words) = ([G1Field::<C>::ZERO; 12], G1Field::<C>::MODULUS);
-        for (component, bytes) in components.iter_mut().zip(bytes.chunks(G1Field::<C>::BYTES)) {
-            for (word, bytes) in words.as_mut().iter_mut().zip(bytes.as_chunks().0) {
-                *word = u32::from_le_bytes(*bytes);
-            }
-            *component = PrimeField::from_montgomery(words)?;
-        }
-        let coefficient = |i| Field::from_components(components.as_chunks().0[i]);
-        Some(Self(Fp12::from_coefficients(&std::array::from_fn(coefficient))))
+        let mut value = Fp12::ZERO;
+        (bytes.len() == Self::BYTES).then(|| value.bytes_mut().copy_from_slice(bytes))?;
+        Some(Self(value))
     }
 
     /// The power by a multiple of (p^12 - 1) / r that r does not divide.

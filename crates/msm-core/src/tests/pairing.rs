@@ -18,6 +18,7 @@ use crate::curve::{Affine, Group};
 use crate::curves::{bls12_377, bls12_381, bn254};
 use crate::field::mask_of;
 use crate::pairing::{MillerProduct, Pairing, Prepared, miller_loop, miller_product};
+use crate::plan::Accumulator;
 use crate::runtime::{Memory, Runtime};
 
 /// A point of the curve, which is outside the subgroup if there is a cofactor.
@@ -60,8 +61,7 @@ where
     let bytes = product(0..5).unwrap().to_bytes();
     expect(&MillerProduct::from_bytes(&bytes).unwrap().times(&product(5..9).unwrap()), 0..9);
     assert!(MillerProduct::<C>::from_bytes(&bytes[1..]).is_none());
-    assert!(MillerProduct::<C>::from_bytes(&vec![0xff; bytes.len()]).is_none());
-    assert!(!MillerProduct::<C>::from_bytes(&vec![0; bytes.len()]).unwrap().pairs_to_one());
+    assert!(!MillerProduct::<C>::ZERO.pairs_to_one());
 
     let prepared = Prepared::<C>::new(&runtime.memory, &std::array::from_fn(|i| point_from_arkworks(&q[i])));
     expect(&prepared.unwrap().miller_product(&std::array::from_fn(|i| point_from_arkworks(&p[i]))), 0..4);
@@ -113,6 +113,17 @@ fn the_loop_tells_which_points_are_in_g2() {
     check_subgroup::<bls12_381::Spec, ark_bls12_381::g2::Config>(Some(13));
     check_subgroup::<bls12_381::Spec, ark_bls12_381::g2::Config>(Some(23));
     check_subgroup::<bls12_377::Spec, ark_bls12_377::g2::Config>(None);
+}
+
+#[test]
+fn bases_in_edwards_form_are_refused() {
+    use bls12_377::{G1, G2, Spec};
+    let g1 = load::<G1>(&[G1::GENERATOR], Validation::None, Some(Accumulator::Edwards)).unwrap();
+    let (g2, runtime) = (load::<G2>(&[G2::GENERATOR], Validation::None, None).unwrap(), &runtime(1));
+    assert!(matches!(
+        runtime.block_on(miller_product::<Spec>(runtime, &g1, &g2, 0..1)),
+        Err(Error::BadOption(_))
+    ));
 }
 
 #[test]
