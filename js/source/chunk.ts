@@ -1,8 +1,9 @@
 /** One source of a file, read once: from the cache, from where it lies, or from its server. */
-import { MsmError } from "../errors.ts";
+import { hasCode, MsmError } from "../errors.ts";
 import type { DownloadOptions, Section } from "../types.ts";
 import { abortable } from "../util/abort.ts";
 import { MIB } from "../util/bytes.ts";
+import { breathe } from "../util/pace.ts";
 import type { Backlog, NewHash } from "./backlog.ts";
 import { dropEntry, findEntry, STORAGE_TIMEOUT_MS, writeEntry } from "./cache.ts";
 import { DEFAULT_RETRIES, Download } from "./download.ts";
@@ -28,7 +29,8 @@ export interface Origin {
   name: string;
   integrity: string | undefined;
   damagedEntries: number;
-  changes: number;
+  restarts: number;
+  lastLength?: number;
   avoidsRange: boolean;
   isSpent: boolean;
 }
@@ -70,6 +72,7 @@ export class Chunk implements Pick<Opened, "size" | "announced" | "next"> {
   #pin: Pin | undefined;
   #isGzip = false;
   #hasFailed = false;
+  #hasEnded = false;
 
   constructor(index: number, origin: Origin, context: Context) {
     this.#index = index;
@@ -102,8 +105,11 @@ export class Chunk implements Pick<Opened, "size" | "announced" | "next"> {
     if (!this.#download) this.#note(piece, reader.position);
     if (piece) {
       this.#pin?.add(piece);
+      // A stream that never waits must not starve the event loop, and with it an abort.
+      if (this.size === undefined) await breathe();
       return piece;
     }
+    this.#hasEnded = true;
     this.#opened?.close();
     this.#pin?.end();
     if (!this.#isGzip) this.judge();
@@ -151,18 +157,28 @@ export class Chunk implements Pick<Opened, "size" | "announced" | "next"> {
   }
 
   /** After a failure: whether to read the file again, which then goes another way. */
-  async callsForRestart(): Promise<boolean> {
+  async callsForRestart(error: unknown): Promise<boolean> {
     const origin = this.#origin;
-    if (this.isFromCache && (this.mismatch || this.#hasFailed)) {
+    if (this.isFromCache) {
+      if (!this.mismatch && !this.#hasFailed) return false;
       origin.damagedEntries++;
       await dropEntry(origin.integrity as string);
       return true;
     }
-    if (this.#download?.hasChanged) return origin.changes++ < (this.#context.retries ?? DEFAULT_RETRIES);
+    const mayTryAgain = (): boolean => origin.restarts++ < (this.#context.retries ?? DEFAULT_RETRIES);
+    if (this.#download?.hasChanged) return mayTryAgain();
+    const isFaulty = origin.integrity ? this.mismatch : hasCode(error, "BAD_FILE", "BAD_TABLE", "BAD_LENGTH");
+    if (!isFaulty || !this.#hasEnded) return false;
     // Only the hash can tell that the rest came from another file.
-    if (!this.mismatch || !this.#download?.hasUsedRange) return false;
-    origin.avoidsRange = true;
-    return true;
+    if (this.mismatch && this.#download?.hasUsedRange) {
+      origin.avoidsRange = true;
+      return true;
+    }
+    // Firefox takes a cut under Content-Encoding for the end. A file that ends there twice does end there.
+    const length = this.#download?.unvouchedLength;
+    if (length === undefined || length === origin.lastLength) return false;
+    origin.lastLength = length;
+    return mayTryAgain();
   }
 
   close(): void {

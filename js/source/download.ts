@@ -29,7 +29,8 @@ export class Download implements Opened {
   /** Whether it failed because the server now has another file. */
   hasChanged = false;
   #source: URL | Response;
-  #settings: DownloadSettings;
+  #isPinned: boolean;
+  #avoidsRange: boolean;
   #stallMs: number;
   #retries: number;
   #lifetime = new AbortController();
@@ -42,13 +43,15 @@ export class Download implements Opened {
   /** The file's length, as an answer to `Range` has told it. A server may send less than was asked for. */
   #promised = 0;
   #isOpen = false;
-  #hasAnswered = false;
+  /** Whether this try goes without `Range`, to learn if that or the network is at fault. */
+  #doubtsRange = false;
   /** Tries since the last new byte. */
   #tries = 0;
 
   constructor(source: URL | Response, settings: DownloadSettings) {
     this.#source = source;
-    this.#settings = settings;
+    this.#isPinned = settings.isPinned ?? false;
+    this.#avoidsRange = settings.avoidsRange ?? false;
     this.#stallMs = settings.stallMs ?? DEFAULT_STALL_MS;
     this.#retries = isResponse(source) ? 0 : (settings.retries ?? DEFAULT_RETRIES);
     this.#unsubscribe = onAbort(settings.signal, () => this.#end(settings.signal?.reason));
@@ -77,6 +80,17 @@ export class Download implements Opened {
     this.#end(loadFailed(this.#source, "it has been closed"));
   }
 
+  /** At the end: the bytes that came, unless a header vouches for their number. */
+  get unvouchedLength(): number | undefined {
+    return this.#retries > 0 && this.#delivered !== (this.#promised || this.announced)
+      ? this.#delivered
+      : undefined;
+  }
+
+  get #rangesNow(): Ranges | undefined {
+    return this.#delivered === 0 || this.#avoidsRange || this.#doubtsRange ? undefined : this.#ranges;
+  }
+
   #end(reason: unknown): void {
     this.#lifetime.abort(reason);
     this.#hangUp();
@@ -94,14 +108,11 @@ export class Download implements Opened {
         this.#body = undefined;
         signal.throwIfAborted();
         if (cause instanceof MsmError) throw cause;
-        const wasBlindRange = this.#tries > 0 && this.#delivered > 0 && this.#ranges?.isHidden;
         const isLast = this.#tries >= this.#retries;
-        if (wasBlindRange && (this.#hasAnswered || isLast)) {
-          // The fault may be an encoding that we cannot see, or an older browser's preflight for Range.
-          this.#ranges = undefined;
-          this.#settings = { ...this.#settings, avoidsRange: true };
-          continue;
-        }
+        const wasBlindRange = this.#tries > 0 && this.#rangesNow?.isHidden === true;
+        // The fault may be an encoding that we cannot see, or an older browser's preflight for Range.
+        this.#doubtsRange = wasBlindRange && (this.#tries > 1 || isLast);
+        if (this.#doubtsRange) continue;
         if (isLast) throw loadFailed(this.#source, cause);
         if (this.#tries++ > 0)
           await pause(Math.min(PAUSE_MS * 2 ** (this.#tries - 2), this.#stallMs), signal);
@@ -111,14 +122,15 @@ export class Download implements Opened {
 
   async #connect(): Promise<Pick<Opened, "next">> {
     const start = this.#delivered;
-    const ranges = start > 0 ? this.#ranges : undefined;
+    const ranges = this.#rangesNow;
     const response = await this.#request(ranges?.headersFrom(start));
+    this.#avoidsRange ||= this.#doubtsRange && response.ok;
     const { ok, status } = response;
     const mayPass = status === 408 || status === 429 || (status >= 500 && status !== 501);
     const length = ranges?.lengthIfContinued(response, start);
     if (ranges && length === undefined && status !== 200 && !mayPass) {
       this.#hangUp();
-      this.#ranges = undefined;
+      this.#avoidsRange = true;
       return this.#connect();
     }
     if (!ok && !mayPass) throw loadFailed(this.#source, `the server answered ${status}`);
@@ -134,8 +146,7 @@ export class Download implements Opened {
       return body;
     }
     const rest = await this.#passDelivered(body);
-    const { isPinned = false, avoidsRange } = this.#settings;
-    this.#ranges = avoidsRange ? undefined : Ranges.of(response, isPinned);
+    this.#ranges = Ranges.of(response, this.#isPinned);
     return rest;
   }
 
@@ -145,9 +156,7 @@ export class Download implements Opened {
     requireGlobals(["fetch"], "Pass the bytes in place of their URL.");
     const connection = new AbortController();
     this.#hangUp = () => connection.abort();
-    this.#hasAnswered = false;
     const response = await this.#timed(() => fetch(source.href, { headers, signal: connection.signal }));
-    this.#hasAnswered = response.ok;
     if (!response.ok) discard(response);
     return response;
   }

@@ -48,6 +48,7 @@ export class Reader {
       const piece = await this.#nextPiece().catch(ignore);
       if (!piece) break;
       this.#rest = this.#rest.length > 0 ? concat([this.#rest, piece]) : piece;
+      if (piece.length === 0) await breathe();
     }
     return this.#rest.subarray(0, count);
   }

@@ -32,7 +32,7 @@ export async function readChunks<T>(
 ): Promise<T> {
   try {
     const hashes = hashesFor(sources.length, options.integrity);
-    const history = { damagedEntries: 0, changes: 0, avoidsRange: false, isSpent: false };
+    const history = { damagedEntries: 0, restarts: 0, avoidsRange: false, isSpent: false };
     const origins = sources.map((source, i) => ({
       source,
       name: options.nameOf(i),
@@ -88,7 +88,7 @@ export class Reading {
       this.#options.signal?.throwIfAborted();
       await this.awaitInput(this.#findCause(error));
       const restarts = await this.awaitInput(
-        Promise.all(this.chunks.map((chunk) => chunk.callsForRestart())),
+        Promise.all(this.chunks.map((chunk) => chunk.callsForRestart(error))),
       );
       if (restarts.includes(true)) return undefined;
       throw this.chunks.find(({ mismatch }) => mismatch)?.mismatch ?? error;

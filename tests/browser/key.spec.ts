@@ -8,7 +8,7 @@ import { circuit } from "../circuits/index.ts";
 import { brokenKeys, refusedOf, witness } from "../files/broken-keys.ts";
 import { flaky } from "../files/network.ts";
 import { integrityOf, noiseKey, range } from "../files/samples.ts";
-import { root } from "../support/environment.ts";
+import { full, root } from "../support/environment.ts";
 import { test } from "./engine-page.ts";
 
 const KEY = readFileSync(circuit("chain").zkey);
@@ -29,10 +29,12 @@ function open(page, locations, options) {
 }
 
 for (const place of ["the page's", "another"]) {
-  test(`a key from ${place} origin may be cut or stalled at a hundred places`, async ({ visit, page }) => {
+  test(`a key from ${place} origin may be cut or stalled anywhere`, async ({ visit, page }) => {
     const own = await visit(site);
     await using other = await serve(ANY_ORIGIN);
-    const downloads = brokenKeys(place === "another" ? other : own);
+    // The first twenty meet every kind of server.
+    const downloads =
+      place === "another" ? brokenKeys(other).slice(0, full ? undefined : 20) : brokenKeys(own);
     const outcomes = await page.evaluate(async (downloads) => {
       const [groth16, { proveFrom }] = [
         await import("/dist/browser/groth16.js"),

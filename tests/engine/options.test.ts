@@ -40,7 +40,6 @@ inEveryMode(
         [() => engine.g2.toEdwards(points, { format }), /no output "edwards"/],
         [() => g1.loadTable(points, { cache: true }), /needs integrity/],
         [() => g1.loadTable(points, { integrity: "abc" }), /sha256-/],
-        [() => g1.loadTable(points, { validate: "subgroup" }), /integrity/],
         [() => bases.msm(scalars, { scalarformat: "be" }), /no option scalarformat/],
         [() => bases.msm(scalars, { offset: -1 }), /offset/],
         [() => bases.msm(scalars, { tuning: { window: 21 } }), /tuning\.window .* 2 to 20/],

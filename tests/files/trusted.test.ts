@@ -111,6 +111,22 @@ test("retries counts only the tries that get no further, and a 404 gets none", a
   expect(server.requests.filter((path) => path === "/absent")).toHaveLength(1);
 });
 
+test("a cut that looks like the end is tried again, until the file ends there twice", async () => {
+  const ending = (...lengths) =>
+    vi.fn((_, response) => response.write(FILE.subarray(0, lengths.shift()), () => response.end()));
+  const whole = async (file) => {
+    const bytes = await readAll(file);
+    if (bytes.length < FILE.length) throw badFile("It is cut short");
+    return bytes;
+  };
+  for (const integrity of [integrityOf(FILE), undefined]) {
+    await expectFile(read(urlOf(ending(9000, 30_000)), { integrity }, whole));
+    const short = ending(9000, 9000);
+    await expectRefusal(read(urlOf(short), { integrity }, whole), "BAD_FILE");
+    expect(short).toHaveBeenCalledTimes(2);
+  }
+});
+
 test("a file that changes with every request is given up, and a spent stream is not taken for empty", async () => {
   const changing = (request, response) => flaky(randomBytes(9000), { breaks: [5000] })(request, response);
   await expectRefusal(read(urlOf(changing)), "LOAD_FAILED", /changed during the download/);
@@ -134,6 +150,16 @@ test("the network flows while the consumer is busy, into the next chunk but not 
   });
   expect(size).toBe(FILE.length + large.length);
 });
+
+test.each([0, 100])(
+  "a stream that gives nothing for ever after %d bytes cannot starve an abort",
+  async (size) => {
+    const endless = streamOf(FILE, { sizes: [size, ...Array(1e6).fill(0)] });
+    const signal = AbortSignal.timeout(20);
+    await expect(read(endless, { signal })).rejects.toMatchObject({ name: "TimeoutError" });
+    expect(endless.state.chunks).toBeLessThan(1e6);
+  },
+);
 
 test("the bytes do not wait for the hash, and their end does", async () => {
   const large = randomBytes(3 * MIB).fill(0, 0, 4);
