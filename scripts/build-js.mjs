@@ -17,6 +17,8 @@ import { root } from "./lib/paths.mjs";
 import { attempt, main, ScriptError } from "./lib/process.mjs";
 import { QUICK_BUILDS, WASM_BUILDS } from "./lib/wasm-builds.mjs";
 
+const DOC_COMMENT = /^ *\/\*\*(?:(?!\*\/)[\s\S])*\*\/\n/gm;
+
 /** @type {import("esbuild").Plugin} */
 const nodeVariants = {
   name: "node-variants",
@@ -97,7 +99,9 @@ async function bundle(entry, path, options) {
     write: false,
   });
   const [{ text }] = outputFiles;
-  await publish(path, text, text.startsWith("#!") ? 0o755 : 0o644);
+  // esbuild keeps the comments on members, which are a fourteenth of a page's download.
+  const code = path.startsWith("browser/") ? text.replace(DOC_COMMENT, "") : text;
+  await publish(path, code, text.startsWith("#!") ? 0o755 : 0o644);
 }
 
 /**

@@ -33,9 +33,7 @@ export async function readWtns(source: FileSource, options?: ReadOptions): Promi
     const fields = await file.header(1);
     const curve = curveWithOrder(fields.modulus());
     const section = file.records(2, "witness", fields.u32(), SCALAR_BYTES);
-    const scalars = await bytesOf(section, signal);
-    // The last copy, if there is any, holds the result.
-    copies.pop();
+    const scalars = asBytes(section)?.slice() ?? (await bytesOf(section, signal));
     return { curve, scalarFormat: "le", scalars };
   } finally {
     copies.forEach(wipe);
