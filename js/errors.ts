@@ -9,6 +9,7 @@ export type ErrorCode =
   | "BAD_FILE"
   | "BAD_INPUT"
   | "BAD_WITNESS"
+  | "FORGEABLE_KEY"
   | "OUT_OF_MEMORY"
   | "UNSUPPORTED"
   | "LOAD_FAILED"

@@ -1,9 +1,13 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
 import type { Backend, Curve } from "./manifest.ts";
-import type { DownloadOptions, Integrity, ProgressDetail, Source } from "./types/sources.ts";
+import type { Accumulator, CallOptions, ScalarOptions, TableMethod, Validation } from "./types/calls.ts";
+import type { DownloadOptions, Integrity, Source } from "./types/sources.ts";
+import type { NttOptions, ScalarField, Scalars, Vector } from "./types/vectors.ts";
 
+export type * from "./types/calls.ts";
 export type * from "./types/sources.ts";
+export type * from "./types/vectors.ts";
 export type { Backend, Curve };
 export type GroupName = "g1" | "g2";
 
@@ -27,12 +31,6 @@ export type ByteFormat =
   | "halo2-legacy"
   | "edwards";
 export type Format = ByteFormat | "bigint";
-
-/** How 32 bytes spell a scalar. `"montgomery"` is little-endian with R = 2^256. */
-export type ScalarFormat = "le" | "be" | "montgomery";
-export type Validation = "subgroup" | "curve" | "none";
-export type Accumulator = "edwards" | "xyzz" | "affine";
-export type TableMethod = "none" | "bgmw" | "lfg";
 
 /** An affine point on the Weierstrass curve. All zero is infinity. */
 export interface G1Point {
@@ -63,9 +61,6 @@ export type EncodedList<P extends Point, F extends Format> = F extends "bigint"
 
 /** One source, several that are read one after another, or objects for the `"bigint"` format. */
 export type Points<P extends Point = Point> = Source | readonly Source[] | readonly P[];
-/** 32 bytes each, or one `bigint` each. */
-export type Scalars = Uint8Array | readonly bigint[];
-
 export interface Features {
   simd: boolean;
   /** Relaxed SIMD whose multiply-add is fused. */
@@ -116,19 +111,6 @@ export interface EngineInfo {
   readonly notes: string[];
 }
 
-/** Unstable. Forces a path for tests and benchmarks, and never changes the result. */
-export interface Tuning {
-  /** Given where the points come in, since Edwards bases are stored differently. */
-  accumulator?: Accumulator | undefined;
-  /** Bits in a digit, 2 to 20. */
-  window?: number | undefined;
-  glv?: boolean | undefined;
-  /** Given to `precompute`. */
-  method?: "bgmw" | "lfg" | undefined;
-  /** Plans as if for this many threads. */
-  threads?: number | undefined;
-}
-
 /** Unstable. What a full-length MSM would run. */
 export interface Plan {
   accumulator: Accumulator;
@@ -141,27 +123,12 @@ export interface Plan {
   tasks: number;
 }
 
-export interface CallOptions {
-  /** The call rejects with `signal.reason`. */
-  signal?: AbortSignal | undefined;
-  /** From 0 to 1, never decreasing. */
-  onProgress?: ((fraction: number, detail: ProgressDetail) => void) | undefined;
-  tuning?: Tuning | undefined;
-}
-
 export interface DecodeOptions extends CallOptions, DownloadOptions {
   /** Default: `"subgroup"`. Below that, the caller vouches for the points. */
   validate?: Validation | undefined;
   /** Whether each source starts with a count. Default: yes if one agrees with a known length. */
   countPrefix?: boolean | undefined;
   integrity?: Integrity | undefined;
-}
-
-export interface ScalarOptions {
-  /** For scalars given as bytes. Default: what the points' format implies. */
-  scalarFormat?: ScalarFormat | undefined;
-  /** Takes any 256-bit scalar modulo r, instead of refusing one that is r or more. */
-  reduce?: boolean | undefined;
 }
 
 export interface OutputOptions<O extends Format> {
@@ -211,7 +178,10 @@ export interface PrecomputeOptions<O extends Format = Format> extends SumOptions
 /** Points that are decoded, checked and prepared once. `F` is the default format of results. */
 export interface Bases<P extends Point = Point, F extends Format = Format> extends AsyncDisposable {
   readonly length: number;
-  msm<O extends Format = F>(scalars: Scalars, options?: MsmOptions<O>): Promise<Encoded<P, NoInfer<O>>>;
+  msm<O extends Format = F>(
+    scalars: Scalars | Vector,
+    options?: MsmOptions<O>,
+  ): Promise<Encoded<P, NoInfer<O>>>;
   plan(options?: CallOptions): Promise<Plan>;
   /** New, independent bases with the fastest table that fits. */
   precompute<O extends Format = F>(options: PrecomputeOptions<O>): Promise<Bases<P, NoInfer<O>>>;
@@ -224,7 +194,7 @@ export interface Bases<P extends Point = Point, F extends Format = Format> exten
 export interface Group<P extends Point = Point> {
   msm<F extends Format, O extends Format = F>(
     points: Points<P>,
-    scalars: Scalars,
+    scalars: Scalars | Vector,
     options: LoadOptions<F, O> & MsmOptions<O>,
   ): Promise<Encoded<P, NoInfer<O>>>;
   loadBases<F extends Format, O extends Format = F>(
@@ -249,8 +219,19 @@ export interface Group<P extends Point = Point> {
   /** The element-wise multiples. One `bigint` multiplies every point. */
   scale<F extends Format, O extends Format = F>(
     points: Points<P>,
-    scalars: Scalars | bigint,
+    scalars: Scalars | Vector | bigint,
     options: ConvertOptions<F, O> & ScalarOptions,
+  ): Promise<EncodedList<P, NoInfer<O>>>;
+  /** One point's multiples. */
+  multiples<F extends Format, O extends Format = F>(
+    point: Source | P,
+    scalars: Scalars | Vector,
+    options: ConvertOptions<F, O> & ScalarOptions,
+  ): Promise<EncodedList<P, NoInfer<O>>>;
+  /** As `fr.ntt`, with points for values. */
+  ntt<F extends Format, O extends Format = F>(
+    points: Points<P>,
+    options: ConvertOptions<F, O> & NttOptions,
   ): Promise<EncodedList<P, NoInfer<O>>>;
   /** BLS12-377 G1 only: the points in the `"edwards"` format. */
   toEdwards(points: Points<P>, options: DecodeOptions & { format: Format }): Promise<Uint8Array<ArrayBuffer>>;
@@ -261,39 +242,9 @@ export interface Group<P extends Point = Point> {
   ): Promise<EncodedList<P, O>>;
 }
 
-export interface NttOptions extends CallOptions {
-  /** Undoes the call with the same options, the division by the length included. */
-  inverse?: boolean | undefined;
-  /** From 1 to r - 1. Default: 1. */
-  shift?: bigint | undefined;
-  /** A root of unity whose order is the length. Default: `fr.root(length)`. */
-  root?: bigint | undefined;
-  /** Of values given as bytes, and of their result. Default: `"le"`. */
-  scalarFormat?: ScalarFormat | undefined;
-  /** Takes any 256-bit value modulo r, instead of refusing one that is r or more. */
-  reduce?: boolean | undefined;
-}
-
-/** A transform's result is of the same kind as its values. */
-export type Transformed<V extends Scalars> = V extends Uint8Array ? Uint8Array<ArrayBuffer> : bigint[];
-
-/** The integers modulo r, the order of the groups. */
-export interface ScalarField {
-  readonly order: bigint;
-  /** The primitive root of unity of this order that arkworks uses. */
-  root(length: number): bigint;
-  /** Output i is the polynomial with these coefficients at `shift * root^i`. The length is a power of two. */
-  ntt<V extends Scalars>(values: V, options?: NttOptions): Promise<Transformed<V>>;
-  /** The same for many vectors, which share the threads. */
-  nttAll<const Vectors extends readonly Scalars[]>(
-    vectors: Vectors,
-    options?: NttOptions,
-  ): Promise<{ -readonly [K in keyof Vectors]: Transformed<Vectors[K]> }>;
-}
-
 export interface MsmJob {
   bases: Bases;
-  scalars: Scalars;
+  scalars: Scalars | Vector;
   offset?: number | undefined;
 }
 
@@ -321,6 +272,12 @@ export interface Engine extends AsyncDisposable {
 
 export interface PairingEngine extends Engine {
   readonly g2: Group<G2Point>;
+  /** Whether the product of the pairings is 1. `integrity` lists the hashes of `g1Points`, and then the others'. */
+  pairingCheck(
+    g1Points: Points<G1Point>,
+    g2Points: Points<G2Point>,
+    options: DecodeOptions & { format: Format },
+  ): Promise<boolean>;
 }
 
 /** The header of a table file. */

@@ -1,20 +1,20 @@
 /** A Groth16 key for any circuit, in seconds: from a known trapdoor instead of a ceremony. */
+import type { PairingEngine } from "msm-wasm";
 import { curveWithOrder } from "../js/files/moduli.ts";
-import { power, rootOfUnity } from "../js/fr/modular.ts";
 import { readInteger } from "../js/input/bigint.ts";
 import { GROUP_ORDERS, type SnarkjsCurve } from "../js/manifest.ts";
 import { type Bytes, concat, viewOf } from "../js/util/bytes.ts";
+import { CURVE_ENTRIES } from "./curve-entries.ts";
+import { power, rootOfUnity } from "./modular.ts";
 import {
   COEFFICIENT_BYTES,
   coefficientValue,
   groupsOf,
-  type PointGroup,
+  multiple,
   TRAPDOOR,
   writeCoefficient,
   zkeyPieces,
 } from "./zkey.ts";
-
-const WINDOW = 8n;
 
 /** `matrix` is 0, 1 or 2, for A, B or C. */
 interface Entry {
@@ -62,7 +62,12 @@ export async function makeKey(r1cs: Uint8Array): Promise<Bytes> {
     writeCoefficient(coefficients, i, [matrix, constraint, signal], coefficientValue(value, curve));
   }
   const groups = await groupsOf(curve);
-  const [inG1, inG2] = [multiplier(groups.G1), multiplier(groups.G2)];
+  await using engine = (await (await CURVE_ENTRIES[curve]()).createEngine()) as PairingEngine;
+  const options = { format: "snarkjs", reduce: true } as const;
+  const inG1 = (scalars: bigint[]): Promise<Bytes> =>
+    engine.g1.multiples(multiple(groups.G1, 1n), scalars, options);
+  const inG2 = (scalars: bigint[]): Promise<Bytes> =>
+    engine.g2.multiples(multiple(groups.G2, 1n), scalars, options);
   const points = {
     ic: await inG1(over(mixed.slice(0, nPublic + 1), gamma)),
     a: await inG1(a),
@@ -90,26 +95,6 @@ function lagrangeAtTau(n: number, r: bigint): bigint[] {
     factor = (factor * (r + tau - roots[i])) % r;
   }
   return values;
-}
-
-/** Multiples of the generator, from a table with a row for each digit. */
-function multiplier(group: PointGroup): (scalars: readonly bigint[]) => Promise<Uint8Array> {
-  const table: Uint8Array[][] = [];
-  for (let base = group.g; BigInt(table.length) * WINDOW < 256n; ) {
-    const row = [group.zero];
-    for (let digit = 0; digit < 1n << WINDOW; digit++) row.push(group.add(row[digit], base));
-    base = row.pop() as Uint8Array;
-    table.push(row);
-  }
-  const times = (scalar: bigint): Uint8Array => {
-    let sum = group.zero;
-    for (let [rest, row] = [scalar, 0]; rest > 0n; rest >>= WINDOW) {
-      sum = group.add(sum, table[row++][Number(BigInt.asUintN(Number(WINDOW), rest))]);
-    }
-    return sum;
-  };
-  return async (scalars) =>
-    scalars.length > 0 ? group.batchToAffine(concat(scalars.map(times))) : new Uint8Array();
 }
 
 function readR1cs(file: Uint8Array): System {

@@ -3,14 +3,15 @@
  * points are seeded multiples of the generator instead, and the trapdoor solves for the first of B and of IC,
  * so that this witness's proof verifies. It does so only if every product, transform and MSM is right.
  */
+
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { createEngine } from "msm-wasm/bn254";
 import { expectedSum, generatePoints, generateScalars } from "msm-wasm/testing";
-import { power, rootOfUnity, scalarBytes } from "../js/fr/modular.ts";
-import { readInteger, writeInteger } from "../js/input/bigint.ts";
+import { readInteger, scalarBytes, writeInteger } from "../js/input/bigint.ts";
 import { concat, viewOf } from "../js/util/bytes.ts";
 import { toWtns } from "../js/witness/wtns.ts";
+import { power, rootOfUnity } from "./modular.ts";
 import {
   COEFFICIENT_BYTES,
   coefficientValue,

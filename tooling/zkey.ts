@@ -1,7 +1,6 @@
 /** Writes a Groth16 key as snarkjs does, for a setup whose secrets are known. */
 import { buildBls12381, buildBn128 } from "ffjavascript";
-import { scalarBytes } from "../js/fr/modular.ts";
-import { writeInteger } from "../js/input/bigint.ts";
+import { scalarBytes, writeInteger } from "../js/input/bigint.ts";
 import { BASE_MODULI, GROUP_ORDERS, type SnarkjsCurve } from "../js/manifest.ts";
 import { sum, viewOf } from "../js/util/bytes.ts";
 

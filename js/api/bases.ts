@@ -1,4 +1,5 @@
-import { badOption, hasCode, MsmError } from "../errors.ts";
+import { expectBases } from "../algebra/bases.ts";
+import { badOption, hasCode } from "../errors.ts";
 import type { Job } from "../jobs/job.ts";
 import type { Runner } from "../jobs/runner.ts";
 import { outOfMemory } from "../pool/errors.ts";
@@ -7,49 +8,12 @@ import { ignore } from "../util/abort.ts";
 import { sum } from "../util/bytes.ts";
 import { type Stored, withOptions } from "./context.ts";
 import { exportTable } from "./export-table.ts";
-import { expectBases } from "./fill.ts";
 import { type AnyOptions, checkOptions, WHOLE } from "./options.ts";
 import { checkAgreement } from "./origin.ts";
+import { asyncDispose, Owner } from "./owner.ts";
 import { Sums, tuningFor } from "./sums.ts";
 
-/** Where `await using` is compiled away, this is the symbol that the compiler falls back to. */
-export const asyncDispose: typeof Symbol.asyncDispose =
-  Symbol.asyncDispose ?? Symbol.for("Symbol.asyncDispose");
-
-/** Keeps bases alive for the calls that were made before their `dispose`. */
-class Owner {
-  readonly stored: Stored;
-  /** What ends each `exportTable` stream that has been begun, since its reader may never return. */
-  readonly exports = new Set<() => unknown>();
-  #calls = new Set<Promise<unknown>>();
-  #disposal: Promise<void> | undefined;
-
-  constructor(stored: Stored) {
-    this.stored = stored;
-  }
-
-  check(): void {
-    this.stored.group.runner.pool.crew.signal.throwIfAborted();
-    if (this.#disposal) throw new MsmError("DISPOSED", "These bases have been disposed of. Load them again.");
-  }
-
-  holdFor<T>(call: Promise<T>): Promise<T> {
-    const ended: Promise<unknown> = call.then(ignore, ignore).then(() => this.#calls.delete(ended));
-    this.#calls.add(ended);
-    return call;
-  }
-
-  dispose(): Promise<void> {
-    const free = (): void => {
-      for (const stop of this.exports) stop();
-      this.stored.group.runner.free(this.stored.id);
-    };
-    this.#disposal ??= this.#calls.size > 0 ? Promise.all(this.#calls).then(free) : Promise.resolve(free());
-    return this.#disposal;
-  }
-}
-
-const owners = new WeakMap<object, Owner>();
+const owners = new WeakMap<object, Owner<Stored>>();
 
 /** Runs a call that makes bases. */
 export async function newBases(
@@ -67,7 +31,7 @@ export async function newBases(
 
 function createHandle(stored: Stored): Bases {
   const { runner } = stored.group;
-  const owner = new Owner(stored);
+  const owner = new Owner(runner, stored, "These bases have been disposed of. Load them again.");
   const use = async <T>(
     name: string,
     given: unknown,
@@ -98,10 +62,10 @@ function createHandle(stored: Stored): Bases {
       // The options are taken now, and a fault in them is the stream's.
       const options = use("exportTable", given, async (taken) => checkOptions(taken, "exportTable", WHOLE));
       options.catch(ignore);
-      return exportTable(stored, owner.exports, async (read) => use("exportTable", await options, read));
+      return exportTable(stored, owner.streams, async (read) => use("exportTable", await options, read));
     },
-    dispose: () => owner.dispose(),
-    [asyncDispose]: () => owner.dispose(),
+    dispose: owner.dispose,
+    [asyncDispose]: owner.dispose,
   };
   owners.set(bases, owner);
   return Object.freeze(bases);
@@ -115,7 +79,7 @@ export async function msmAll(
   runner.pool.crew.signal.throwIfAborted();
   if (!Array.isArray(items)) throw badOption("msmAll takes an array of { bases, scalars, offset }.");
   const checked = Array.from(items, (item, position) => checkItem(runner, item, position));
-  const requests = checked.map(({ owner: { stored }, scalars, offset = stored.defaults.offset }) => {
+  const requests = checked.map(({ owner: { held: stored }, scalars, offset = stored.defaults.offset }) => {
     checkAgreement(stored.origin, options);
     return { ...stored, scalars, offset };
   });
@@ -129,10 +93,10 @@ function checkItem(
   runner: Runner,
   item: Record<string, unknown> | undefined,
   position: number,
-): { owner: Owner; scalars: unknown; offset: number | undefined } {
+): { owner: Owner<Stored>; scalars: unknown; offset: number | undefined } {
   const { bases, scalars, offset, ...others } = item ?? {};
   const owner = owners.get(bases as object);
-  if (owner?.stored.group.runner !== runner) {
+  if (owner?.runner !== runner) {
     throw badOption(
       `The bases of job ${position} must come from this engine's loadBases, loadTable or precompute.`,
     );
@@ -171,7 +135,7 @@ async function precompute(source: Stored, maxBytes: number, options: AnyOptions,
       throw outOfMemory(error.needed as number, maxBytes, "Raise maxBytes.");
     });
   const id = job.newObject();
-  await expectBases(group, job, shape, length);
+  await expectBases(job, group.index, shape, length);
   await pool.all("startPrecompute", () => [source.id, id, shape], job);
   return { ...source, id, shape, defaults };
 }

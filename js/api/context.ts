@@ -1,13 +1,12 @@
 import { badOption } from "../errors.ts";
 import { decodePoints } from "../input/bigint.ts";
 import type { Runner } from "../jobs/runner.ts";
+import type { Held } from "../msm/msm.ts";
 import type { Format, GroupName, Point, ScalarFormat, Tuning } from "../types.ts";
 import type { FormatDescription, GroupDescription } from "../wasm/reports.ts";
 import type { TableShape } from "../wasm/surface.ts";
 import { type AnyOptions, quoteAll } from "./options.ts";
 import type { Origin } from "./origin.ts";
-
-export const NO_TABLE: TableShape = { method: "none", rows: 1, stride: 0 };
 
 /** One group of one engine. */
 export class GroupContext {
@@ -76,4 +75,8 @@ export interface Stored {
   shape: TableShape;
   defaults: Defaults;
   origin: Origin;
+}
+
+export function heldOf({ id, group, length }: Stored): Held {
+  return { id, group: group.index, length };
 }

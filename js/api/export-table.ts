@@ -1,3 +1,4 @@
+import { exportRange } from "../algebra/bases.ts";
 import { Job } from "../jobs/job.ts";
 import { requireGlobals } from "../platform/globals.ts";
 import { encodeHeader, recordBytes } from "../table/header.ts";
@@ -6,7 +7,6 @@ import type { Bytes } from "../util/bytes.ts";
 import { between } from "../util/progress.ts";
 import { type Stored, withOptions } from "./context.ts";
 import { Digest } from "./digest.ts";
-import { exportRange } from "./export.ts";
 import { checkMaxBytes } from "./load-table.ts";
 import type { AnyOptions } from "./options.ts";
 
@@ -75,7 +75,7 @@ async function* writeFile(stored: Stored, options: AnyOptions): AsyncGenerator<B
     for (let start = 0; start < length; start += step) {
       const count = Math.min(step, length - start);
       const run = { signal: job.signal, report: between(job.report, start, start + count, length) };
-      const records = await exportRange(stored, { start, count }, "table", size, run);
+      const records = await exportRange(pool, stored.id, { start, count }, "table", size, run);
       ({ checksum } = await digest.add(records));
       yield records;
     }

@@ -1,31 +1,9 @@
+import type { Encode } from "../algebra/points.ts";
 import { CONVERSION_PIECE, decodePoints } from "../input/bigint.ts";
-import type { Range } from "../pool/deal.ts";
-import type { RunOptions } from "../pool/remote.ts";
 import type { Format, Point } from "../types.ts";
-import type { Bytes } from "../util/bytes.ts";
 import { inPieces } from "../util/pace.ts";
 import { between, type Report } from "../util/progress.ts";
-import type { RecordFormat } from "../wasm/surface.ts";
-import type { GroupContext, Stored } from "./context.ts";
-
-export async function exportRange(
-  { group, id }: Stored,
-  range: Range,
-  format: RecordFormat,
-  size: number,
-  options: RunOptions,
-): Promise<Bytes> {
-  const { pool } = group.runner;
-  const parts = await pool.all(
-    "startExport",
-    (shard) => {
-      const { start, count } = pool.deal.localRange(shard, range);
-      return [id, start, count, format];
-    },
-    options,
-  );
-  return pool.deal.gather(parts, size, range);
-}
+import type { GroupContext } from "./context.ts";
 
 /** Joins `length` points, which `produce` makes a range at a time, into what the caller gets. */
 export async function collectPoints(
@@ -33,7 +11,7 @@ export async function collectPoints(
   length: number,
   format: Format,
   { signal, report }: { signal: AbortSignal; report: Report },
-  produce: (range: Range, size: number, options: RunOptions) => Promise<Uint8Array>,
+  produce: Encode,
 ): Promise<Uint8Array | Point[]> {
   const { size } = group.formatOf(format, "output");
   const result: Uint8Array | Point[] = format === "bigint" ? [] : new Uint8Array(length * size);

@@ -1,3 +1,4 @@
+import { appendAll, createBases } from "../algebra/bases.ts";
 import { badOption, hasCode, MsmError } from "../errors.ts";
 import type { Job } from "../jobs/job.ts";
 import { outOfMemory } from "../pool/errors.ts";
@@ -9,7 +10,6 @@ import { TableReader } from "../table/reader.ts";
 import { split } from "../util/progress.ts";
 import { type GroupContext, type Stored, withOptions } from "./context.ts";
 import { Digest } from "./digest.ts";
-import { appendAll, createBases } from "./fill.ts";
 import type { AnyOptions } from "./options.ts";
 import { readingFor, restartable } from "./reading.ts";
 
@@ -67,7 +67,7 @@ async function loadFile(
     checkFit(header, group, options);
     const { method, rows, stride, length } = header;
     const shape = { method, rows, stride };
-    const id = own(await createBases(group, job, shape, length));
+    const id = own(await createBases(job, group.index, shape, length));
     const size = recordBytes(header);
     const filling = { id, format: "table", size, validate, subject } as const;
     const nextChunk = (): Promise<Uint8Array> => table.readRecords(size * pool.chunkLength(size));

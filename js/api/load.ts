@@ -1,17 +1,37 @@
+import { appendAll, createBases, expectBases, NO_TABLE } from "../algebra/bases.ts";
 import { badOption, hasCode, type MsmError, withHint } from "../errors.ts";
+import { copyPoints } from "../input/bigint.ts";
 import { ByteInput, objectInput, type Pieces, type PointInput, swapComponents } from "../input/points.ts";
 import type { Job } from "../jobs/job.ts";
 import { Reader } from "../source/reader.ts";
 import type { Format, ProgressDetail } from "../types.ts";
 import { ignore, waitAtMost } from "../util/abort.ts";
 import { between, type Report, split } from "../util/progress.ts";
-import { type Defaults, type GroupContext, NO_TABLE, type Stored, withOptions } from "./context.ts";
-import { appendAll, createBases, expectBases } from "./fill.ts";
+import { type Defaults, type GroupContext, type Stored, withOptions } from "./context.ts";
 import { type AnyOptions, quoteAll } from "./options.ts";
 import { readingFor, restartable } from "./reading.ts";
 
 /** How long a stream that has run out of memory is read on, to learn how much it needs. */
 const COUNTING_MS = 500;
+
+/** Lets go of the points' sources once `use` has ended. */
+export async function withPoints(
+  group: GroupContext,
+  points: unknown,
+  options: AnyOptions,
+  use: (load: PointLoad) => Promise<unknown>,
+): Promise<never> {
+  const load = new PointLoad(group, options.format === "bigint" ? copyPoints(points) : points, options);
+  try {
+    return (await use(load)) as never;
+  } finally {
+    load.input.close();
+  }
+}
+
+/** For all but MSMs, the Edwards form would be work for nothing, and it cannot hold every point of the curve. */
+export const withPlainPoints: typeof withPoints = (group, points, options, use) =>
+  withPoints(group, points, { ...options, tuning: { accumulator: "xyzz" } }, use);
 
 /** The caller's points, with all that can be checked before reading them checked. */
 export class PointLoad {
@@ -95,7 +115,7 @@ export class PointLoad {
     const record = isPlainG2 && index !== undefined && this.input.record(index);
     if (!record) return undefined;
     try {
-      const id = await createBases(this.#group, job, NO_TABLE, 1);
+      const id = await createBases(job, this.#group.index, NO_TABLE, 1);
       await pool.ask("startAppend", [id, swapComponents(record), this.#format, "curve"], {
         signal: job.signal,
       });
@@ -124,7 +144,7 @@ export class PointLoad {
     // Opening the first source has told its size.
     const { expected } = input;
     if (input.length !== undefined) checkLength(input.length);
-    const id = own(await createBases(group, job, NO_TABLE, expected));
+    const id = own(await createBases(job, group.index, NO_TABLE, expected));
 
     const held = [first];
     const reader = new Reader({ next: async () => (held.pop() ?? (await pieces.next())).value }, (position) =>
@@ -150,7 +170,12 @@ export class PointLoad {
     ).catch(async (error) => {
       if (!hasCode(error, "OUT_OF_MEMORY")) throw error;
       await waitAtMost(COUNTING_MS, skipToEnd().catch(ignore));
-      await expectBases(group, job, NO_TABLE, Math.max(0, Math.ceil(reader.position / size) - expected));
+      await expectBases(
+        job,
+        group.index,
+        NO_TABLE,
+        Math.max(0, Math.ceil(reader.position / size) - expected),
+      );
       throw error;
     });
     await pool.all("startFinish", () => [id, validate, tuning?.accumulator], {

@@ -31,6 +31,9 @@ export interface Usage {
 /** Of a call whose scalars, if it has any, meet all of its points. */
 export const WHOLE: Usage = { refused: ["offset"] };
 
+/** Of a call without points. */
+export const OF_SCALARS_ALONE: Usage = { refused: ["offset", "output", "integrity", "countPrefix"] };
+
 const MAX_THREADS = 128;
 /** `setTimeout` takes anything longer for 1 ms. */
 const MAX_TIMEOUT_MS = 2 ** 31 - 1;
@@ -53,6 +56,10 @@ const positive = (most = Number.MAX_SAFE_INTEGER): Rule => ({
   wanted: `a positive number, at most ${most}`,
   accepts: (value) => typeof value === "number" && value > 0 && value <= most,
 });
+export const INTEGRITY: Rule = {
+  wanted: '"sha256-" and the base64 of the file\'s SHA-256, or an array of those',
+  accepts: (value) => (Array.isArray(value) ? Array.from(value) : [value]).every(isIntegrity),
+};
 const signal: Rule = {
   wanted: "an AbortSignal",
   accepts: (value) => typeof (value as AbortSignal | null)?.throwIfAborted === "function",
@@ -91,10 +98,7 @@ const CALL_RULES: Rules<AnyOptions> = {
   signal,
   onProgress: ofType("function"),
   tuning: { wanted: "an object", accepts: (value) => classOf(value) === "Object" },
-  integrity: {
-    wanted: '"sha256-" and the base64 of the file\'s SHA-256, or an array of those',
-    accepts: (value) => (Array.isArray(value) ? Array.from(value) : [value]).every(isIntegrity),
-  },
+  integrity: INTEGRITY,
   cache: ofType("boolean"),
   maxBytes: positive(),
   shards: integer(1, MAX_THREADS),

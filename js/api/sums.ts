@@ -1,13 +1,13 @@
 import { MsmError } from "../errors.ts";
-import { countScalars, ScalarCopy, viewScalars } from "../input/scalars.ts";
+import { ScalarCopy, type Scalars } from "../input/scalars.ts";
 import type { Job } from "../jobs/job.ts";
 import type { Runner } from "../jobs/runner.ts";
 import { leastMemory } from "../msm/msm.ts";
 import { runMsms } from "../msm/run.ts";
 import type { Format, Point, Tuning } from "../types.ts";
-import { inPieces } from "../util/pace.ts";
 import type { Report } from "../util/progress.ts";
-import type { Defaults, GroupContext, Stored } from "./context.ts";
+import { type Defaults, type GroupContext, heldOf, type Stored } from "./context.ts";
+import { lengthOf, type Operand, operandOf, runWith, scalarsOf } from "./operands.ts";
 import type { AnyOptions } from "./options.ts";
 
 export interface SumRequest {
@@ -20,7 +20,7 @@ export interface SumRequest {
 }
 
 interface Sum {
-  scalars: ScalarCopy;
+  operand: Operand;
   count: number;
   offset: number | undefined;
   suffix: string;
@@ -31,7 +31,7 @@ interface Sum {
 /** The MSMs of one call. Constructing this checks them. */
 export class Sums {
   /** By the caller's array, which is copied once for each way in which it is read. */
-  #copies = new Map<unknown, ScalarCopy[]>();
+  #operands = new Map<unknown, Operand[]>();
   #sums: Sum[];
   #options: AnyOptions;
 
@@ -49,20 +49,11 @@ export class Sums {
 
   /** Copies the scalars at once, and starts a job in which `work` calls `over`. */
   run<T>(runner: Runner, work: (job: Job) => Promise<T>): Promise<T> {
-    const copies = [...this.#copies.values()].flat();
-    const secrets = copies.map((copy) => copy.take());
-    const start = async (job: Job): Promise<T> => {
-      await inPieces(
-        copies.length,
-        1,
-        (position) => copies[position].convert(runner.pool.order, job.signal),
-        job.signal,
-      );
+    return runWith(runner, this.#options, [...this.#operands.values()].flat(), (job) => {
       const longest = this.#sums.reduce((most, { count }) => Math.max(most, count), 0);
       job.declareNeed(leastMemory(longest, runner.pool));
       return work(job);
-    };
-    return runner.run(this.#options, start, secrets);
+    });
   }
 
   /** The sums, given the bases of each. */
@@ -72,9 +63,12 @@ export class Sums {
     report: Report,
     isUsedOnce = false,
   ): Promise<(Uint8Array | Point)[]> {
-    const msms = this.#sums.map(({ scalars, offset = 0, output, tuning }, position) => {
-      const { id, group, length } = bases[position];
-      return { bases: { id, group: group.index, length, isUsedOnce }, scalars, offset, output, tuning };
+    const ready = new Map<Operand, Scalars>();
+    for (const operand of [...this.#operands.values()].flat())
+      ready.set(operand, await scalarsOf(job, operand));
+    const msms = this.#sums.map(({ operand, offset = 0, output, tuning }, position) => {
+      const scalars = ready.get(operand) as Scalars;
+      return { bases: { ...heldOf(bases[position]), isUsedOnce }, scalars, offset, output, tuning };
     });
     const records = await runMsms(job, msms, report);
     return records.map((record, position) => bases[position].group.present(record, msms[position].output));
@@ -87,14 +81,15 @@ export class Sums {
       reduce = defaults.reduce,
     } = this.#options;
     group.formatOf(output, "output");
-    const view = viewScalars(scalars, suffix);
-    const counts = { count: countScalars(view), offset, suffix };
+    const fresh = operandOf(group.runner, scalars, { scalarFormat, reduce }, suffix);
+    const counts = { count: lengthOf(fresh), offset, suffix };
     if (length !== undefined) checkCounts(counts, length);
-    const fresh = new ScalarCopy(view, scalarFormat, reduce, suffix);
-    const known = this.#copies.get(scalars) ?? [];
-    const same = known.find((copy) => copy.format === fresh.format && copy.reduce === reduce);
-    if (!same) this.#copies.set(scalars, [...known, fresh]);
-    return { ...counts, scalars: same ?? fresh, output, tuning: tuningFor(defaults, this.#options) };
+    const wayOf = (operand: Operand): unknown =>
+      operand instanceof ScalarCopy && `${operand.format} ${operand.reduce}`;
+    const known = this.#operands.get(scalars) ?? [];
+    const same = known.find((operand) => wayOf(operand) === wayOf(fresh));
+    if (!same) this.#operands.set(scalars, [...known, fresh]);
+    return { ...counts, operand: same ?? fresh, output, tuning: tuningFor(defaults, this.#options) };
   }
 }
 

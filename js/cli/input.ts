@@ -2,6 +2,7 @@ import { createReadStream, existsSync } from "node:fs";
 import { badFile, badOption, hasCode, withHint } from "../errors.ts";
 import { isKzgSetup } from "../files/kzg.ts";
 import { decodeText, HEAD_BYTES, isText } from "../files/text.ts";
+import { isPackedKey } from "../keys/packed/index.ts";
 import { bytesOf, openFile, type Section, sizeOf, sliceOf } from "../source/file.ts";
 import { unpackedPieces } from "../source/gzip.ts";
 import { type ContainerKind, containerKind, isGzip, isHalo2Params, whatItIs } from "../source/identify.ts";
@@ -18,7 +19,7 @@ const CONTENT = /^\s*(?:[[{]|(?:0x[\da-f]+|\d+)(?:,|\s+\d|$))/i;
 export interface Input {
   /** For messages. */
   name: string;
-  kind: ContainerKind | "kzg-setup" | "halo2-params" | "table" | "text" | "binary";
+  kind: ContainerKind | "kzg-setup" | "halo2-params" | "table" | "packed-key" | "text" | "binary";
   content: Section;
 }
 
@@ -83,6 +84,7 @@ function headOf(content: Section): Promise<Uint8Array> {
 
 function kindOf(head: Uint8Array, size: number): Input["kind"] {
   if (TABLE_MAGIC.every((byte, i) => byte === head[i])) return "table";
+  if (isPackedKey(head)) return "packed-key";
   if (isText(head)) return isKzgSetup(decodeText(head)) ? "kzg-setup" : "text";
   return containerKind(head) ?? (isHalo2Params(head, size) ? "halo2-params" : "binary");
 }

@@ -6,6 +6,8 @@ import { benchCommand } from "./commands/bench.ts";
 import { convertCommand } from "./commands/convert.ts";
 import { genCommand } from "./commands/gen.ts";
 import { inspectCommand } from "./commands/inspect.ts";
+import { optimizeCommand } from "./commands/optimize.ts";
+import { packCommand } from "./commands/pack.ts";
 import { precomputeCommand } from "./commands/precompute.ts";
 import { proveCommand } from "./commands/prove.ts";
 import { runCommand } from "./commands/run.ts";
@@ -39,6 +41,8 @@ function createProgram(): Command {
     runCommand(),
     proveCommand(),
     verifyCommand(),
+    packCommand(),
+    optimizeCommand(),
     convertCommand(),
     precomputeCommand(),
     inspectCommand(),

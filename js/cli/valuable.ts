@@ -11,7 +11,7 @@ export const TELLING_BYTES = 16 * KIB;
 
 const MAGICS = [
   ["zkey", "a proving key"],
-  ["\x89MSMKEY\n", "a proving key"],
+  ["\x89MSMKEY\n", "a packed key"],
   ["ptau", "a ceremony"],
   ["wtns", "a witness"],
   ["r1cs", "a constraint system"],

@@ -1,7 +1,7 @@
 // The container of zkey, ptau and wtns files: four ASCII bytes, a u32 version and a u32 count, then
 // sections in any order, each a u32 id, a u64 length and a body. All integers are little-endian.
 
-import { badFile } from "../errors.ts";
+import { badFile, type MsmError } from "../errors.ts";
 import {
   bytesOf,
   type FileSource,
@@ -21,12 +21,12 @@ import {
 
 const NEWEST_VERSION: Record<ContainerKind, number> = { zkey: 2, ptau: 1, wtns: 2 };
 
-const FILE_HEADER_BYTES = 12;
-const SECTION_HEADER_BYTES = 12;
+export const FILE_HEADER_BYTES = 12;
+export const SECTION_HEADER_BYTES = 12;
 /** Real files have under 20. Each costs a read. */
 const MAX_SECTIONS = 256;
 /** More than the fields of any header that we read. */
-const MAX_HEADER_BYTES = 1024;
+export const MAX_HEADER_BYTES = 1024;
 /** Of any curve in use, and few enough to print. */
 const MAX_MODULUS_BYTES = 96;
 
@@ -75,10 +75,13 @@ export interface Modulus {
 
 export class Container {
   readonly kind: ContainerKind;
+  /** The file's header, and its sections with theirs in the order of their ids. */
+  readonly partsInOrder: Section[];
   readonly #sections: Map<number, Section[]>;
 
-  private constructor(kind: ContainerKind, sections: Map<number, Section[]>) {
+  private constructor(kind: ContainerKind, sections: Map<number, Section[]>, partsInOrder: Section[]) {
     this.kind = kind;
+    this.partsInOrder = partsInOrder;
     this.#sections = sections;
   }
 
@@ -89,25 +92,20 @@ export class Container {
     if (containerKind(head) !== kind) checkKind(await bytesOf(sliceOf(file, 0, IDENTIFYING_BYTES)), kind);
     const count = readSectionCount(head, kind);
     const sections = new Map<number, Section[]>();
-    let position = FILE_HEADER_BYTES;
-    for (let found = 0; found < count; found++) {
+    const parts: [number, Section][] = [[-1, head]];
+    for (let found = 0, position = FILE_HEADER_BYTES; found < count; found++) {
       const start = position + SECTION_HEADER_BYTES;
-      const header = new Fields(
-        await bytesOf(sliceOf(file, position, start)),
-        `The ${kind} file, after ${found} of its ${count} sections,`,
-      );
-      const id = header.u32();
-      const length = header.integer(8);
-      const left = sizeOf(file) - start;
-      if (length > left) {
-        throw badFile(
-          `The ${kind} file is cut short: section ${id} claims ${length} bytes and ${left} are left; fetch it again`,
-        );
-      }
-      position = start + Number(length);
+      const header = await bytesOf(sliceOf(file, position, start));
+      const { id, length } = readSectionHeader(header, kind, [found, count], sizeOf(file) - start);
+      parts.push([id, sliceOf(file, position, start + length)]);
+      position = start + length;
       sections.set(id, [...(sections.get(id) ?? []), sliceOf(file, start, position)]);
     }
-    return new Container(kind, sections);
+    return new Container(
+      kind,
+      sections,
+      parts.sort(([a], [b]) => a - b).map(([, part]) => part),
+    );
   }
 
   has(id: number): boolean {
@@ -122,25 +120,59 @@ export class Container {
   /** A section that the header says has `count` records of `size` bytes, after `skipped` other bytes. */
   records(id: number, name: string, count: number, size: number, skipped = 0): Section {
     const section = this.#section(id, name);
-    if (sizeOf(section) !== skipped + count * size) {
-      throw badFile(
-        `The ${this.kind} file is damaged: section ${id} (${name}) has ${sizeOf(section)} bytes, but the header calls for ${count} items of ${size} bytes`,
-      );
-    }
+    checkSectionSize(this.kind, id, name, sizeOf(section), [count, size, skipped]);
     return sliceOf(section, skipped, sizeOf(section));
   }
 
   #section(id: number, name: string): Section {
     const [section, another] = this.#sections.get(id) ?? [];
-    if (!section || another) {
-      const fault = another ? "appears more than once" : "is missing";
-      throw badFile(`The ${this.kind} file is damaged: section ${id} (${name}) ${fault}`);
-    }
-    return section;
+    if (section && !another) return section;
+    return sectionFault(this.kind, id, name, another ? "appears more than once" : "is missing");
   }
 }
 
-function readSectionCount(head: Uint8Array, kind: ContainerKind): number {
+/** `left` bytes follow it. It is the header after `found` of `count`. */
+export function readSectionHeader(
+  bytes: Uint8Array,
+  kind: ContainerKind,
+  [found, count]: [number, number],
+  left: number,
+): { id: number; length: number } {
+  const fields = new Fields(bytes, `The ${kind} file, after ${found} of its ${count} sections,`);
+  const [id, length] = [fields.u32(), fields.integer(8)];
+  if (length > left) throw cutShort(kind, id, length, left);
+  return { id, length: Number(length) };
+}
+
+export function cutShort(kind: ContainerKind, id: number, length: number | bigint, left: number): MsmError {
+  // In a damaged witness, what passes for a section's header may be part of a value.
+  const claim =
+    kind === "wtns" ? "a section claims more bytes than" : `section ${id} claims ${length} bytes and ${left}`;
+  return badFile(`The ${kind} file is cut short: ${claim} are left; fetch it again`);
+}
+
+export function sectionFault(kind: ContainerKind, id: number, name: string, fault: string): never {
+  throw badFile(`The ${kind} file is damaged: section ${id} (${name}) ${fault}`);
+}
+
+/** The header says that the section has `count` records of `size` bytes, after `skipped` other bytes. */
+export function checkSectionSize(
+  kind: ContainerKind,
+  id: number,
+  name: string,
+  length: number,
+  [count, size, skipped = 0]: [number, number, number?],
+): void {
+  if (length === skipped + count * size) return;
+  sectionFault(
+    kind,
+    id,
+    name,
+    `has ${length} bytes, but the header calls for ${count} items of ${size} bytes`,
+  );
+}
+
+export function readSectionCount(head: Uint8Array, kind: ContainerKind): number {
   const fields = new Fields(head.subarray(4), `The ${kind} file`);
   const version = fields.u32();
   if (version < 1 || version > NEWEST_VERSION[kind]) {

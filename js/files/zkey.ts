@@ -33,7 +33,7 @@ const PROTOCOLS: Record<number, Zkey["protocol"]> = { 1: "groth16", 2: "plonk", 
 /** Reads the header of a snarkjs proving key and finds its points. */
 export async function readZkey(source: FileSource, options?: ReadOptions): Promise<Zkey> {
   const file = await Container.open(source, "zkey", options);
-  const { protocol, header } = await readZkeyHeader(file);
+  const { protocol, header } = zkeyHeader(await file.header(1), await file.header(2));
   if (protocol === "groth16") return { ...header, protocol, points: groth16Points(file, header) };
   const { g1 } = pointSizes(header.curve);
   const powers =
@@ -43,7 +43,7 @@ export async function readZkey(source: FileSource, options?: ReadOptions): Promi
   return { ...header, protocol, points: { powers } };
 }
 
-export function groth16Points(file: Container, header: ZkeyHeader): Groth16Zkey["points"] {
+function groth16Points(file: Container, header: ZkeyHeader): Groth16Zkey["points"] {
   const { nVars, nPublic, domainSize } = header;
   const { g1, g2 } = pointSizes(header.curve);
   return {
@@ -56,15 +56,15 @@ export function groth16Points(file: Container, header: ZkeyHeader): Groth16Zkey[
 }
 
 /** The fields with which the headers of all three protocols begin, and the `rest`. */
-export async function readZkeyHeader(
-  file: Container,
-): Promise<{ protocol: Zkey["protocol"]; header: ZkeyHeader; rest: Fields }> {
-  const protocolId = (await file.header(1)).u32();
+export function zkeyHeader(
+  first: Fields,
+  fields: Fields,
+): { protocol: Zkey["protocol"]; header: ZkeyHeader; rest: Fields } {
+  const protocolId = first.u32();
   const protocol = PROTOCOLS[protocolId];
   if (!protocol) {
     throw badFile(`The zkey file's protocol ${protocolId} is none of Groth16, PLONK and FFLONK`);
   }
-  const fields = await file.header(2);
   const curve = curveWithBaseField(fields.modulus());
   if (curveWithOrder(fields.modulus()) !== curve) {
     throw badFile("The zkey file is damaged: its base and scalar fields are of different curves");

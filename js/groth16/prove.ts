@@ -1,25 +1,38 @@
-/** One proof, as one job. */
+/** One proof, as the tasks of a job. The mathematics is in crates/msm-core/src/groth16. */
+import { decodeVector, elementsOf, type HeldVector, onEveryShard, readVector } from "../algebra/vector.ts";
 import { MsmError } from "../errors.ts";
-import { decodePoints, readInteger } from "../input/bigint.ts";
-import { SCALAR_BYTES } from "../input/scalars.ts";
+import { integersIn } from "../input/bigint.ts";
+import { SCALAR_BYTES, type Scalars } from "../input/scalars.ts";
 import type { Job, Shard } from "../jobs/job.ts";
-import { SNARKJS_NAMES } from "../manifest.ts";
-import type { Msm } from "../msm/msm.ts";
+import { type KeyHeader, QUERIES, type QueryName } from "../keys/key-file.ts";
 import { runMsms } from "../msm/run.ts";
-import { ignore } from "../util/abort.ts";
-import { concat, release, sum, viewOf } from "../util/bytes.ts";
+import { concat, sum } from "../util/bytes.ts";
 import { between, type Report, split } from "../util/progress.ts";
-import { quotientBytes, stretchLength } from "./budget.ts";
-import { type ProofPoints, verifies } from "./check.ts";
-import { g1Json, g2Json } from "./header.ts";
-import { freeOnEachShard, type ProvingKey } from "./proving-key.ts";
-import { loadStretch, msmOver, type Query, type QueryName, type Stretch } from "./queries.ts";
-import { computeQuotient, type Quotient } from "./quotient.ts";
+import { quotientBytes } from "./budget.ts";
+import { proofJson } from "./json.ts";
+import type { Stretch } from "./queries.ts";
+import { Quotient } from "./quotient.ts";
 import type { Phase, ProofResult, ProveOptions } from "./types.ts";
+import { judge, type VerifyingKey } from "./verifying-key.ts";
 
 const BAD_WITNESS =
   "The proof does not verify: the witness does not satisfy the circuit, " +
   "it is from another build of the circuit, or the key is damaged.";
+
+/** Parts of a key that are in wasm. The matrices come before any stretch. */
+export interface KeyParts {
+  matrices: readonly number[];
+  hasLastMatrix: boolean;
+  stretches: readonly Stretch[];
+}
+
+/** A key as one proof meets it: whole, as it arrives, or a part at a time. */
+export interface KeyAtHand {
+  header: KeyHeader;
+  parts: Iterable<KeyParts> | AsyncIterable<KeyParts>;
+  /** Asked for after the last part. */
+  verifyingKey(): VerifyingKey;
+}
 
 /** Starts a phase, and gives what ends it. */
 export function stopwatch(phase: Phase, { onPhase }: ProveOptions): () => void {
@@ -27,160 +40,102 @@ export function stopwatch(phase: Phase, { onPhase }: ProveOptions): () => void {
   return () => onPhase?.(phase, performance.now() - start);
 }
 
-/** An MSM, and the query that its sum is part of. */
-type Part = Msm & { name: QueryName };
+/** The witness has the key's length. Its bytes move to the engine. */
+export async function prove(
+  job: Job,
+  key: KeyAtHand,
+  witness: Scalars,
+  options: ProveOptions,
+  report: Report,
+): Promise<ProofResult> {
+  const { pool } = job.resources;
+  const bytes = quotientBytes(pool, key.header, pool.shards.length);
+  job.declareNeed(bytes);
+  await job.makeRoom(bytes);
 
-export class Proving {
-  #job: Job;
-  #key: ProvingKey;
-  #witness: Uint8Array;
-  #options: ProveOptions;
-  /** The points that add up to each query's MSM. They reveal the witness. */
-  #sums: Record<QueryName, Uint8Array[]> = { ic: [], a: [], b2: [], c: [], h: [] };
+  const w = await onEveryShard(job, await decodeVector(job, witness, 0));
+  const { signals, publicSignals } = await publicSignalsOf(job, w[0], key.header);
+  const { a, b2, c, h } = await sumQueries(job, key, w, options, report);
+  const verifyingKey = key.verifyingKey();
+  const run = (shard: Shard): Promise<Uint8Array> =>
+    shard.run("finishProof", [verifyingKey.id, concat(a), concat(b2), concat([...c, ...h])]);
+  const [proof] = await Promise.all(job.submit([{ cost: 0, run }]));
 
-  /** `witness` is little-endian, of the key's length, and below r. */
-  constructor(job: Job, key: ProvingKey, witness: Uint8Array, options: ProveOptions) {
-    this.#job = job;
-    this.#key = key;
-    this.#witness = witness;
-    this.#options = options;
-  }
-
-  async run(): Promise<ProofResult> {
-    const job = this.#job;
-    const { file, resident } = this.#key;
-    const bytes = quotientBytes(file, job.resources.pool.shards.length);
-    job.declareNeed(bytes);
-    await job.makeRoom(bytes);
-    await (resident ? this.#sumResident(resident.stretches) : this.#sumStreaming());
-    const proof = await this.#blind();
-    if (this.#options.check !== false) await this.#check(proof);
-    return this.#present(proof);
-  }
-
-  async #quotient(report: Report): Promise<Quotient> {
-    const { file, resident } = this.#key;
-    const stop = stopwatch("ntt", this.#options);
-    const quotient = await computeQuotient(this.#job, file, resident?.matrices, this.#witness, report);
+  if (options.check !== false) {
+    const stop = stopwatch("check", options);
+    const [reason] = await judge(job, verifyingKey, [{ proof, signals }]);
+    if (reason) throw new MsmError("BAD_WITNESS", BAD_WITNESS);
     stop();
-    return quotient;
   }
+  return { proof: proofJson(proof, key.header.curve), publicSignals };
+}
 
-  async #sumResident(stretches: readonly Stretch[]): Promise<void> {
-    const job = this.#job;
-    const [reportQuotient, report] = split(job.report, [1, 7]);
-    const over = (isH: boolean): Stretch[] => stretches.filter(({ query }) => (query.name === "h") === isH);
-    const ofQuotient = this.#quotient(reportQuotient)
-      .then((quotient) => quotient.read(0, this.#key.file.domainSize))
-      .then((scalars) => this.#parts(over(true), scalars));
-    const ofWitness = this.#parts(over(false), this.#witness);
-    // Threads end more evenly on one batch. But a worker that is done with the quotient should not wait for it.
+async function publicSignalsOf(
+  job: Job,
+  w: HeldVector,
+  { nPublic }: KeyHeader,
+): Promise<{ signals: Uint8Array; publicSignals: string[] }> {
+  const bytes = new Uint8Array((nPublic + 1) * SCALAR_BYTES);
+  await readVector(job, { ...w, length: nPublic + 1 }, "le", (part, start) =>
+    bytes.set(part, start * SCALAR_BYTES),
+  );
+  const [one, ...values] = await integersIn(bytes, job.signal);
+  if (one === 1n) return { signals: bytes.subarray(SCALAR_BYTES), publicSignals: values.map(String) };
+  throw new MsmError("BAD_WITNESS", "A witness starts with the constant 1, and this one does not.", {
+    index: 0,
+  });
+}
+
+/** For each query, points that add up to its MSM with the witness, or with the quotient. They reveal the witness. */
+async function sumQueries(
+  job: Job,
+  { header, parts }: KeyAtHand,
+  w: readonly HeldVector[],
+  options: ProveOptions,
+  report: Report,
+): Promise<Record<QueryName, Uint8Array[]>> {
+  const sums: Record<QueryName, Uint8Array[]> = { a: [], b2: [], c: [], h: [] };
+  const [reportQuotient, reportSums] = split(report, [1, 7]);
+  const total = sum(QUERIES.map((name) => header.points[name]));
+  const [quotient, stopQuotient] = [new Quotient(job, header, w), stopwatch("ntt", options)];
+  let h: Promise<readonly HeldVector[]> = Promise.resolve([]);
+  let [stopSums, done]: [(() => void) | undefined, number] = [undefined, 0];
+
+  const finishQuotient = async (matrices: readonly number[]): Promise<HeldVector[]> => {
+    const scalars = await quotient.finish(matrices, reportQuotient);
+    stopQuotient();
+    return scalars;
+  };
+  const add = async (stretches: readonly Stretch[], reportThese: Report): Promise<void> => {
+    const ofH = stretches.some(({ name }) => name === "h") ? await h : [];
+    const msms = stretches.map(({ name, bases, places }) => ({
+      bases,
+      scalars: elementsOf(name === "h" ? ofH : w, places),
+      offset: 0,
+      output: "bigint" as const,
+      tuning: options.tuning,
+    }));
+    const points = await runMsms(job, msms, reportThese);
+    for (const [i, { name }] of stretches.entries()) sums[name].push(job.secret(points[i]));
+  };
+
+  for await (const { matrices, hasLastMatrix, stretches } of parts) {
+    if (hasLastMatrix) h = finishQuotient(matrices);
+    else if (matrices.length > 0) await quotient.add(matrices);
+    // Threads end more evenly on one batch. But a worker with no part in the quotient should not wait for it.
+    const isH = ({ name }: Stretch): boolean => name === "h";
     const batches =
-      job.resources.pool.shards.length > 1
-        ? [ofWitness, ofQuotient]
-        : [[...ofWitness, ...(await ofQuotient)]];
+      w.length > 1 ? [stretches.filter((each) => !isH(each)), stretches.filter(isH)] : [stretches];
+    if (w.length === 1) await h;
+    if (stretches.length > 0) stopSums ??= stopwatch("msm", options);
+    const count = sum(stretches.map(({ places }) => places.length));
     const reports = split(
-      report,
+      between(reportSums, done, done + count, total),
       batches.map(() => 1),
     );
-    const stop = stopwatch("msm", this.#options);
-    await Promise.all(batches.map(async (parts, i) => this.#sum(await parts, reports[i])));
-    stop();
+    await Promise.all([h, ...batches.map((batch, i) => add(batch, reports[i]))]);
+    done += count;
   }
-
-  /** The quotient and each stretch have the memory to themselves in turn. */
-  async #sumStreaming(): Promise<void> {
-    const job = this.#job;
-    // H comes first, so that its scalars can go.
-    const queries = [...this.#key.queries].reverse();
-    const sizes = queries.map(({ section }) => section.count * section.recordBytes);
-    const [reportQuotient, ...reports] = split(job.report, [sum(sizes) / 8, ...sizes]);
-    const quotient = await this.#quotient(reportQuotient);
-    const stop = stopwatch("msm", this.#options);
-    for (const [i, query] of queries.entries()) {
-      await this.#stream(query, quotient, reports[i]);
-      if (query.name === "h") quotient.free();
-    }
-    stop();
-  }
-
-  async #stream(query: Query, quotient: Quotient, report: Report): Promise<void> {
-    const job = this.#job;
-    const { count } = query.section;
-    const most = stretchLength(query, await freeOnEachShard(job), job.resources.pool.shards.length);
-    for (let start = 0; start < count; ) {
-      const stretch = await loadStretch(job, query, start, most, ignore);
-      stretch.bases.isUsedOnce = true;
-      const ofH = query.name === "h" && (await quotient.read(start, stretch.end));
-      const parts = ofH ? this.#parts([stretch], ofH, start) : this.#parts([stretch], this.#witness);
-      if (ofH) this.#drop(ofH);
-      await this.#sum(parts, between(report, start, stretch.end, count));
-      job.free(stretch.bases.id);
-      release(stretch.places.buffer);
-      start = stretch.end;
-    }
-  }
-
-  #parts(stretches: readonly Stretch[], scalars: Uint8Array, first = 0): Part[] {
-    const { check = true, tuning } = this.#options;
-    return stretches
-      .filter(({ query, bases }) => bases.length > 0 && (check || query.name !== "ic"))
-      .map((stretch) => ({
-        ...msmOver(this.#job, stretch, scalars, first),
-        name: stretch.query.name,
-        tuning,
-      }));
-  }
-
-  async #sum(parts: readonly Part[], report: Report): Promise<void> {
-    const job = this.#job;
-    for (const [i, point] of (await runMsms(job, parts, report)).entries()) {
-      this.#sums[parts[i].name].push(job.secret(point));
-      this.#drop(parts[i].scalars.bytes);
-    }
-  }
-
-  #drop(secret: Uint8Array): void {
-    this.#job.discard(secret);
-    release(secret.buffer);
-  }
-
-  async #blind(): Promise<ProofPoints> {
-    const { alpha1, beta2, delta2 } = this.#key.header.points;
-    const { a, b2, c, h } = this.#sums;
-    const run = (shard: Shard): Promise<Uint8Array> =>
-      shard.run("blindProof", [concat([alpha1, ...a]), concat([beta2, ...b2]), concat([...c, ...h]), delta2]);
-    const points = await this.#job.submit([{ cost: 0, run }])[0];
-    const size = alpha1.length;
-    return { a: points.subarray(0, size), b: points.subarray(size, 3 * size), c: points.subarray(3 * size) };
-  }
-
-  async #check(proof: ProofPoints): Promise<void> {
-    const job = this.#job;
-    const { resources, signal } = job;
-    const stop = stopwatch("check", this.#options);
-    const inputs = await resources.pool.ask("sumPoints", [0, concat(this.#sums.ic), "bigint"], { signal });
-    if (!(await verifies(job, this.#key.header.points, inputs, proof))) {
-      throw new MsmError("BAD_WITNESS", BAD_WITNESS);
-    }
-    stop();
-  }
-
-  #present({ a, b, c }: ProofPoints): ProofResult {
-    const [g1, g2] = this.#job.resources.pool.description.groups;
-    const { curve, nPublic } = this.#key.file;
-    const view = viewOf(this.#witness);
-    return {
-      proof: {
-        pi_a: g1Json(decodePoints(a, g1)[0]),
-        pi_b: g2Json(decodePoints(b, g2)[0]),
-        pi_c: g1Json(decodePoints(c, g1)[0]),
-        protocol: "groth16",
-        curve: SNARKJS_NAMES[curve],
-      },
-      publicSignals: Array.from({ length: nPublic }, (_, i) =>
-        String(readInteger(view, (i + 1) * SCALAR_BYTES, SCALAR_BYTES)),
-      ),
-    };
-  }
+  stopSums?.();
+  return sums;
 }

@@ -1,128 +1,95 @@
-import { asyncDispose } from "../api/bases.ts";
 import { expose } from "../api/internals.ts";
-import { badOption } from "../errors.ts";
-import { ignore } from "../util/abort.ts";
-import { type Bytes, wipe } from "../util/bytes.ts";
+import { asyncDispose } from "../api/owner.ts";
+import { Line } from "../jobs/line.ts";
+import { adopt } from "../source/kinds.ts";
+import { abortable, withController } from "../util/abort.ts";
+import { sum } from "../util/bytes.ts";
 import { Progress } from "../util/progress.ts";
-import type { Circuit } from "../witness/circuit.ts";
-import { captureInput } from "../witness/input.ts";
 import { toWtns } from "../witness/wtns.ts";
-import { Opening } from "./open.ts";
-import { checkProveOptions, checkProverOptions } from "./options.ts";
-import { Proving, stopwatch } from "./prove.ts";
-import type { ProvingKey } from "./proving-key.ts";
-import type { KeySource, ProofResult, ProveOptions, Prover, ProverInfo, ProverOptions } from "./types.ts";
-import { WitnessInput } from "./witness.ts";
+import { verificationKeyJson } from "./json.ts";
+import { Opening, type Parts } from "./open.ts";
+import { captureSettings, checkProveOptions, type ProverSettings } from "./options.ts";
+import { infoOf, proveOn } from "./proofs.ts";
+import { copyForShards } from "./proving-key.ts";
+import type { KeySource, ProveOptions, Prover, ProverOptions } from "./types.ts";
+import { computedWitness, givenWitness, type Statement } from "./witness.ts";
 
-/** Loads a Groth16 key that snarkjs made, for any number of proofs. */
-export async function createProver(source: KeySource, options?: ProverOptions): Promise<Prover> {
-  const created = checkProverOptions(options);
-  const opening = new Opening(source, created);
-  const { engine, key, circuit } = await opening.ready;
+/** Loads a Groth16 key, as snarkjs made it or packed, for any number of proofs. */
+export async function createProver(key: KeySource, options?: ProverOptions): Promise<Prover> {
+  const source = adopt(key);
+  adopt(options?.circuit);
+  const settings = captureSettings(options, "createProver");
+  return withController([settings.signal], async (controller) => {
+    const { signal } = controller;
+    const progress = new Progress(settings.onProgress, controller);
+    progress.start();
+    const opening = new Opening(
+      source,
+      { ...settings, signal },
+      { onArrival: progress.following(progress.report) },
+    );
+    try {
+      const parts = await opening.ready;
+      const { runner, resident } = parts.key;
+      if (resident) await runner.run({ signal }, (job) => copyForShards(job, resident));
+      await abortable(opening.cached, signal);
+      progress.finish();
+      return createHandle(opening, parts, settings);
+    } catch (error) {
+      await opening.dispose();
+      throw error;
+    }
+  });
+}
+
+function createHandle(opening: Opening, parts: Parts, settings: ProverSettings): Prover {
+  const { key, circuit } = parts;
+  const { pool } = key.runner;
   const begin = (name: string, given: unknown): ProveOptions => {
     opening.signal.throwIfAborted();
-    key.runner.pool.crew.signal.throwIfAborted();
-    return checkProveOptions(given, name, created);
+    pool.crew.signal.throwIfAborted();
+    return checkProveOptions(given, name, settings.given);
   };
-  const { nVars, nPublic, domainSize } = key.file;
-  const info: ProverInfo = {
-    ...engine.info,
-    notes: notesOf(key),
-    nVars,
-    nPublic,
-    domainSize,
-    resident: key.resident !== undefined,
-  };
+  const using = <T>(
+    statement: Statement,
+    { signal }: ProveOptions,
+    work: (controller: AbortController) => Promise<T>,
+  ): Promise<T> => withController([signal, opening.signal], work).finally(statement.end);
+  /** The circuit keeps one witness ahead of the proofs, however many calls wait. */
+  const witnesses = new Line();
+
   const prover: Prover = {
-    info: Object.freeze(info),
-    verificationKey: key.header.verificationKey,
-    prove: async (witness, given) => proveGiven(key, witness, begin("prove", given)),
+    info: Object.freeze(infoOf(parts)),
+    verificationKey: verificationKeyJson(key.verifyingKey, key.header.curve),
+    async prove(witness, given) {
+      adopt(witness);
+      const call = begin("prove", given);
+      const statement = givenWitness(witness, call);
+      return using(statement, call, ({ signal }) => proveOn(parts, statement, { ...call, signal }));
+    },
     async fullProve(input, given) {
       const call = begin("fullProve", given);
-      return proveComputed(key, await computeWitness(circuit, input, call), call);
+      const statement = computedWitness(input, call);
+      const { turn, leave } = witnesses.join();
+      return using(statement, call, async ({ signal }) => {
+        await abortable(turn, signal);
+        return proveOn(parts, statement, { ...call, signal }, leave);
+      }).finally(leave);
     },
     async witness(input, given) {
       const call = begin("witness", given);
-      const progress = new Progress(call.onProgress, new AbortController());
-      progress.start();
-      const scalars = await computeWitness(circuit, input, call);
-      try {
+      const statement = computedWitness(input, call);
+      return using(statement, call, async (controller) => {
+        const progress = new Progress(call.onProgress, controller);
+        progress.start();
+        const { bytes } = await statement.witness(key.header, circuit, controller.signal);
         progress.finish();
-        return toWtns(scalars, engine.fr.order);
-      } finally {
-        wipe(scalars);
-      }
+        return toWtns(bytes, pool.order);
+      });
     },
-    memoryUsed: async () => (await engine.memoryUsed()) + (circuit?.memoryUsed() ?? 0),
+    memoryUsed: async () => sum(await pool.all("memoryUsed", () => [])) + (circuit?.memoryUsed() ?? 0),
     dispose: () => opening.dispose(),
     [asyncDispose]: () => opening.dispose(),
   };
-  return Object.freeze(expose(prover, engine));
-}
-
-/** One proof, from a prover that then ends. A witness is computed while the key loads. */
-export async function proveOnce(
-  source: unknown,
-  from: { witness: unknown } | { input: unknown },
-  given: unknown,
-): Promise<ProofResult & { info: { notes: string[] } }> {
-  const options = checkProverOptions(given);
-  const half = (first: number): ProverOptions => ({
-    ...options,
-    onProgress: (fraction, detail) => options.onProgress?.(first + fraction / 2, detail),
-  });
-  const [opening, call] = [new Opening(source, half(0), true), half(1 / 2)];
-  const computing =
-    "input" in from
-      ? opening.circuit.then((circuit) => computeWitness(circuit, from.input, call))
-      : undefined;
-  try {
-    const [{ key }, computed] = await Promise.all([
-      opening.ready,
-      // If the opening has failed, that is the cause to report.
-      computing?.catch((error) => (opening.signal.aborted ? undefined : Promise.reject(error))),
-    ]);
-    const result = await ("witness" in from
-      ? proveGiven(key, from.witness, call)
-      : proveComputed(key, computed as Bytes, call));
-    return { ...result, info: { notes: notesOf(key) } };
-  } finally {
-    await opening.dispose();
-    await computing?.then(wipe, ignore);
-  }
-}
-
-function notesOf({ runner, header }: ProvingKey): string[] {
-  return [...runner.pool.info.notes, ...header.notes];
-}
-
-async function computeWitness(
-  circuit: Circuit | undefined,
-  input: unknown,
-  options: ProveOptions,
-): Promise<Bytes> {
-  if (!circuit) throw badOption("A witness is computed by the circuit. Pass circuit to createProver.");
-  const { signal, reduce, onLog } = options;
-  const stop = stopwatch("witness", options);
-  const scalars = await circuit.witness(captureInput(input), { signal, reduce, onLog });
-  try {
-    stop();
-    return scalars;
-  } catch (error) {
-    wipe(scalars);
-    throw error;
-  }
-}
-
-function proveComputed(key: ProvingKey, witness: Uint8Array, options: ProveOptions): Promise<ProofResult> {
-  return key.runner.run(options, (job) => new Proving(job, key, witness, options).run(), [witness]);
-}
-
-function proveGiven(key: ProvingKey, given: unknown, options: ProveOptions): Promise<ProofResult> {
-  const input = new WitnessInput(given, options);
-  return key.runner.run(
-    options,
-    async (job) => new Proving(job, key, await input.read(job, key.file), options).run(),
-    input.secrets,
-  );
+  return Object.freeze(expose(prover, key.runner));
 }

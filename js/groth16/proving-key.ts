@@ -1,125 +1,201 @@
 /** A key on an engine: resident if it fits, and else left where it is, to be read for each proof. */
-import type { GroupContext } from "../api/context.ts";
-import { internalsOf } from "../api/internals.ts";
-import { badFile, hasCode } from "../errors.ts";
-import { longestTransform } from "../fr/modular.ts";
+import { badFile } from "../errors.ts";
 import type { Job } from "../jobs/job.ts";
 import type { Runner } from "../jobs/runner.ts";
+import {
+  COEFFICIENT_BYTES,
+  type KeyFile,
+  type KeyHeader,
+  type KeySection,
+  type QueryName,
+} from "../keys/key-file.ts";
+import type { StoredKey } from "../keys/open.ts";
 import { makeCopies } from "../msm/copies.ts";
 import { TERMS_WORTH_A_COPY } from "../msm/run.ts";
-import { outOfMemory } from "../pool/errors.ts";
-import type { PairingEngine, Validation } from "../types.ts";
-import { MIB } from "../util/bytes.ts";
-import { type Report, split } from "../util/progress.ts";
-import { quotientBytes, residentBytes } from "./budget.ts";
-import { type Header, readHeader } from "./header.ts";
-import type { Key } from "./key.ts";
-import { countFinite, isSparse, loadStretch, type Query, type Stretch } from "./queries.ts";
-import { loadMatrices, reserveQuotient } from "./quotient.ts";
+import type { Validation } from "../types.ts";
+import { deferred, ignore } from "../util/abort.ts";
+import { areEqual } from "../util/bytes.ts";
+import { stretchLength } from "./budget.ts";
+import type { KeyAtHand, KeyParts } from "./prove.ts";
+import { stretchesOf } from "./queries.ts";
+import { loadMatrix } from "./quotient.ts";
+import { type KeyRecords, loadVerifyingKey, type VerifyingKey } from "./verifying-key.ts";
+
+/** A longer one is hardly faster for each point. */
+const LONGEST_STRETCH = 2 ** 18;
 
 export interface ProvingKey {
   runner: Runner;
-  file: Key;
-  header: Header;
-  queries: readonly Query[];
-  resident: Resident | undefined;
+  header: KeyHeader;
+  verifyingKey: VerifyingKey;
+  resident: KeyParts | undefined;
+  /** The key for one proof. */
+  forJob(job: Job): Promise<KeyAtHand>;
 }
 
-interface Resident {
-  matrices: readonly number[];
-  /** One for each query. */
-  stretches: readonly Stretch[];
-}
-
-interface Loading {
+export interface Loading {
   validate: Validation;
-  isUsedOnce: boolean;
-  signal: AbortSignal;
-  onProgress: Report;
+  /** The verification key that the key must have. */
+  expected: KeyRecords | undefined;
+  onCircuit(module: Uint8Array): void;
+  /** Runs beside the loading of a resident key, in the same job. */
+  meanwhile?: ((job: Job, key: KeyAtHand) => Promise<void>) | undefined;
 }
 
-export async function loadProvingKey(
-  engine: PairingEngine,
-  file: Key,
+export function loadResident(
+  runner: Runner,
+  file: KeyFile,
   loading: Loading,
+  signal: AbortSignal,
 ): Promise<ProvingKey> {
-  const runner = internalsOf<Runner>(engine) as Runner;
-  if (2 * file.domainSize > longestTransform(runner.pool.order)) {
-    throw badFile(`The key's domain of ${file.domainSize} is too large for its curve`);
-  }
-  const header = await readHeader(engine, file, loading.signal);
-  // B1 serves only the textbook's blinding.
-  const queries = (["ic", "a", "b2", "c", "h"] as const).map((name) => ({
-    name,
-    section: file.sections[name],
-    group: internalsOf<GroupContext>(name === "b2" ? engine.g2 : engine.g1) as GroupContext,
-    validate: loading.validate,
-    firstScalar: name === "c" ? file.nPublic + 1 : 0,
-  }));
-  const load = async (job: Job): Promise<Resident | undefined> =>
-    (await fits(job, file, queries)) ? loadResident(job, file, queries, loading.isUsedOnce) : undefined;
-  const resident = await runner.run(loading, load).catch((error) => {
-    // The estimate has fallen short, and the job has freed what it had loaded.
-    if (!hasCode(error, "OUT_OF_MEMORY")) throw error;
-    return undefined;
+  return runner.run({ signal }, async (job) => {
+    const { header } = file;
+    const [preamble, arrivals] = [new Preamble(job, loading), new Arrivals()];
+    const verifyingKey = (): VerifyingKey => preamble.verifyingKey;
+    const load = async (): Promise<void> => {
+      const most = (): number => Number.POSITIVE_INFINITY;
+      for await (const parts of partsOf(job, file, loading.validate, most, preamble)) arrivals.add(parts);
+      arrivals.end();
+    };
+    await Promise.all([load(), loading.meanwhile?.(job, { header, parts: arrivals, verifyingKey })]);
+    const resident = merged(arrivals.all);
+    for (const id of [verifyingKey().id, ...idsOf(resident)]) job.keep(id);
+    const forJob = async (proof: Job): Promise<KeyAtHand> => {
+      await copyForShards(proof, resident);
+      return { header, parts: [resident], verifyingKey };
+    };
+    return { runner, header, verifyingKey: verifyingKey(), resident, forJob };
   });
-  if (resident) await file.close();
-  else await runner.run({ signal: loading.signal }, (job) => checkRoomToStream(job, file));
-  return { runner, file, header, queries, resident };
 }
 
-export async function freeOnEachShard({ resources, signal }: Job): Promise<number> {
-  return Math.min(...(await resources.pool.all("memoryFree", () => [], { signal })));
-}
-
-async function fits(job: Job, file: Key, queries: readonly Query[]): Promise<boolean> {
-  const { pool } = job.resources;
-  const free = await freeOnEachShard(job);
-  const hasRoom = (lengths: number[]): boolean => residentBytes(pool, file, queries, lengths) <= free;
-  const lengths = queries.map(({ section }) => section.count);
-  if (hasRoom(lengths)) return true;
-  // Only where it decides the matter are A and B read, to count their points that are not at infinity.
-  if (!hasRoom(queries.map((query, i) => (isSparse(query) ? 0 : lengths[i])))) return false;
-  for (const [i, query] of queries.entries()) {
-    if (isSparse(query))
-      lengths[i] = await countFinite(query, pool.chunkLength(query.section.recordBytes), job.signal);
+export function leaveStored(
+  runner: Runner,
+  stored: StoredKey,
+  loading: Loading,
+  signal: AbortSignal,
+  longestStretch = LONGEST_STRETCH,
+): Promise<ProvingKey> {
+  const { header } = stored;
+  /** Each part has the memory to itself in turn. */
+  async function* stream(job: Job): AsyncGenerator<KeyParts> {
+    const most = async (query: QueryName): Promise<number> =>
+      Math.min(await stretchLength(runner, query), longestStretch);
+    for await (const parts of partsOf(job, await stored.read(job.signal), loading.validate, most)) {
+      yield parts;
+      for (const id of idsOf(parts)) job.free(id);
+    }
   }
-  return hasRoom(lengths);
+  return runner.run({ signal }, async (job) => {
+    const preamble = new Preamble(job, loading);
+    for (const section of stored.preamble) await preamble.take(section);
+    const { verifyingKey } = preamble;
+    job.keep(verifyingKey.id);
+    const forJob = async (proof: Job): Promise<KeyAtHand> => ({
+      header,
+      parts: stream(proof),
+      verifyingKey: () => verifyingKey,
+    });
+    return { runner, header, verifyingKey, resident: undefined, forJob };
+  });
 }
 
-async function loadResident(
-  job: Job,
-  file: Key,
-  queries: readonly Query[],
-  isUsedOnce: boolean,
-): Promise<Resident> {
-  const sections = [file.sections.coefficients, ...queries.map(({ section }) => section)];
-  const [reportMatrices, ...reports] = split(
-    job.report,
-    sections.map(({ count, recordBytes }) => count * recordBytes + 1),
-  );
-  const matrices = await loadMatrices(job, file, reportMatrices);
-  const stretches: Stretch[] = [];
-  for (const [i, query] of queries.entries()) {
-    stretches.push(await loadStretch(job, query, 0, Number.POSITIVE_INFINITY, reports[i]));
-  }
-  await reserveQuotient(job, file);
+/** Left to the MSMs, the copies would wait for the quotient, and the MSMs for them. */
+export async function copyForShards(job: Job, { stretches }: KeyParts): Promise<void> {
+  if (job.resources.pool.shards.length === 1) return;
   for (const { bases } of stretches) {
-    bases.isUsedOnce = isUsedOnce;
-    // Left to the first proof, the copies would wait for its quotient, and its MSMs for them.
-    const isWorthCopying = !isUsedOnce && bases.length >= TERMS_WORTH_A_COPY;
-    if (isWorthCopying && job.resources.pool.shards.length > 1) await makeCopies(job, bases);
+    bases.isUsedOnce = false;
+    if (bases.length >= TERMS_WORTH_A_COPY) await makeCopies(job, bases);
   }
-  for (const id of [...matrices, ...stretches.map(({ bases }) => bases.id)]) job.keep(id);
-  return { matrices, stretches };
 }
 
-/** The quotient does not stream, so a key for which it has no room is refused before any witness is made. */
-async function checkRoomToStream(job: Job, file: Key): Promise<void> {
-  const { info, shards } = job.resources.pool;
-  const missing = quotientBytes(file, shards.length) - (await freeOnEachShard(job));
-  if (missing <= 0) return;
-  const needed = info.maxMemory + (missing + MIB) * shards.length;
-  const fix = shards.length > 2 ? "Raise maxMemory, or use fewer threads." : "Raise maxMemory.";
-  throw outOfMemory(Math.ceil(needed / MIB) * MIB, info.maxMemory, fix);
+/** Loads the matrices and the queries, with at most `most` points to a stretch. The job owns them. */
+async function* partsOf(
+  job: Job,
+  { header, sections }: KeyFile,
+  validate: Validation,
+  most: (query: QueryName) => number | Promise<number>,
+  preamble?: Preamble,
+): AsyncGenerator<KeyParts> {
+  const nothing = merged([]);
+  for await (const section of sections) {
+    if (!("runs" in section)) {
+      await preamble?.take(section);
+    } else if (section.name === "coefficients") {
+      let first = 0;
+      for await (const records of section.runs) {
+        yield { ...nothing, matrices: [await loadMatrix(job, header, records, first)] };
+        first += records.length / COEFFICIENT_BYTES;
+      }
+      yield { ...nothing, hasLastMatrix: true };
+    } else {
+      for await (const stretch of stretchesOf(job, header, section, validate, () => most(section.name))) {
+        yield { ...nothing, stretches: [stretch] };
+      }
+    }
+  }
+}
+
+function merged(list: readonly KeyParts[]): KeyParts {
+  return {
+    matrices: list.flatMap(({ matrices }) => matrices),
+    hasLastMatrix: list.some(({ hasLastMatrix }) => hasLastMatrix),
+    stretches: list.flatMap(({ stretches }) => stretches),
+  };
+}
+
+function idsOf({ matrices, stretches }: KeyParts): number[] {
+  return [...matrices, ...stretches.map(({ bases }) => bases.id)];
+}
+
+/** Takes a key's verification key and its circuit. */
+class Preamble {
+  verifyingKey!: VerifyingKey;
+  #job: Job;
+  #loading: Loading;
+
+  constructor(job: Job, loading: Loading) {
+    this.#job = job;
+    this.#loading = loading;
+  }
+
+  async take(section: KeySection): Promise<void> {
+    if (section.name === "circuit") this.#loading.onCircuit(section.module);
+    if (section.name !== "verificationKey") return;
+    const key = await loadVerifyingKey(this.#job, section, "snarkjs");
+    const { expected = key } = this.#loading;
+    if (!areEqual(key.g1, expected.g1) || !areEqual(key.g2, expected.g2)) {
+      throw badFile("The key has another verification key than the option verificationKey");
+    }
+    if (key.g2.subarray((key.g2.length / 3) * 2).every((byte) => byte === 0)) {
+      throw badFile("The key's point delta2 is the identity, so no proof could be blinded");
+    }
+    this.verifyingKey = key;
+  }
+}
+
+/** The parts of a key as they are loaded. Its reader gets all that have come since it last asked. */
+class Arrivals implements AsyncIterable<KeyParts> {
+  readonly all: KeyParts[] = [];
+  #hasEnded = false;
+  #wake: () => void = ignore;
+
+  add(parts: KeyParts): void {
+    this.all.push(parts);
+    this.#wake();
+  }
+
+  end(): void {
+    this.#hasEnded = true;
+    this.#wake();
+  }
+
+  async *[Symbol.asyncIterator](): AsyncGenerator<KeyParts> {
+    for (let taken = 0; taken < this.all.length || !this.#hasEnded; ) {
+      const fresh = this.all.slice(taken);
+      const { promise: more, resolve } = deferred<void>();
+      [taken, this.#wake] = [this.all.length, resolve];
+      if (fresh.length > 0) yield merged(fresh);
+      else await more;
+    }
+  }
 }

@@ -1,132 +1,91 @@
 /** From a witness to the scalars of the key's H points. */
-import { addUnreduced, rootOfUnity, scalarBytes } from "../fr/modular.ts";
-import { BUTTERFLY_COST } from "../fr/transforms.ts";
+import { transformCost } from "../algebra/transforms.ts";
+import { type HeldVector, makeVector, onEveryShard, operate } from "../algebra/vector.ts";
 import type { Job, Shard } from "../jobs/job.ts";
-import { faultAt } from "../pool/errors.ts";
-import { release } from "../util/bytes.ts";
-import type { Report } from "../util/progress.ts";
-import { isRefusal, type QuotientTerms } from "../wasm/surface.ts";
-import type { Key } from "./key.ts";
-import { releaseRead } from "./queries.ts";
+import type { KeyHeader } from "../keys/key-file.ts";
+import { blaming } from "../pool/errors.ts";
+import { type Report, split } from "../util/progress.ts";
+import type { QuotientTerms } from "../wasm/surface.ts";
 
-/** snarkjs takes its roots of unity from this, on both curves. */
-const GENERATOR = 5n;
-/** Reading them takes about twice their bytes in the key. */
-const COEFFICIENTS_AT_ONCE = 16384;
-
-/** A part of the quotient, and how many polynomials it transforms. Part i belongs to shard i. */
-interface Part {
-  terms: QuotientTerms;
-  polynomials: number;
+/** The terms of a b - c that the first shards compute. */
+export function quotientTerms(shards: number): QuotientTerms[] {
+  return shards === 1 ? ["ab-c"] : ["ab", "-c"];
 }
 
-export function quotientParts(shards: number): Part[] {
-  if (shards === 1) return [{ terms: "ab-c", polynomials: 3 }];
-  return [
-    { terms: "ab", polynomials: 2 },
-    { terms: "-c", polynomials: 1 },
-  ];
-}
-
-/** Reads the key's matrices in chunks, and hands each to `use` as a new object of the job on `shards`. */
-async function eachChunk(
+/** Loads some of the key's coefficients, from the `first` on, as the job's matrix on the shards that need it. */
+export async function loadMatrix(
   job: Job,
-  key: Key,
-  shards: readonly Pick<Shard, "run">[],
-  use: (id: number, fraction: number) => unknown,
-): Promise<void> {
-  const { coefficients } = key.sections;
-  for (let start = 0; start < coefficients.count; start += COEFFICIENTS_AT_ONCE) {
-    job.signal.throwIfAborted();
-    const count = Math.min(COEFFICIENTS_AT_ONCE, coefficients.count - start);
-    const records = await coefficients.read(start, count, job.signal);
-    const id = job.newObject();
-    const read = (shard: Pick<Shard, "run">): Promise<void> =>
-      shard.run("readCoefficients", [id, records.slice(), key.domainSize, key.nVars]);
-    await Promise.all(shards.map(read)).catch((thrown) => {
-      if (!isRefusal(thrown) || thrown.index === undefined) throw thrown;
-      throw faultAt(`Coefficient ${start + thrown.index} of the key`, start + thrown.index, thrown);
+  header: KeyHeader,
+  records: Uint8Array,
+  first: number,
+): Promise<number> {
+  const { shards } = job.resources.pool;
+  const id = job.newObject();
+  const load = (_: unknown, shard: number): Promise<void> =>
+    shards[shard].run("readCoefficients", [id, records.slice(), header.domainSize, header.nVars], {
+      signal: job.signal,
     });
-    releaseRead(coefficients, records);
-    await use(id, (start + count) / coefficients.count);
+  await Promise.all(quotientTerms(shards.length).map(load)).catch(
+    blaming((index) => `Coefficient ${index} of the key`, first),
+  );
+  return id;
+}
+
+/** The quotient, to which the matrices may come in parts. */
+export class Quotient {
+  #job: Job;
+  #length: number;
+  #witness: readonly HeldVector[];
+  /** The products with the matrices so far. */
+  #rows: number;
+  #hasRows = new Set<number>();
+
+  /** Every shard has the witness. */
+  constructor(job: Job, { domainSize }: KeyHeader, witness: readonly HeldVector[]) {
+    this.#job = job;
+    this.#length = domainSize;
+    this.#witness = witness;
+    this.#rows = job.newObject();
   }
-}
 
-/** The ids of the matrices' chunks, on the shards that need them. The job owns them. */
-export async function loadMatrices(job: Job, key: Key, report: Report): Promise<number[]> {
-  const { shards } = job.resources.pool;
-  const ids: number[] = [];
-  await eachChunk(job, key, shards.slice(0, quotientParts(shards.length).length), (id, fraction) => {
-    ids.push(id);
-    report(fraction);
-  });
-  return ids;
-}
-
-/** Takes the quotient's memory and frees it again: only trying shows whether the heap has a gap for it. */
-export async function reserveQuotient(job: Job, { domainSize }: Key): Promise<void> {
-  const { shards } = job.resources.pool;
-  const id = job.newObject();
-  const reserve = ({ terms }: Part, index: number): Promise<unknown> =>
-    shards[index].run("startAssignment", [id, new Uint8Array(), domainSize, terms], { signal: job.signal });
-  await Promise.all(quotientParts(shards.length).map(reserve));
-  job.free(id);
-}
-
-/** The scalars of a quotient. Each may be up to twice r. */
-export interface Quotient {
-  /** The job's secret. Each range is read once, and that of a resident key is the whole. */
-  read(start: number, end: number): Promise<Uint8Array>;
-  free(): void;
-}
-
-/**
- * Without `matrices` the key streams. Then each chunk of them is read, applied and dropped, and the scalars stay
- * in wasm, so that little is held outside it.
- */
-export async function computeQuotient(
-  job: Job,
-  key: Key,
-  matrices: readonly number[] | undefined,
-  witness: Uint8Array,
-  report: Report,
-): Promise<Quotient> {
-  const { order, shards } = job.resources.pool;
-  const { domainSize } = key;
-  const shift = scalarBytes(rootOfUnity(GENERATOR, 2 * domainSize, order));
-  const id = job.newObject();
-  let lastAssignment: Promise<unknown> = Promise.resolve();
-  const compute = async (shard: Shard, terms: QuotientTerms): Promise<Uint8Array> => {
-    const assign = (): Promise<unknown> =>
-      shard.run("startAssignment", [id, witness.slice(), domainSize, terms]);
-    const apply = (chunk: number): Promise<unknown> => shard.run("startProducts", [id, chunk]);
-    const finish = (): Promise<Uint8Array> => shard.run("startQuotient", [id, shift, terms, !matrices]);
-    // A shard runs its commands in order, so these need not wait for each other's answers.
-    if (matrices) return (await Promise.all([Promise.all([assign(), ...matrices.map(apply)]), finish()]))[1];
-    // One copy of the witness is on its way at a time.
-    lastAssignment = lastAssignment.then(assign);
-    await lastAssignment;
-    await eachChunk(job, key, [shard], (chunk) => apply(chunk).then(() => job.free(chunk)));
-    return finish();
-  };
-  const tasks = quotientParts(shards.length).map(({ terms, polynomials }, index) => ({
-    cost: 2 * polynomials * BUTTERFLY_COST * domainSize * Math.log2(domainSize),
-    shards: [index],
-    run: (shard: Shard) => compute(shard, terms),
-  }));
-  const results = await Promise.all(job.submit(tasks, report));
-  const read = async (start: number, end: number): Promise<Uint8Array> => {
-    const reading = tasks.map((task) => ({
-      ...task,
+  async add(matrices: readonly number[]): Promise<void> {
+    const tasks = quotientTerms(this.#witness.length).map((_, index) => ({
       cost: 0,
-      run: (shard: Shard) => shard.run("readQuotient", [id, start, end]),
+      shards: [index],
+      run: (shard: Shard) => this.#multiply(shard, matrices),
     }));
-    const [scalars, others] = matrices ? results : await Promise.all(job.submit(reading));
-    if (!others) return scalars;
-    addUnreduced(scalars, others);
-    job.discard(others);
-    release(others.buffer);
-    return scalars;
-  };
-  return { read, free: () => job.free(id) };
+    await Promise.all(this.#job.submit(tasks));
+  }
+
+  /** Adds the last matrices, and resolves to the scalars on every shard. */
+  async finish(matrices: readonly number[], report: Report): Promise<HeldVector[]> {
+    const [job, length, terms] = [this.#job, this.#length, quotientTerms(this.#witness.length)];
+    const reports = split(
+      report,
+      terms.map(() => 1),
+    );
+    const compute = (term: QuotientTerms, shard: number): Promise<HeldVector> => {
+      const run = (taker: Shard, id: number): Promise<unknown> =>
+        Promise.all([this.#multiply(taker, matrices), taker.run("startQuotient", [id, this.#rows, term])]);
+      // Each letter is a polynomial that is transformed twice.
+      const cost = 2 * term.replace("-", "").length * transformCost(length);
+      return makeVector(job, { shard, length }, run, { cost, report: reports[shard] });
+    };
+    const parts = await Promise.all(terms.map(compute));
+    if (parts.length === 1) return parts;
+    const sum = await operate(job, "add", parts, parts[0]);
+    for (const { id } of parts) job.free(id);
+    return onEveryShard(job, sum);
+  }
+
+  /** A shard runs its commands in order, so these need not wait for each other's answers. */
+  #multiply(shard: Shard, matrices: readonly number[]): Promise<unknown> {
+    const [rows, witness] = [this.#rows, this.#witness[shard.index].id];
+    const created = this.#hasRows.has(shard.index) || shard.run("createVector", [rows, 2 * this.#length]);
+    this.#hasRows.add(shard.index);
+    return Promise.all([
+      created,
+      ...matrices.map((matrix) => shard.run("startProducts", [rows, matrix, witness])),
+    ]);
+  }
 }

@@ -1,25 +1,25 @@
 // snarkjs's `groth16`, argument for argument, so that changing one import is enough.
 
 import { badOption } from "../errors.ts";
+import { adoptSnarkjsFile } from "../source/snarkjs.ts";
+import type { SnarkjsFile } from "../types.ts";
 import { classOf } from "../util/bytes.ts";
 import { solidityCallData } from "./calldata.ts";
-import { parseVerificationKey } from "./json.ts";
-import { checkProverOptions, engineOptionsIn } from "./options.ts";
-import { proveOnce } from "./prover.ts";
+import { proveInTurn, provers, sharedCopy } from "./kept-prover.ts";
+import { explainInTurn, verifiers } from "./kept-verifier.ts";
+import { captureSettings, checkEntryOptions } from "./options.ts";
 import type {
   CircuitInput,
   CircuitSource,
   KeySource,
   ProofResult,
   ProverOptions,
+  VerifierOptions,
   WitnessSource,
 } from "./types.ts";
-import { faultOfProof } from "./verify.ts";
+import { computedWitness, givenWitness } from "./witness.ts";
 
-/** snarkjs's own ways to name a file. */
-export type SnarkjsFile = { type: "mem"; data?: Uint8Array } | { type: "file"; fileName: string };
-
-export interface Groth16Options extends ProverOptions {
+export interface Groth16Options extends ProverOptions, VerifierOptions {
   /** As in snarkjs, starts no workers: the same as `mode: "inline"`. */
   singleThread?: boolean | undefined;
 }
@@ -35,32 +35,31 @@ export const groth16 = {
     logger?: unknown,
     options?: Groth16Options,
   ): Promise<ProofResult> {
-    const { proof, publicSignals } = await proveOnce(
-      sourceOf(zkey),
-      { witness: sourceOf(witness) },
-      optionsOf(logger, options),
-    );
-    return { proof, publicSignals };
+    const [key, source] = [adoptSnarkjsFile(zkey), adoptSnarkjsFile(witness, { isCopied: true })];
+    const settings = captureSettings(optionsOf(logger, options), "prove", sharedCopy);
+    const statement = givenWitness(source, settings);
+    return proveInTurn(key, statement, settings).finally(statement.end);
   },
 
   async fullProve(
     input: CircuitInput,
-    circuit: CircuitSource | SnarkjsFile,
+    circuit: CircuitSource | SnarkjsFile | undefined,
     zkey: KeySource | SnarkjsFile,
     logger?: unknown,
     witnessOptions?: unknown,
     options?: Groth16Options,
   ): Promise<ProofResult> {
-    const given = optionsOf(logger, witnessOptions, options);
-    const { proof, publicSignals } = await proveOnce(
-      sourceOf(zkey),
-      { input },
-      { ...given, reduce: given.reduce ?? true, circuit: sourceOf(circuit) },
-    );
-    return { proof, publicSignals };
+    const [key, source] = [
+      adoptSnarkjsFile(zkey),
+      adoptSnarkjsFile(circuit ?? undefined, { isCopied: true }),
+    ];
+    const given = { reduce: true, ...optionsOf(logger, witnessOptions, options), circuit: source };
+    const settings = captureSettings(given, "fullProve", sharedCopy);
+    const statement = computedWitness(input, settings);
+    return proveInTurn(key, statement, settings).finally(statement.end);
   },
 
-  /** False for whatever is wrong with the proof or the signals. A malformed key is `BAD_FILE`. */
+  /** False for whatever is wrong with the proof or the signals, which the logger is told. A malformed key is `BAD_FILE`. */
   async verify(
     verificationKey: unknown,
     publicSignals: unknown,
@@ -68,24 +67,26 @@ export const groth16 = {
     logger?: unknown,
     options?: Groth16Options,
   ): Promise<boolean> {
-    const engineOptions = engineOptionsIn(checkProverOptions(optionsOf(logger, options)));
-    const key = parseVerificationKey(verificationKey);
-    return (await faultOfProof(key, publicSignals, proof, engineOptions)) === undefined;
+    const checked = checkEntryOptions(optionsOf(logger, options), "verify");
+    const reason = await explainInTurn(verificationKey, { publicSignals, proof }, checked);
+    const { error, info } = Object(logger);
+    const tell = reason ? error : info;
+    if (typeof tell === "function") tell.call(logger, reason ?? "OK!");
+    return reason === undefined;
   },
 
   async exportSolidityCallData(proof: unknown, publicSignals: unknown): Promise<string> {
     return solidityCallData(proof, publicSignals);
   },
+
+  /** Frees the prover and the verifier that are kept for the next call, once the calls already made have ended. */
+  async release(): Promise<void> {
+    await Promise.all([provers.release(), verifiers.release()]);
+  },
 };
 
-function sourceOf(given: unknown): unknown {
-  const file = given as SnarkjsFile | undefined;
-  if (file?.type === "mem") return file.data;
-  return file?.type === "file" ? file.fileName : given;
-}
-
-/** The logger goes unused, but options in its place must not be lost with it: one may ask for a check. */
-function optionsOf(logger: unknown, ...given: unknown[]): ProverOptions {
+/** Options in the logger's place must not be lost with it: one may ask for a check. */
+export function optionsOf(logger: unknown, ...given: unknown[]): Groth16Options {
   const isLogger = LOGGER_METHODS.some((name) => typeof Object(logger)[name] === "function");
   const objects = [isLogger ? undefined : logger, ...given].filter((each) => classOf(each) === "Object");
   const entries = objects.flatMap((each) => Object.entries(each as object));

@@ -24,6 +24,15 @@ export interface Proof {
   curve: string;
 }
 
+// snarkjs's names for these types.
+export interface Groth16Proof extends Omit<Proof, "protocol"> {
+  protocol: string;
+}
+export type NumericString = string;
+export type PublicSignals = NumericString[];
+export type SignalValueType = NumericString | number | bigint | SignalValueType[];
+export type CircuitSignals = Record<string, SignalValueType>;
+
 export interface ProofResult {
   proof: Proof;
   publicSignals: string[];
@@ -40,7 +49,7 @@ export interface VerificationKey {
   IC: G1Json[];
 }
 
-/** A zkey file, gzipped or not, or the chunks of one. */
+/** A zkey file or a packed key, gzipped or not, or the chunks of one. */
 export type KeySource = FileSource | readonly FileSource[];
 /** A `.wtns` file, or the witness as scalars: 32 bytes each, or one `bigint` each. */
 export type WitnessSource = FileSource | readonly bigint[];
@@ -51,7 +60,7 @@ export type CircuitInput = object;
 
 export type Phase = "witness" | "ntt" | "msm" | "check";
 
-export interface ProveOptions extends CallOptions, ScalarOptions {
+export interface ProveOptions extends CallOptions, DownloadOptions, ScalarOptions {
   /** Whether the proof is verified before it is returned. Default: true. */
   check?: boolean | undefined;
   /** Gets each phase of a proof as it ends. Phases may overlap. */
@@ -61,9 +70,15 @@ export interface ProveOptions extends CallOptions, ScalarOptions {
 }
 
 /** Those of `ProveOptions` other than `signal` and `onProgress` become the defaults of the prover's calls. */
-export interface ProverOptions extends EngineOptions, DownloadOptions, ProveOptions {
-  /** Only `fullProve` and `witness` need it. */
+export interface ProverOptions extends EngineOptions, ProveOptions {
+  /** Only `fullProve` and `witness` need it, and a packed key may hold it. */
   circuit?: CircuitSource | undefined;
+  /** With it, `cache` keeps the circuit too. */
+  circuitIntegrity?: string | undefined;
+  /** Whether to put our arithmetic into the circuit's module. Default: true. */
+  optimizeCircuit?: boolean | undefined;
+  /** As snarkjs exports it. A key that has another is refused. */
+  verificationKey?: object | undefined;
   /** Of the key. */
   integrity?: Integrity | undefined;
   /** Keeps the key in the browser's storage under its `integrity`, which it therefore needs. */
@@ -78,6 +93,8 @@ export interface ProverInfo extends EngineInfo {
   readonly domainSize: number;
   /** False where the key does not fit in `maxMemory`, and is read anew for each proof. */
   readonly resident: boolean;
+  /** `undefined` without a circuit. */
+  readonly circuit: "optimized" | "as given" | undefined;
 }
 
 export interface Prover extends AsyncDisposable {
@@ -91,5 +108,40 @@ export interface Prover extends AsyncDisposable {
   /** Bytes of wasm memory held, all workers together. */
   memoryUsed(): Promise<number>;
   /** Ends the workers and frees all memory. Pending calls reject with `DISPOSED`. */
+  dispose(): Promise<void>;
+}
+
+export interface PackOptions extends EngineOptions, CallOptions, DownloadOptions {
+  /** circom's witness module, to be put in the packed key. */
+  circuit?: FileSource | undefined;
+  /** `false` keeps both coordinates of each point, which is twice as large and needs no square roots. */
+  compress?: boolean | undefined;
+  /** Of the zkey. */
+  integrity?: Integrity | undefined;
+  /** Of the zkey's points. They are always checked to be on the curve. Default: `"subgroup"`. */
+  validate?: Validation | undefined;
+}
+
+export interface VerifierOptions extends EngineOptions, CallOptions {
+  /** Takes a key that has had no contribution, for which anyone can forge proofs. It is for tests. */
+  allowForgeableKey?: boolean | undefined;
+}
+
+export interface Claim {
+  publicSignals: unknown;
+  proof: unknown;
+}
+
+/** Whatever is wrong with a proof or its signals gives a verdict, and no error. */
+export interface Verifier extends AsyncDisposable {
+  readonly info: EngineInfo & { readonly nPublic: number; readonly isForgeable: boolean };
+  verify(publicSignals: unknown, proof: unknown, options?: CallOptions): Promise<boolean>;
+  /** The verdict of `verify` for each claim, in far less time. */
+  verifyAll(claims: readonly Claim[], options?: CallOptions): Promise<boolean[]>;
+  /** Why the proof does not verify, or `undefined` if it does. */
+  explain(publicSignals: unknown, proof: unknown, options?: CallOptions): Promise<string | undefined>;
+  /** Bytes of wasm memory held, all workers together. */
+  memoryUsed(): Promise<number>;
+  /** Ends the workers. Pending calls reject with `DISPOSED`. */
   dispose(): Promise<void>;
 }

@@ -1,64 +1,113 @@
-/** The caller's witness, as little-endian scalars that fit the key. */
-import { badFile, MsmError } from "../errors.ts";
+/** A call's witness, given or computed, and whether it and its circuit fit the key. */
+import { badFile, badOption } from "../errors.ts";
 import { readWtns } from "../files/wtns.ts";
-import { power } from "../fr/modular.ts";
-import { CONVERSION_PIECE, readInteger, writeInteger } from "../input/bigint.ts";
-import { SCALAR_BYTES, ScalarCopy } from "../input/scalars.ts";
-import type { Job } from "../jobs/job.ts";
+import { SCALAR_BYTES, ScalarCopy, type Scalars } from "../input/scalars.ts";
+import type { KeyHeader } from "../keys/key-file.ts";
 import { CURVE_TITLES, GROUP_ORDERS } from "../manifest.ts";
+import { locate } from "../source/file.ts";
 import { containerKind, isGzip } from "../source/identify.ts";
-import type { FileSource } from "../types.ts";
-import { asBytes, viewOf } from "../util/bytes.ts";
-import { inPieces } from "../util/pace.ts";
-import type { Key } from "./key.ts";
+import { discard, isBlob, isUrl } from "../source/kinds.ts";
+import type { Curve, FileSource } from "../types.ts";
+import { ignore } from "../util/abort.ts";
+import { asBytes, wipe } from "../util/bytes.ts";
+import type { Circuit, OnLog } from "../witness/circuit.ts";
+import { captureInput } from "../witness/input.ts";
+import { stopwatch } from "./prove.ts";
 import type { ProveOptions } from "./types.ts";
 
-/** A witness that a call has been given. Bytes are copied at once, so the caller may reuse its own. */
-export class WitnessInput {
-  /** For the job to wipe. */
-  readonly secrets: Uint8Array[] = [];
-  #source: unknown;
-  #scalars: ScalarCopy | undefined;
-  #reduce: boolean;
+const SUFFIX = " of the witness";
 
-  constructor(source: unknown, { scalarFormat, reduce = false }: ProveOptions) {
-    const bytes = asBytes(source);
-    this.#reduce = reduce;
-    if (Array.isArray(source) || (bytes && holdsScalars(bytes))) {
-      this.#scalars = new ScalarCopy(
-        bytes ?? (source as unknown[]),
-        scalarFormat ?? "le",
-        reduce,
-        " of the witness",
-      );
-      this.secrets.push(this.#scalars.take());
-    } else {
-      this.#source = bytes?.slice() ?? source;
-      if (bytes) this.secrets.push(this.#source as Uint8Array);
+/** What a call is to prove, as it was when the call was made. */
+export interface Statement {
+  /** Starts on what can be done without the key. It resolves once nothing is left to wait for but our own work. */
+  prepare(circuit: Promise<Circuit> | Circuit | undefined, signal: AbortSignal): Promise<unknown>;
+  /** The same bytes each time, unless the circuit is another. */
+  witness(
+    header: KeyHeader,
+    circuit: Circuit | undefined,
+    signal: AbortSignal,
+    onLog?: OnLog,
+  ): Promise<Scalars>;
+  /** Wipes the witness. */
+  end(): void;
+}
+
+/** A `.wtns` file, or scalars. */
+export function givenWitness(given: unknown, options: ProveOptions): Statement {
+  const { scalarFormat = "le", reduce = false, stallMs, retries } = options;
+  const bytes = asBytes(given);
+  if (Array.isArray(given) || (bytes && holdsScalars(bytes))) {
+    const copy = new ScalarCopy(given, { scalarFormat, reduce }, SUFFIX);
+    copy.take();
+    let converting: Promise<void> | undefined;
+    return {
+      prepare: async () => {},
+      async witness(header, _, signal) {
+        checkLength("The witness has", copy.length, header);
+        converting ??= copy.convert(GROUP_ORDERS[header.curve], signal);
+        await converting;
+        return copy;
+      },
+      end: () => wipe(copy.bytes),
+    };
+  }
+  const source = locate(given, "The witness") as FileSource;
+  // Reading bytes copies them at once.
+  let file = bytes && readWtns(bytes);
+  file?.catch(ignore);
+  const read = (signal: AbortSignal): ReturnType<typeof readWtns> => {
+    file ??= readWtns(source, { signal, stallMs, retries });
+    return file;
+  };
+  // What is at hand stays there until its turn, so that waiting calls hold no memory.
+  const isAtHand = isBlob(source) || (isUrl(source) && source.protocol === "file:");
+  return {
+    prepare: async (_, signal) => isAtHand || read(signal),
+    async witness(header, _, signal) {
+      const { curve, scalars } = await read(signal);
+      checkField("The witness", GROUP_ORDERS[curve], header);
+      checkLength("The witness has", scalars.length / SCALAR_BYTES, header);
+      return { bytes: scalars, format: "le", reduce, suffix: SUFFIX };
+    },
+    end: () => (file ? void file.then(({ scalars }) => wipe(scalars), ignore) : discard(source)),
+  };
+}
+
+/** The witness that a circuit computes from its input. */
+export function computedWitness(input: unknown, options: ProveOptions): Statement {
+  const captured = captureInput(input);
+  const witnesses = new Map<Circuit, Promise<Uint8Array>>();
+  const run = async (circuit: Circuit, signal: AbortSignal, onLog = options.onLog): Promise<Uint8Array> => {
+    const stop = stopwatch("witness", options);
+    const bytes = await circuit.witness(captured, { signal, reduce: options.reduce, onLog });
+    try {
+      stop();
+      return bytes;
+    } catch (error) {
+      wipe(bytes);
+      throw error;
     }
-  }
-
-  async read(job: Job, key: Key): Promise<Uint8Array> {
-    const { signal } = job;
-    const { order } = job.resources.pool;
-    await this.#scalars?.convert(order, signal);
-    const witness = this.#scalars?.bytes ?? (await this.#readFile(job, key));
-    checkLength("The witness has", witness.length / SCALAR_BYTES, key);
-    await canonicalize(witness, this.#scalars?.format ?? "le", this.#reduce, order, signal);
-    if (readInteger(viewOf(witness), 0, SCALAR_BYTES) === 1n) return witness;
-    throw new MsmError("BAD_WITNESS", "A witness starts with the constant 1, and this one does not.", {
-      index: 0,
-    });
-  }
-
-  async #readFile(job: Job, key: Key): Promise<Uint8Array> {
-    const { curve, scalars } = await job.awaitInput(
-      readWtns(this.#source as FileSource, { signal: job.signal }),
-    );
-    job.secret(scalars);
-    checkField("The witness", GROUP_ORDERS[curve], key);
-    return scalars;
-  }
+  };
+  const compute = async (
+    circuit: Circuit | undefined,
+    signal: AbortSignal,
+    onLog?: OnLog,
+  ): Promise<Uint8Array> => {
+    if (!circuit) throw badOption("A witness is computed by the circuit. Pass circuit to createProver.");
+    if (!witnesses.has(circuit)) witnesses.set(circuit, run(circuit, signal, onLog));
+    return witnesses.get(circuit) as Promise<Uint8Array>;
+  };
+  return {
+    prepare: async (circuit, signal) => circuit && compute(await circuit, signal),
+    witness: async (_, circuit, signal, onLog) => ({
+      bytes: await compute(circuit, signal, onLog),
+      format: "le",
+      reduce: false,
+    }),
+    end() {
+      for (const witness of witnesses.values()) witness.then(wipe, ignore);
+    },
+  };
 }
 
 /** Scalars start with 1, which in no format looks like the start of a file. */
@@ -66,43 +115,27 @@ function holdsScalars(bytes: Uint8Array): boolean {
   return bytes.length > 0 && bytes.length % SCALAR_BYTES === 0 && !containerKind(bytes) && !isGzip(bytes);
 }
 
-export function checkField(subject: string, prime: bigint, { curve }: Key): void {
+export function checkCircuit(circuit: Circuit, header: KeyHeader): Circuit {
+  checkField("The circuit", circuit.prime, header);
+  checkLength("The circuit's witness has", circuit.witnessSize, header);
+  if (header.nPublic <= circuit.mostPublic) return circuit;
+  throw badFile(
+    `The key has ${header.nPublic} public signals, but the circuit has only ${circuit.mostPublic} outputs and inputs. ` +
+      "A proof would reveal other values of the witness",
+  );
+}
+
+function checkField(subject: string, prime: bigint, { curve }: KeyHeader): void {
   if (prime === GROUP_ORDERS[curve]) return;
   const [other] = Object.entries(GROUP_ORDERS).find(([, order]) => order === prime) ?? [];
-  const field = other ? CURVE_TITLES[other as Key["curve"]] : `the prime ${prime}`;
+  const field = other ? CURVE_TITLES[other as Curve] : `the prime ${prime}`;
   throw badFile(`${subject} is for ${field}, but the key is for ${CURVE_TITLES[curve]}`);
 }
 
-export function checkLength(subject: string, length: number, { nVars }: Key): void {
+function checkLength(subject: string, length: number, { nVars }: KeyHeader): void {
   if (length === nVars) return;
   throw badFile(
     `${subject} ${length} values, but the key is for ${nVars}. ` +
       "They must come from one build of one circuit, at the same level of optimisation",
   );
-}
-
-/** In place. A little-endian value whose top word is below r's, as nearly all are, is not looked at further. */
-function canonicalize(
-  witness: Uint8Array,
-  format: string,
-  reduce: boolean,
-  order: bigint,
-  signal: AbortSignal,
-): Promise<void> {
-  const view = viewOf(witness);
-  const topWord = Number(order >> 224n);
-  const factor = format === "montgomery" ? power(1n << 256n, order - 2n, order) : 1n;
-  const convert = (start: number, end: number): void => {
-    for (let index = start, at = start * SCALAR_BYTES; index < end; index++, at += SCALAR_BYTES) {
-      if (format === "be") witness.subarray(at, at + SCALAR_BYTES).reverse();
-      if (format !== "montgomery" && view.getUint32(at + SCALAR_BYTES - 4, true) < topWord) continue;
-      const value = readInteger(view, at, SCALAR_BYTES);
-      if (value >= order && !reduce) {
-        const message = `Scalar ${index} of the witness is not below the group order r. Pass reduce: true to take it modulo r.`;
-        throw new MsmError("SCALAR_OUT_OF_RANGE", message, { index });
-      }
-      writeInteger(view, at, SCALAR_BYTES, (value * factor) % order);
-    }
-  };
-  return inPieces(witness.length / SCALAR_BYTES, CONVERSION_PIECE, convert, signal);
 }

@@ -1,5 +1,6 @@
 import type { Fp2, Point } from "../types.ts";
 import { viewOf } from "../util/bytes.ts";
+import { inPieces } from "../util/pace.ts";
 import type { GroupDescription } from "../wasm/reports.ts";
 
 /** Values to convert between two looks at the clock. */
@@ -15,6 +16,22 @@ export function readInteger(view: DataView, at: number, bytes: number): bigint {
   let value = 0n;
   for (let i = bytes - 8; i >= 0; i -= 8) value = (value << 64n) | view.getBigUint64(at + i, true);
   return value;
+}
+
+export function encodeIntegers(integers: readonly bigint[], width: number): Uint8Array {
+  const view = new DataView(new ArrayBuffer(integers.length * width));
+  for (const [i, integer] of integers.entries()) writeInteger(view, i * width, width, integer);
+  return new Uint8Array(view.buffer);
+}
+
+/** The values of little-endian scalars. */
+export async function integersIn(scalars: Uint8Array, signal: AbortSignal): Promise<bigint[]> {
+  const [view, integers] = [viewOf(scalars), [] as bigint[]];
+  const convert = (start: number, end: number): void => {
+    for (let i = start; i < end; i++) integers.push(readInteger(view, 32 * i, 32));
+  };
+  await inPieces(scalars.length / 32, CONVERSION_PIECE, convert, signal);
+  return integers;
 }
 
 /** A point's integers in the order of a `"bigint"` record, or `undefined` if it has the wrong shape. */
@@ -58,4 +75,11 @@ export function decodePoints(records: Uint8Array, { degree, fieldBytes }: Field)
   return Array.from({ length: records.length / (2 * degree * fieldBytes) }, (_, i) =>
     degree === 1 ? { x: integer(2 * i), y: integer(2 * i + 1) } : { x: pair(4 * i), y: pair(4 * i + 2) },
   );
+}
+
+/** A scalar's 32 bytes, little-endian. */
+export function scalarBytes(value: bigint): Uint8Array {
+  const bytes = new Uint8Array(32);
+  writeInteger(viewOf(bytes), 0, bytes.length, value);
+  return bytes;
 }

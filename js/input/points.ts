@@ -201,13 +201,15 @@ export class ByteInput implements PointInput {
     const { size, countPrefix: kind } = this.#description;
     const afterCount = kind ? (bytes - COUNT_BYTES[kind]) / size : Number.NaN;
     const record = `a "${this.#format}" point has ${size}`;
+    // The bytes may be scalars, given here by mistake.
+    const theCount = count === 0 || isLikely(count) ? `the count ${count}` : "an unlikely count";
     let problem = `has ${bytes} bytes, which is not a whole number of points: ${record}.`;
     if (hasCount && count === undefined) {
       problem = `has ${bytes} bytes, too few for the count that countPrefix announces.`;
     } else if (hasCount && !isAll) {
-      problem = `starts with the count ${count}, but holds more points than that.`;
+      problem = `starts with ${theCount}, but holds more points than that.`;
     } else if (hasCount || (Number.isInteger(afterCount) && afterCount !== count)) {
-      problem = `starts with the count ${count}, but its ${bytes} bytes hold ${Math.floor(afterCount)} whole points: ${record}.`;
+      problem = `starts with ${theCount}, but its ${bytes} bytes hold ${Math.floor(afterCount)} whole points: ${record}.`;
     } else if (afterCount === count) {
       problem += ` ${COUNT_HINT}`;
     }

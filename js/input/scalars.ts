@@ -1,5 +1,5 @@
 import { MsmError } from "../errors.ts";
-import type { ScalarFormat } from "../types.ts";
+import type { ScalarFormat, ScalarOptions } from "../types.ts";
 import { asBytes, classOf, viewOf } from "../util/bytes.ts";
 import { inPieces } from "../util/pace.ts";
 import { CONVERSION_PIECE, writeInteger } from "./bigint.ts";
@@ -7,8 +7,25 @@ import { COUNT_BYTES, countAgrees } from "./count.ts";
 
 export const SCALAR_BYTES = 32;
 
+/** Scalars as a job holds them: 32 bytes each, or with `vector` the places of elements, as 4 bytes each. */
+export interface Scalars {
+  bytes: Uint8Array;
+  format: ScalarFormat;
+  reduce: boolean;
+  /** The vector's id on each shard. */
+  vector?: readonly number[] | undefined;
+  /** Whether the bytes may move to a worker, or be wiped, at their last use. */
+  isSpare?: boolean | undefined;
+  /** Names them in a message, after "Scalar 17". */
+  suffix?: string | undefined;
+}
+
+export function recordSize({ vector }: Scalars): number {
+  return vector ? Uint32Array.BYTES_PER_ELEMENT : SCALAR_BYTES;
+}
+
 /** The caller's scalars, checked for their shape alone. */
-export function viewScalars(scalars: unknown, suffix = ""): Uint8Array | readonly unknown[] {
+function viewScalars(scalars: unknown, suffix: string): Uint8Array | readonly unknown[] {
   if (Array.isArray(scalars)) return scalars;
   const bytes = asBytes(scalars);
   if (!bytes) {
@@ -28,27 +45,19 @@ export function viewScalars(scalars: unknown, suffix = ""): Uint8Array | readonl
   );
 }
 
-export function countScalars(scalars: Uint8Array | readonly unknown[]): number {
-  return scalars instanceof Uint8Array ? scalars.length / SCALAR_BYTES : scalars.length;
-}
-
 /** Our own copy of a call's scalars, as bytes. */
-export class ScalarCopy {
+export class ScalarCopy implements Scalars {
   bytes = new Uint8Array();
+  readonly length: number;
   readonly format: ScalarFormat;
   readonly reduce: boolean;
-  /** Names them in messages, where there are several. */
   readonly suffix: string;
   readonly isSpare = true;
   #original: Uint8Array | readonly unknown[];
 
   /** Only checks. */
-  constructor(
-    original: Uint8Array | readonly unknown[],
-    format: ScalarFormat | undefined,
-    reduce: boolean,
-    suffix = "",
-  ) {
+  constructor(given: unknown, { scalarFormat: format, reduce = false }: ScalarOptions, suffix = "") {
+    const original = viewScalars(given, suffix);
     const isBytes = original instanceof Uint8Array;
     if (isBytes && !format && original.length > 0) {
       throw new MsmError(
@@ -57,6 +66,7 @@ export class ScalarCopy {
       );
     }
     this.#original = original;
+    this.length = isBytes ? original.length / SCALAR_BYTES : original.length;
     this.format = (isBytes && format) || "le";
     this.reduce = reduce;
     this.suffix = suffix;
@@ -64,7 +74,7 @@ export class ScalarCopy {
 
   /** Copies scalars that were given as bytes, and the list of any others. Whoever calls this wipes the result. */
   take(): Uint8Array {
-    this.bytes = new Uint8Array(countScalars(this.#original) * SCALAR_BYTES);
+    this.bytes = new Uint8Array(this.length * SCALAR_BYTES);
     if (this.#original instanceof Uint8Array) this.bytes.set(this.#original);
     else this.#original = [...this.#original];
     return this.bytes;
@@ -83,7 +93,7 @@ export class ScalarCopy {
         writeInteger(view, SCALAR_BYTES * index, SCALAR_BYTES, scalar);
       }
     };
-    await inPieces(this.bytes.length / SCALAR_BYTES, CONVERSION_PIECE, convert, signal);
+    await inPieces(this.length, CONVERSION_PIECE, convert, signal);
   }
 
   /** Scalars are secret, so no message shows one. */

@@ -5,6 +5,7 @@ import { wipe } from "../util/bytes.ts";
 import { Progress, type Report, split } from "../util/progress.ts";
 import { type Arguments, COMMANDS, type Command, type Result } from "../worker/commands.ts";
 import type { Cache } from "./cache.ts";
+import type { Line, Place } from "./line.ts";
 import type { TaskQueue } from "./queue.ts";
 import type { Placeable } from "./schedule.ts";
 
@@ -17,6 +18,8 @@ export interface Resources {
   readonly pool: Pool;
   readonly queue: TaskQueue;
   readonly cache: Cache;
+  /** Jobs take turns, so that one at a time holds working memory. */
+  readonly line: Line;
   /** Frees a wasm object on every shard, with what is cached for it. */
   free(id: number): void;
 }
@@ -43,7 +46,7 @@ export class Job {
   neededBytes = 0;
   #controller = new AbortController();
   #unsubscribe: (() => void)[];
-  #leaveLine: () => void = ignore;
+  #place: Place | undefined;
   #progress: Progress;
   #hasEnded = false;
   #secrets = new Set<Uint8Array>();
@@ -130,21 +133,18 @@ export class Job {
     return this.resources.cache.makeRoom(bytes, this.signal);
   }
 
-  /** Waits for the jobs started earlier. `leave` lets the later ones go ahead. */
-  async takeTurn(turn: Promise<unknown>, leave: () => void): Promise<void> {
-    this.#leaveLine = leave;
-    await abortable(turn, this.signal);
+  /** Waits for the jobs started earlier. */
+  async start(): Promise<void> {
+    await this.#takeTurn();
     this.#progress.start();
   }
 
-  /** Waits for input. If that takes long, later jobs go ahead. */
+  /** Waits for input. If that takes long, later jobs go ahead, and this one then waits for them. */
   async awaitInput<T>(input: Promise<T>): Promise<T> {
-    const timer = setTimeout(this.#leaveLine, PATIENCE_MS);
-    try {
-      return await abortable(input, this.signal);
-    } finally {
-      clearTimeout(timer);
-    }
+    const timer = setTimeout(() => this.#leaveLine(), PATIENCE_MS);
+    const value = await abortable(input, this.signal).finally(() => clearTimeout(timer));
+    await this.#takeTurn();
+    return value;
   }
 
   /** The last moment at which the job can still fail. */
@@ -162,6 +162,17 @@ export class Job {
     for (const id of this.#objects) this.free(id);
     this.#leaveLine();
     for (const unsubscribe of this.#unsubscribe) unsubscribe();
+  }
+
+  async #takeTurn(): Promise<void> {
+    this.signal.throwIfAborted();
+    this.#place ??= this.resources.line.join();
+    await abortable(this.#place.turn, this.signal);
+  }
+
+  #leaveLine(): void {
+    this.#place?.leave();
+    this.#place = undefined;
   }
 
   #shard(index: number, report: Report): Shard {

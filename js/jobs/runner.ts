@@ -2,10 +2,10 @@ import { hasCode } from "../errors.ts";
 import { toError } from "../pool/errors.ts";
 import type { Pool } from "../pool/pool.ts";
 import type { CallOptions } from "../types.ts";
-import { ignore } from "../util/abort.ts";
 import { isRefusal, isShortage } from "../wasm/surface.ts";
 import { Cache } from "./cache.ts";
 import { Job, type Resources } from "./job.ts";
+import { Line } from "./line.ts";
 import { TaskQueue } from "./queue.ts";
 import { explainShortage } from "./shortage.ts";
 
@@ -14,7 +14,7 @@ export class Runner implements Resources {
   readonly pool: Pool;
   readonly queue: TaskQueue;
   readonly cache: Cache;
-  #lastTurn: Promise<unknown> = Promise.resolve();
+  readonly line = new Line();
 
   constructor(pool: Pool, cacheBytes?: number) {
     this.pool = pool;
@@ -33,14 +33,8 @@ export class Runner implements Resources {
   ): Promise<T> {
     const job = new Job(this, options);
     for (const secret of secrets) job.secret(secret);
-    const turn = this.#lastTurn;
-    let leave: () => void = ignore;
-    const left = new Promise<void>((resolve) => {
-      leave = resolve;
-    });
-    this.#lastTurn = turn.then(() => left);
     try {
-      await job.takeTurn(turn, leave);
+      await job.start();
       this.queue.log.length = 0;
       const result = await work(job);
       job.succeed();

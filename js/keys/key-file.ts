@@ -37,6 +37,8 @@ export type KeySection =
 export interface KeyFile {
   header: KeyHeader;
   hasCircuit: boolean;
+  /** Whether its points are in the format `"packed"`. */
+  isCompressed: boolean;
   /** Each once, with the coefficients before any query. A section's runs are read before the next is asked for. */
   sections: AsyncIterable<KeySection>;
 }

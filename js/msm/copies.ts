@@ -31,8 +31,7 @@ export async function makeCopies(job: Job, bases: Held): Promise<void> {
   const [wholeBytes, recordSize] = await measure(bases.length, true);
   if (!bases.isUsedOnce && wholeBytes <= Math.min(...room)) {
     cache.drop(bases.id);
-    const id = job.newObject();
-    await copyToAll(job, bases, id, recordSize);
+    const id = await copyToAll(job, bases, true);
     return remember(job, bases, { ids: [id], bytes: room.map(() => wholeBytes) });
   }
 
@@ -60,13 +59,13 @@ function remember(job: Job, bases: Held, copies: Copies): void {
   job.resources.cache.set(bases.id, copies);
 }
 
-async function copyToAll(
-  { resources: { pool }, signal }: Job,
-  bases: Held,
-  id: number,
-  size: number,
-): Promise<void> {
-  await pool.all("createCopy", () => [bases.id, id, bases.length, true], { signal });
+/** Gives every shard all of `bases`, as an object of the job. */
+export async function copyToAll(job: Job, bases: Held, withImages: boolean): Promise<number> {
+  const { signal } = job;
+  const { pool } = job.resources;
+  const id = job.newObject();
+  const [, size] = await pool.ask("measureCopy", [bases.id, bases.length, withImages], { signal });
+  await pool.all("createCopy", () => [bases.id, id, bases.length, withImages], { signal });
   const copyChunk = async (start: number, end: number): Promise<void> => {
     const range = { start, count: end - start };
     const read = ({ start, count }: Range): [number, number, number] => [bases.id, start, count];
@@ -78,6 +77,7 @@ async function copyToAll(
     await pool.all("appendStored", (shard) => [id, shard < last ? records.slice() : records], { signal });
   };
   await inPieces(bases.length, pool.chunkLength(size * pool.shards.length), copyChunk, signal);
+  return id;
 }
 
 async function lend(

@@ -1,11 +1,11 @@
 /** One MSM cut by its windows, into tasks that any shard can take because each has a copy of the bases. */
-import { SCALAR_BYTES } from "../input/scalars.ts";
+import { recordSize, SCALAR_BYTES } from "../input/scalars.ts";
 import type { Job, Task } from "../jobs/job.ts";
 import { threadsFor } from "../jobs/schedule.ts";
 import { sum, viewOf } from "../util/bytes.ts";
 import type { Report } from "../util/progress.ts";
 import { isRefusal } from "../wasm/surface.ts";
-import { countOf, type Msm } from "./msm.ts";
+import { countOf, inputOf, type Msm } from "./msm.ts";
 import type { Outcome } from "./outcome.ts";
 
 /** About the nanoseconds to decode and split a scalar, and to copy it into wasm. */
@@ -20,7 +20,7 @@ export async function runDealt(
   report: Report,
 ): Promise<void> {
   const { pool, queue } = job.resources;
-  const prepared = job.secret(new Uint8Array(msm.scalars.bytes.length));
+  const prepared = job.secret(new Uint8Array(countOf(msm) * SCALAR_BYTES));
   const id = job.newObject();
   try {
     const census = await prepare(job, msm, copy, prepared, outcome);
@@ -63,7 +63,8 @@ async function prepare(
   outcome: Outcome,
 ): Promise<Uint32Array> {
   const { speeds } = job.resources.queue;
-  const { bytes, format, reduce } = msm.scalars;
+  const { scalars } = msm;
+  const size = recordSize(scalars);
   const shares = [...speeds].sort((a, b) => b - a);
   const edge = (range: number): number =>
     Math.round((countOf(msm) * sum(shares.slice(0, range))) / sum(shares));
@@ -73,7 +74,7 @@ async function prepare(
     return {
       cost: PREPARING_COST * (end - start),
       async run(shard) {
-        const input = { bytes: bytes.slice(start * SCALAR_BYTES, end * SCALAR_BYTES), format, reduce };
+        const input = inputOf(scalars, scalars.bytes.slice(start * size, end * size), shard.index);
         try {
           const result = await shard.run("startPrepareScalars", [
             copy,

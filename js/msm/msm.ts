@@ -1,4 +1,4 @@
-import { SCALAR_BYTES } from "../input/scalars.ts";
+import { recordSize, SCALAR_BYTES, type Scalars } from "../input/scalars.ts";
 import type { Pool } from "../pool/pool.ts";
 import type { Format, Tuning } from "../types.ts";
 import type { ScalarInput } from "../wasm/surface.ts";
@@ -16,13 +16,6 @@ export interface Held {
   isUsedOnce?: boolean | undefined;
 }
 
-export interface Scalars extends ScalarInput {
-  /** Whether the bytes may move to a worker, or be wiped, at their last use. */
-  isSpare?: boolean | undefined;
-  /** Names them in a message, after "Scalar 17". */
-  suffix?: string | undefined;
-}
-
 /** One MSM: `scalars` meet the bases from `offset` on. */
 export interface Msm {
   bases: Held;
@@ -34,7 +27,12 @@ export interface Msm {
 }
 
 export function countOf({ scalars }: Msm): number {
-  return scalars.bytes.length / SCALAR_BYTES;
+  return scalars.bytes.length / recordSize(scalars);
+}
+
+/** Some records of `scalars`, which are the command's to keep, as a shard takes them. */
+export function inputOf({ format, reduce, vector }: Scalars, bytes: Uint8Array, shard: number): ScalarInput {
+  return { bytes, format, reduce, vector: vector?.[shard] };
 }
 
 /** The least that an MSM of `count` terms takes on each shard: its scalars, decoded and as tasks read them. */

@@ -1,6 +1,6 @@
-import { type MsmError, withHint } from "../errors.ts";
+import type { MsmError } from "../errors.ts";
 import type { Job } from "../jobs/job.ts";
-import { faultAt } from "../pool/errors.ts";
+import { faultAt, SCALAR_HINT } from "../pool/errors.ts";
 import type { Format } from "../types.ts";
 import { concat } from "../util/bytes.ts";
 import type { FormatDescription } from "../wasm/reports.ts";
@@ -37,9 +37,8 @@ export class Outcome {
   blame(msm: Msm, index: number, refusal: Refusal): void {
     const { position } = this.#entry(msm);
     if (this.#fault && (this.#fault.position - position || this.#fault.index - index) < 0) return;
-    const error = faultAt(`Scalar ${index}${msm.scalars.suffix ?? ""}`, index, refusal);
-    const hint = "Check the byte order (scalarFormat), or pass reduce: true to take it modulo r.";
-    this.#fault = { position, index, error: withHint(error, hint) };
+    const error = faultAt(`Scalar ${index}${msm.scalars.suffix ?? ""}`, index, refusal, SCALAR_HINT);
+    this.#fault = { position, index, error };
   }
 
   fail(thrown: unknown): void {

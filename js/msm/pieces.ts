@@ -1,11 +1,11 @@
 /** MSMs cut by their terms, into pieces that each run from start to end in one command. */
-import { SCALAR_BYTES } from "../input/scalars.ts";
+import { recordSize, SCALAR_BYTES, type Scalars } from "../input/scalars.ts";
 import type { Job, Shard, Task } from "../jobs/job.ts";
 import type { Deal, Range } from "../pool/deal.ts";
 import { MIB, sum } from "../util/bytes.ts";
-import { isRefusal, type ScalarInput } from "../wasm/surface.ts";
+import { isRefusal } from "../wasm/surface.ts";
 import type { Copies } from "./copies.ts";
-import { costOf, countOf, type Msm, type Scalars } from "./msm.ts";
+import { costOf, countOf, inputOf, type Msm } from "./msm.ts";
 import type { Outcome } from "./outcome.ts";
 
 /** What one command carries, unless one piece alone is larger. They bound the memory of any number of MSMs. */
@@ -116,7 +116,9 @@ class Batch {
 
   async run(shard: Shard, outcome: Outcome, isLastUse: (scalars: Scalars) => boolean): Promise<void> {
     if (outcome.hasFailedBefore(this.pieces[0].msm)) return;
-    const inputs = this.#inputs.map((piece) => this.#scalarsOf(piece, isLastUse(piece.msm.scalars)));
+    const inputs = this.#inputs.map((piece) =>
+      inputOf(piece.msm.scalars, this.#recordsOf(piece, isLastUse(piece.msm.scalars)), shard.index),
+    );
     const sums = this.pieces.map(({ msm, id, offset, part }, position) => ({
       bases: id,
       scalars: this.#inputOf[position],
@@ -134,11 +136,11 @@ class Batch {
     }
   }
 
-  #scalarsOf({ msm, count, part }: Piece, isLastUse: boolean): ScalarInput {
-    const { bytes, format, reduce, isSpare } = msm.scalars;
-    if (!part) return { bytes: isSpare && isLastUse ? bytes : bytes.slice(), format, reduce };
+  #recordsOf({ msm, count, part }: Piece, isLastUse: boolean): Uint8Array {
+    const { bytes, isSpare } = msm.scalars;
+    if (!part) return isSpare && isLastUse ? bytes : bytes.slice();
     const own = { start: this.#deal.heldBefore(part.owner, msm.offset) + part.skipped, count };
-    return { bytes: this.#deal.partOf(part.owner, bytes, SCALAR_BYTES, msm.offset, own), format, reduce };
+    return this.#deal.partOf(part.owner, bytes, recordSize(msm.scalars), msm.offset, own);
   }
 
   #wholeIndex({ msm, part }: Piece, index: number): number {

@@ -1,9 +1,10 @@
 /** Where an instance's refusals become errors. */
 import { MsmError } from "../errors.ts";
 import { describeSize } from "../util/bytes.ts";
-import { isShortage, type Refusal } from "../wasm/surface.ts";
+import { isRefusal, isShortage, type Refusal } from "../wasm/surface.ts";
 
 const DEFAULT_FIX = "Raise maxMemory, dispose of other bases, or split the input.";
+export const SCALAR_HINT = "Check the byte order (scalarFormat), or pass reduce: true to take it modulo r.";
 
 /** A shortage keeps its refusal as the cause, from which the job works out what all of it needs. */
 export function toError(refusal: Refusal): MsmError {
@@ -12,8 +13,20 @@ export function toError(refusal: Refusal): MsmError {
 }
 
 /** The error about one point or scalar. `index` is its place in the caller's input. */
-export function faultAt(subject: string, index: number, { code, message }: Refusal): MsmError {
-  return new MsmError(code, sentence(`${subject} ${message}`), { index });
+export function faultAt(subject: string, index: number, { code, message }: Refusal, hint?: string): MsmError {
+  return new MsmError(code, sentence(`${subject} ${message}`) + (hint ? ` ${hint}` : ""), { index });
+}
+
+/** Turns a refusal about one item into its error. The shard counted from the caller's item `first`. */
+export function blaming(
+  subject: (index: number) => string,
+  first = 0,
+  hint?: string,
+): (thrown: unknown) => never {
+  return (thrown) => {
+    if (!isRefusal(thrown) || thrown.index === undefined) throw thrown;
+    throw faultAt(subject(first + thrown.index), first + thrown.index, thrown, hint);
+  };
 }
 
 export function outOfMemory(needed: number, allowed: number, fix = DEFAULT_FIX, cause?: Refusal): MsmError {

@@ -7,6 +7,8 @@ import type { Server, Stock } from "./intercept.ts";
 import { type FfBases, heldBases, multiExp, type ReadBases, readBases } from "./multiexp.ts";
 import type { RenewingEngine } from "./renewing.ts";
 
+type Counter = keyof EngineServer["counts"];
+
 /** Answers snarkjs's calls on one curve, and leaves to snarkjs those that the engine cannot take. */
 export class EngineServer implements Server {
   readonly counts = { calls: 0, ffts: 0, bypassed: 0 };
@@ -56,12 +58,11 @@ export class EngineServer implements Server {
 
   #sum(group: FfGroup, stock: Stock, bases: FfBases, scalars: FfBuffer): Promise<Uint8Array> {
     const name = group.F.p ? "g1" : "g2";
-    const options = { format: "snarkjs", validate: this.#validate ?? "curve", reduce: true } as const;
-    // snarkjs checks no points, so it cannot stand in where the caller asked for a check.
-    const mustCheck = (this.#validate ?? "none") !== "none";
-    return this.#serve("calls", mustCheck ? undefined : stock, (engine) =>
-      multiExp(group, bases, scalars, (points, part) => engine[name].msm(points, part, options)),
-    );
+    const sum = (engine: PairingEngine, validate: Validation): Promise<Uint8Array> =>
+      multiExp(group, bases, scalars, (points, part) =>
+        engine[name].msm(points, part, { format: "snarkjs", validate, reduce: true }),
+      );
+    return this.#serveOnPoints("calls", stock, sum);
   }
 
   #transform(field: FfField, stock: Stock, values: FfBuffer, inverse: boolean): Promise<Uint8Array> {
@@ -71,8 +72,28 @@ export class EngineServer implements Server {
     return stock();
   }
 
+  /** Reduced and split scalars give another result than snarkjs's outside the subgroup, so it gets such points. */
+  #serveOnPoints(
+    counter: Counter,
+    stock: Stock,
+    work: (engine: PairingEngine, validate: Validation) => Promise<Uint8Array>,
+  ): Promise<Uint8Array> {
+    const asked = this.#validate;
+    // snarkjs checks no points, so it cannot stand in where the caller asked for a check.
+    const standIn = asked === undefined || asked === "none" ? stock : undefined;
+    return this.#serve(counter, standIn, (engine) =>
+      work(engine, asked === "none" ? "none" : "subgroup"),
+    ).catch(async (error) => {
+      if (asked === "subgroup" || !hasCode(error, "NOT_IN_SUBGROUP")) throw error;
+      // A later point may be off the curve.
+      await this.#engine.run((engine) => work(engine, "curve"));
+      this.#bypass("a point is outside the prime-order subgroup");
+      return stock();
+    });
+  }
+
   async #serve(
-    counter: "calls" | "ffts",
+    counter: Counter,
     standIn: Stock | undefined,
     work: (engine: PairingEngine) => Promise<Uint8Array>,
   ): Promise<Uint8Array> {

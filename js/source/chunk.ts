@@ -1,12 +1,12 @@
 /** One source of a file, read once: from the cache, from where it lies, or from its server. */
 import { hasCode, MsmError } from "../errors.ts";
-import type { DownloadOptions, Section } from "../types.ts";
+import type { Section } from "../types.ts";
 import { abortable } from "../util/abort.ts";
 import { MIB } from "../util/bytes.ts";
 import { breathe } from "../util/pace.ts";
 import type { Backlog, NewHash } from "./backlog.ts";
 import { dropEntry, findEntry, STORAGE_TIMEOUT_MS, writeEntry } from "./cache.ts";
-import { DEFAULT_RETRIES, Download } from "./download.ts";
+import { DEFAULT_RETRIES, Download, type DownloadSettings } from "./download.ts";
 import { mishapOf } from "./identify.ts";
 import { isDownload, isRepeatable, type Opened, sizeAtHand } from "./kinds.ts";
 import type { Meter } from "./meter.ts";
@@ -36,7 +36,7 @@ export interface Origin {
 }
 
 /** What the chunks of one reading share. */
-export interface Context extends DownloadOptions {
+export interface Context extends Pick<DownloadSettings, "stallMs" | "retries" | "onResponse"> {
   cache: boolean | undefined;
   newHash: NewHash;
   backlog: Backlog;
@@ -225,7 +225,7 @@ export class Chunk implements Pick<Opened, "size" | "announced" | "next"> {
   async #openBytes(): Promise<Opened> {
     const origin = this.#origin;
     const { source, integrity, avoidsRange } = origin;
-    const { stallMs, retries, meter, controller } = this.#context;
+    const { stallMs, retries, onResponse, meter, controller } = this.#context;
     const { signal } = controller;
     const { stored, section } = await this.#find();
     if (section) return openSource(section, signal);
@@ -237,7 +237,14 @@ export class Chunk implements Pick<Opened, "size" | "announced" | "next"> {
       origin.isSpent = !isRepeatable(source);
       if (!isDownload(source)) return openSource(source, signal);
       meter.update(this.#index, { isDownloading: true });
-      this.#download = new Download(source, { stallMs, retries, signal, avoidsRange, isPinned: !!integrity });
+      this.#download = new Download(source, {
+        stallMs,
+        retries,
+        onResponse,
+        signal,
+        avoidsRange,
+        isPinned: !!integrity,
+      });
     }
     let loaded = 0;
     return readAhead(await this.#download.open(), (piece) => {

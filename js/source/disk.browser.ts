@@ -7,3 +7,6 @@ export const streamFile: ((url: URL) => Promise<Opened>) | undefined = undefined
 
 /** A file on disk, without reading it. A pipe or a device can only be streamed. */
 export const openOnDisk: ((url: URL) => Promise<LazySection | undefined>) | undefined = undefined;
+
+/** Changes whenever a file does, or else is `undefined`. */
+export const versionOnDisk: ((url: URL) => Promise<string | undefined>) | undefined = undefined;

@@ -64,6 +64,13 @@ export async function readRange(file: FileHandle, start: number, end: number): P
   return bytes;
 }
 
+export async function versionOnDisk(url: URL): Promise<string | undefined> {
+  const stats = await stat(new URL(url.href), { bigint: true });
+  // Where times are in whole seconds, or on FAT in pairs of them, a fresh file may change again unseen.
+  const isRacy = stats.ctimeNs % 1_000_000_000n === 0n && Date.now() - Number(stats.ctimeMs) < 3000;
+  return stats.isFile() && !isRacy ? `${stats.dev} ${versionOf(stats)} ${stats.ctimeNs}` : undefined;
+}
+
 function versionOf({ ino, size, mtimeNs }: BigIntStats): string {
   return `${ino} ${size} ${mtimeNs}`;
 }

@@ -19,6 +19,8 @@ export interface DownloadSettings extends DownloadOptions {
   /** Whether a hash will show it if `Range` has brought other bytes. */
   isPinned?: boolean;
   avoidsRange?: boolean;
+  /** Hears each answer that has the whole file. */
+  onResponse?: ((href: string, response: Response) => unknown) | undefined;
 }
 
 /** A `Response` is only timed, since its request cannot be repeated. */
@@ -31,6 +33,7 @@ export class Download implements Opened {
   #source: URL | Response;
   #isPinned: boolean;
   #avoidsRange: boolean;
+  #onResponse: DownloadSettings["onResponse"];
   #stallMs: number;
   #retries: number;
   #lifetime = new AbortController();
@@ -52,6 +55,7 @@ export class Download implements Opened {
     this.#source = source;
     this.#isPinned = settings.isPinned ?? false;
     this.#avoidsRange = settings.avoidsRange ?? false;
+    this.#onResponse = settings.onResponse;
     this.#stallMs = settings.stallMs ?? DEFAULT_STALL_MS;
     this.#retries = isResponse(source) ? 0 : (settings.retries ?? DEFAULT_RETRIES);
     this.#unsubscribe = onAbort(settings.signal, () => this.#end(settings.signal?.reason));
@@ -146,6 +150,7 @@ export class Download implements Opened {
       return body;
     }
     const rest = await this.#passDelivered(body);
+    if (!isResponse(this.#source)) this.#onResponse?.(this.#source.href, response);
     this.#ranges = Ranges.of(response, this.#isPinned);
     return rest;
   }

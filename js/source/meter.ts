@@ -45,3 +45,13 @@ export class Meter {
     if (isDownloading) sums.downloads += sign;
   }
 }
+
+/** A listener for each of several files. `listener` hears of them as of one. */
+export function together(listener: OnArrival, files: number): OnArrival[] {
+  const meter = new Meter(Array(files).fill(undefined), listener);
+  const follow =
+    (_: unknown, index: number): OnArrival =>
+    (__, { phase, loaded, total }) =>
+      meter.update(index, { loaded, total, isDownloading: phase === "download" });
+  return files === 1 ? [listener] : Array.from({ length: files }, follow);
+}

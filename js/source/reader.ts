@@ -1,9 +1,9 @@
-import { ignore } from "../util/abort.ts";
 import { concat } from "../util/bytes.ts";
 import { breathe } from "../util/pace.ts";
 import type { Opened } from "./kinds.ts";
 
 const NOTHING = new Uint8Array();
+const SIGNATURE_BYTES = 8;
 
 /** Cuts pieces of any size into the sizes asked for, copying only where it has to join them. */
 export class Reader {
@@ -42,10 +42,12 @@ export class Reader {
     return joined?.subarray(0, filled) ?? first;
   }
 
-  /** The next `count` bytes, or fewer at the end or before a failure. They are still to be read. */
+  /** The next `count` bytes, or fewer at the end, or before a failure that follows a whole signature. They stay. */
   async peek(count: number): Promise<Uint8Array> {
     while (this.#rest.length < count) {
-      const piece = await this.#nextPiece().catch(ignore);
+      const piece = await this.#nextPiece().catch((error) => {
+        if (this.#rest.length < Math.min(count, SIGNATURE_BYTES)) throw error;
+      });
       if (!piece) break;
       this.#rest = this.#rest.length > 0 ? concat([this.#rest, piece]) : piece;
       if (piece.length === 0) await breathe();

@@ -1,14 +1,15 @@
 /** Reading the sources of a file in their order, and again from the start where that will help. */
 import { hasCode, MsmError } from "../errors.ts";
-import type { DownloadOptions, Integrity } from "../types.ts";
+import type { Integrity } from "../types.ts";
 import { abortable, ignore, withController } from "../util/abort.ts";
 import { Backlog, type NewHash } from "./backlog.ts";
 import { Chunk, type Origin } from "./chunk.ts";
+import type { DownloadSettings } from "./download.ts";
 import { hashesFor } from "./integrity.ts";
 import { discard, isRepeatable, sizeAtHand } from "./kinds.ts";
 import { Meter, type OnArrival } from "./meter.ts";
 
-export interface ReadingOptions extends DownloadOptions {
+export interface ReadingOptions extends Pick<DownloadSettings, "stallMs" | "retries" | "onResponse"> {
   /** What a message calls the source at `index`. */
   nameOf(index: number): string;
   integrity?: Integrity | undefined;
@@ -61,7 +62,7 @@ export class Reading {
   #controller: AbortController;
 
   constructor(origins: readonly Origin[], options: ReadingOptions, controller: AbortController) {
-    const { stallMs, retries, cache, newHash, onProgress } = options;
+    const { stallMs, retries, onResponse, cache, newHash, onProgress } = options;
     const meter = new Meter(
       origins.map(({ source }) => sizeAtHand(source)),
       (fraction, detail) => this.signal.aborted || onProgress?.(fraction, detail),
@@ -70,7 +71,16 @@ export class Reading {
     const onDownloaded = (index: number): void => {
       if (isRepeatable(origins[index + 1]?.source)) this.chunks[index + 1].open().catch(ignore);
     };
-    const context = { stallMs, retries, cache, meter, controller, onDownloaded, backlog: new Backlog() };
+    const context = {
+      stallMs,
+      retries,
+      onResponse,
+      cache,
+      meter,
+      controller,
+      onDownloaded,
+      backlog: new Backlog(),
+    };
     const shared = { ...context, newHash: newHash as NewHash };
     this.chunks = origins.map((origin, index) => new Chunk(index, origin, shared));
     this.signal = controller.signal;

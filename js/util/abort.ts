@@ -85,5 +85,14 @@ export function waitAtMost(milliseconds: number, cleanUp: unknown): Promise<void
   });
 }
 
+/** `Promise.withResolvers`, which Node 20 and Safari 16 lack. */
+export function deferred<T>(): { promise: Promise<T>; resolve(value: T | Promise<T>): void } {
+  let resolve: (value: T | Promise<T>) => void = ignore;
+  const promise = new Promise<T>((settle) => {
+    resolve = settle;
+  });
+  return { promise, resolve };
+}
+
 /** For the outcome of clean-up, which must not hide the outcome of the call. */
 export function ignore(): void {}

@@ -40,6 +40,14 @@ export function concat(parts: readonly Uint8Array[]): Bytes {
   return whole;
 }
 
+export function areEqual(a: Uint8Array, b: Uint8Array): boolean {
+  if (a.length !== b.length) return false;
+  const [first, second, words] = [viewOf(a), viewOf(b), a.length & ~3];
+  for (let at = 0; at < words; at += 4)
+    if (first.getInt32(at, true) !== second.getInt32(at, true)) return false;
+  return a.subarray(words).every((byte, i) => byte === b[words + i]);
+}
+
 /** Zeroes bytes, unless they have moved to another thread. */
 export function wipe(bytes: Uint8Array): void {
   if (bytes.length > 0) bytes.fill(0);

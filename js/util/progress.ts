@@ -27,6 +27,20 @@ export class Progress {
     this.#tell(this.#fraction);
   };
 
+  /** What takes a file's progress, as a share for `report`. */
+  following(report: Report): (fraction: number, detail: ProgressDetail) => void {
+    return (fraction, detail) => {
+      this.#detail = detail;
+      const before = this.#fraction;
+      report(fraction);
+      if (this.#fraction === before) this.#tell(before);
+    };
+  }
+
+  enter(phase: ProgressDetail["phase"]): void {
+    this.#detail = { ...this.#detail, phase };
+  }
+
   start(): void {
     this.#tell(0);
     this.#controller.signal.throwIfAborted();

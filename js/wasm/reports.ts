@@ -20,6 +20,10 @@ export interface Description {
   curve: Curve;
   backend: Backend;
   order: string;
+  /** Roots of unity, from that of the largest order down to 1. */
+  roots: string[];
+  /** Where there is a prover: the memory of each choice of the quotient's terms, for each row. */
+  quotientRowBytes: Record<string, number>;
   groups: GroupDescription[];
 }
 

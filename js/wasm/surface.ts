@@ -17,7 +17,12 @@ export interface ScalarInput {
   bytes: Uint8Array;
   format: ScalarFormat;
   reduce: boolean;
+  /** With this, the bytes are the places of its elements, as a u32 each. */
+  vector?: number | undefined;
 }
+
+export type VectorOperation =
+  "add" | "sub" | "mul" | "invert" | "runningProduct" | "slice" | "powers" | "divideAt" | "evaluate" | "dot";
 
 export interface SumInput {
   bases: number;
@@ -70,24 +75,29 @@ export interface LongCommands {
   startPointNtt(
     id: number,
     newId: number,
-    root: Uint8Array,
-    shift: Uint8Array,
+    coset: Uint8Array,
     inverse: boolean,
     first: number,
     parts: number,
   ): void;
   startPrecompute(sourceId: number, newId: number, shape: TableShape): void;
-  startNtt(
-    values: ScalarInput,
-    root: Uint8Array,
-    shift: Uint8Array,
-    inverse: boolean,
+  startNtt(values: ScalarInput, coset: Uint8Array, inverse: boolean, first: number, parts: number): void;
+  startVector(id: number, values: ScalarInput): void;
+  startReadVector(id: number, start: number, count: number, format: ScalarFormat): void;
+  startVectorOperation(
+    id: number,
+    operation: VectorOperation,
+    a: number,
+    b: number,
     first: number,
-    parts: number,
+    length: number,
   ): void;
-  startAssignment(id: number, witness: Uint8Array, rows: number, terms: QuotientTerms): void;
-  startProducts(id: number, coefficientsId: number): void;
-  startQuotient(id: number, shift: Uint8Array, terms: QuotientTerms, stay: boolean): void;
+  startVectorNtt(id: number, sourceId: number, coset: Uint8Array, inverse: boolean): void;
+  startProducts(rowsId: number, matrixId: number, witnessId: number): void;
+  startQuotient(id: number, rowsId: number, terms: QuotientTerms): void;
+  startVerifyingKey(id: number, g1: Uint8Array, g2: Uint8Array, format: Format): void;
+  startVerify(keyId: number, proofs: Uint8Array, signals: Uint8Array): void;
+  startMillerProduct(g1Id: number, g2Id: number): void;
   startGeneratePoints(group: number, seed: number, start: number, count: number, format: Format): void;
   startExpectedSum(group: number, seed: number, scalars: ScalarInput, offset: number, output: Format): void;
 }
@@ -121,11 +131,12 @@ export interface Queries {
     threads: number,
     tuning?: Tuning,
   ): TableShape;
+  createVector(id: number, length: number): void;
+  writeVector(id: number, start: number, bytes: Uint8Array): void;
   suggestFormats(group: number, head: Uint8Array, given: Format): Format[];
   readCoefficients(id: number, records: Uint8Array, rows: number, signals: number): void;
-  readQuotient(id: number, start: number, end: number): Uint8Array;
-  blindProof(a: Uint8Array, b: Uint8Array, c: Uint8Array, delta: Uint8Array): Uint8Array;
-  verifyProof(g1: Uint8Array, g2: Uint8Array): boolean;
+  finishProof(keyId: number, a: Uint8Array, b: Uint8Array, c: Uint8Array): Uint8Array;
+  pairsToOne(products: Uint8Array): boolean;
   /** Shared builds only. Every helper leaves `runPoolThread` with an exception. */
   closePool(): void;
   lastRun(): string;

@@ -22,6 +22,7 @@ interface Declaration<C extends Command> {
 const instance = { kind: "instance" } as const;
 const query = { kind: "query" } as const;
 const long = { kind: "long" } as const;
+const onSecrets = { ...long, hasSecretResult: true } as const;
 
 export const COMMANDS: { [C in Command]: Declaration<C> } = {
   build: instance,
@@ -60,17 +61,25 @@ export const COMMANDS: { [C in Command]: Declaration<C> } = {
   startMsm: { ...long, secrets: ([scalars]) => scalars.map(({ bytes }) => bytes), hasSecretResult: true },
   startPrepareScalars: { ...long, secrets: ([, scalars]) => [scalars.bytes], hasSecretResult: true },
   openMsm: { ...query, secrets: ([, , prepared]) => [prepared] },
-  startMsmTask: { ...long, hasSecretResult: true },
+  startMsmTask: onSecrets,
   sumPoints: { ...query, secrets: ([, records]) => [records] },
 
   startNtt: { ...long, secrets: ([values]) => [values.bytes], hasSecretResult: true },
+  startVector: { ...long, secrets: ([, values]) => [values.bytes] },
+  createVector: query,
+  writeVector: { ...query, secrets: ([, , bytes]) => [bytes] },
+  startReadVector: onSecrets,
+  startVectorOperation: onSecrets,
+  startVectorNtt: onSecrets,
+
   readCoefficients: { ...query, moves: ([, records]) => [records] },
-  startAssignment: { ...long, secrets: ([, witness]) => [witness] },
-  startProducts: { ...long, hasSecretResult: true },
-  startQuotient: { ...long, hasSecretResult: true },
-  readQuotient: { ...query, hasSecretResult: true },
-  blindProof: { ...query, secrets: ([a, b, c]) => [a, b, c] },
-  verifyProof: query,
+  startProducts: onSecrets,
+  startQuotient: onSecrets,
+  finishProof: { ...query, secrets: ([, a, b, c]) => [a, b, c] },
+  startVerifyingKey: long,
+  startVerify: long,
+  startMillerProduct: long,
+  pairsToOne: query,
 
   startGeneratePoints: long,
   startExpectedSum: { ...long, secrets: ([, , scalars]) => [scalars.bytes] },

@@ -16,7 +16,7 @@ const LAYERS = [
   ["plan"],
   ["buckets", "codec"],
   ["bases"],
-  ["msm", "ntt", "pairing", "pointwise"],
+  ["msm", "ntt", "pairing", "pointwise", "vectors"],
   ["groth16"],
   ["curves", "instances"],
   ["seam", "adapters", "arkworks"],

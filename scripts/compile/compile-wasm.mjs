@@ -11,7 +11,7 @@ import {
 } from "node:fs";
 import { join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
-import { MEMORIES } from "../lib/manifest.mjs";
+import { MEMORIES, manifest } from "../lib/manifest.mjs";
 import { root } from "../lib/paths.mjs";
 import { run, secondsSince } from "../lib/process.mjs";
 import { toolchain } from "../toolchain.mjs";
@@ -43,7 +43,7 @@ export async function compileWasm(builds) {
     for (const build of stale.filter((build) => build.memory === memory)) {
       if (failed) return;
       const start = performance.now();
-      await compile(build, env).catch((error) => {
+      await compile(build, stamp, env).catch((error) => {
         failed = true;
         throw error;
       });
@@ -79,9 +79,10 @@ function isCurrent(build, stamp) {
 
 /**
  * @param {WasmBuild} build
+ * @param {string} stamp
  * @param {import("../lib/process.mjs").Environment} env
  */
-async function compile(build, env) {
+async function compile(build, stamp, env) {
   const { curve, backend, memory } = build;
   const shared = memory === "shared";
   const target = join(root, "target", `wasm-${memory}`);
@@ -103,7 +104,24 @@ async function compile(build, env) {
     { env: { ...env, MSM_CURVE: curve, CARGO_TARGET_DIR: target, RUSTC_BOOTSTRAP: "1" } },
   );
   renameSync(join(staging, "msm_wasm_bg.wasm"), wasmPath(build));
-  cpSync(staging, join(root, "build", "glue", memory), { recursive: true });
+  keepGlue(build, stamp, staging);
+}
+
+/**
+ * All curves share one glue, so it comes from the module with the most exports: a pairing has some of its own, and
+ * a prover more.
+ * @param {WasmBuild} build
+ * @param {string} stamp
+ * @param {string} staging
+ */
+function keepGlue({ curve, memory }, stamp, staging) {
+  const { groups, snarkjsName } = manifest.curves[curve];
+  const [folder, rank] = [join(root, "build", "glue", memory), groups.length + Number(Boolean(snarkjsName))];
+  const origin = join(folder, "origin.json");
+  const kept = existsSync(origin) ? JSON.parse(readFileSync(origin, "utf8")) : {};
+  if (kept.stamp === stamp && kept.rank > rank) return;
+  cpSync(staging, folder, { recursive: true });
+  writeFileSync(origin, JSON.stringify({ stamp, rank }));
 }
 
 /** A digest of everything that goes into a module. */

@@ -91,7 +91,8 @@ inEveryMode(
         convert: (options) => g1.convert(points, { ...loading, ...options }),
         toEdwards: (options) => g1.toEdwards(points, { ...loading, ...options }),
         fromEdwards: (options) => g1.fromEdwards(edwards, { output: format, validate: "curve", ...options }),
-        add: (options) => g1.add(points, points, { ...loading, ...options }),
+        add: ({ integrity, ...options }) =>
+          g1.add(points, points, { ...loading, integrity: integrity && [integrity, integrity], ...options }),
         scale: (options) => g1.scale(points, scalars, { ...loading, ...options }),
         "bases.msm": (options) => bases.msm(scalars, options),
         msmAll: (options) => engine.msmAll([{ bases, scalars }], options),

@@ -11,7 +11,7 @@ import { readPtau } from "../../js/files/ptau.ts";
 import { decodeText } from "../../js/files/text.ts";
 import { readWtns } from "../../js/files/wtns.ts";
 import { readZkey } from "../../js/files/zkey.ts";
-import { readKeyIndex } from "../../js/groth16/key-index.ts";
+import { survey } from "../../js/keys/open.ts";
 import { hex } from "../msm/oracle/encode.ts";
 import {
   container,
@@ -60,12 +60,21 @@ const TARGETS = {
   key: {
     samples: [noiseKey("bn254", 4).bytes, noiseKey("bls12-381", 2).bytes],
     async read(bytes) {
-      const { nVars, nPublic, domainSize, sections } = await readKeyIndex(bytes);
-      const { ic, a, b1, b2, c, h } = sections;
-      const counts = [ic.count + c.count, a.count, b1.count, b2.count, ic.count, h.count];
-      assert.deepEqual(counts, [nVars, nVars, nVars, nVars, nPublic + 1, domainSize]);
-      for (const { read, count, recordBytes } of Object.values(sections)) {
-        assert.equal((await read(0, count)).length, count * recordBytes);
+      const { signal } = new AbortController();
+      const { header, preamble, read } = await survey(bytes, signal);
+      const g1 = G1_BYTES[header.curve];
+      assert.equal(preamble[0].g1.length, (header.nPublic + 2) * g1);
+      for await (const { name, runs } of (await read(signal)).sections) {
+        if (!runs) continue;
+        const all = await Array.fromAsync(runs);
+        const length = all.reduce((sum, run) => sum + (run.records ?? run).length, 0);
+        const expected = name === "coefficients" ? 44 * header.coefficients : g1 * header.points[name];
+        assert.equal(length, name === "b2" ? 2 * expected : expected);
+        assert.ok(
+          all.every(
+            (run) => !run.places || run.places.at(-1) < (name === "h" ? header.domainSize : header.nVars),
+          ),
+        );
       }
     },
   },

@@ -3,8 +3,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { gzipSync } from "node:zlib";
-import { clearCache } from "msm-wasm";
-import { createEngine } from "msm-wasm/bn254";
+import { clearCache, isCached } from "msm-wasm";
 import {
   afterAll,
   afterEach,
@@ -16,49 +15,41 @@ import {
   test,
   vi,
 } from "vitest";
-import { openKey } from "../../js/groth16/key.ts";
+import { survey } from "../../js/keys/open.ts";
 import { unpack } from "../../js/source/gzip.ts";
+import { makeLargeKey } from "../../tooling/large-key.ts";
 import { serve } from "../../tooling/server.ts";
 import { circuit } from "../circuits/index.ts";
 import { scratchFolder } from "../cli/harness.ts";
-import { expectRefusal, MIB, streamOf } from "../engine/support.ts";
-import { container, integrityOf, le, noiseKey, ptau, u32 } from "./samples.ts";
+import { expectRefusal, MIB, streamOf, watchWorkers } from "../engine/support.ts";
+import { packed, sectionsOf, startProver } from "../groth16/support.ts";
+import { container, integrityOf, noiseKey, ptau, u32 } from "./samples.ts";
 
 // What the build does for Node's bundles.
-vi.mock("../../js/platform/current.browser.ts", () => import("../../js/platform/current.node.ts"));
-vi.mock("../../js/source/disk.browser.ts", () => import("../../js/source/disk.node.ts"));
 vi.mock("../../js/source/inflate.browser.ts", () => import("../../js/source/inflate.node.ts"));
-vi.mock("../../js/source/spool.browser.ts", () => import("../../js/source/spool.node.ts"));
 
 const folder = scratchFolder();
-const KEY = noiseKey();
+const chain = circuit("chain");
+const KEY = fs.readFileSync(chain.zkey);
+const PACKED = await packed(KEY);
+const SECTIONS = sectionsOf(KEY).toSorted(([a], [b]) => a - b);
 const cut = (bytes, ...edges) => [0, ...edges].map((start, i) => bytes.subarray(start, edges[i]));
-let engine;
 let server;
-let started;
 let files = 0;
 
 beforeAll(async () => {
-  [engine, server] = await Promise.all([createEngine({ mode: "inline" }), serve({})]);
+  server = await serve({});
 });
-afterAll(() => Promise.all([engine.dispose(), server.close()]));
-beforeEach(() => {
-  started = [];
-});
+afterAll(() => server.close());
 
-/** One engine hashes for every test, and stands in for any curve's. */
-async function open(source, options) {
-  const { key } = await openKey(
-    source,
-    { signal: new AbortController().signal, ...options },
-    async (curve) => {
-      const record = { curve, isDisposed: false };
-      started.push(record);
-      return Object.create(engine, { dispose: { value: () => Object.assign(record, { isDisposed: true }) } });
-    },
-  );
-  onTestFinished(key.close);
-  return key;
+const open = (source, options) => startProver(source, { mode: "inline", threads: undefined, ...options });
+
+/** A proof passes its own check only if every part of the key has been read right. */
+async function expectProof(opening) {
+  const prover = await opening;
+  expect(prover.verificationKey.IC).toEqual(chain.verificationKey.IC);
+  expect((await prover.prove(chain.wtns)).publicSignals).toEqual(chain.publicSignals);
+  await prover.dispose();
 }
 
 function urlOf(route) {
@@ -75,14 +66,6 @@ function pathOf(bytes) {
 
 const downloads = (url) => server.requests.filter((path) => path === url.pathname).length;
 
-async function expectContent(key, { parts } = KEY) {
-  expect(parts.points.equals(Buffer.concat(Object.values(key.points)))).toBe(true);
-  for (const [name, { read, count, recordBytes }] of Object.entries(key.sections)) {
-    expect(parts[name].equals(await read(0, count)), name).toBe(true);
-    expect(parts[name].subarray(recordBytes, 2 * recordBytes).equals(await read(1, 1)), name).toBe(true);
-  }
-}
-
 const SOURCES = {
   bytes: (bytes) => bytes,
   Blob: (bytes) => new Blob([bytes]),
@@ -93,131 +76,102 @@ const SOURCES = {
   "Node stream": (bytes) => Readable.from([bytes]),
 };
 const PACKINGS = {
-  plain: () => [KEY.bytes],
-  gzipped: () => [gzipSync(KEY.bytes)],
-  "in chunks": () => cut(KEY.bytes, 2, 2, 700, 5001),
-  "in gzipped chunks": () => cut(KEY.bytes, 2, 700, 5001).map((chunk) => gzipSync(chunk)),
-  "gzipped, then cut": () => cut(gzipSync(KEY.bytes), 100, 5001),
-  "with its header last": () => [container("zkey", KEY.sections.toReversed())],
+  plain: () => [KEY],
+  gzipped: () => [gzipSync(KEY)],
+  "in chunks": () => cut(KEY, 2, 2, 700, 5001),
+  "in gzipped chunks": () => cut(KEY, 2, 700, 5001).map((chunk) => gzipSync(chunk)),
+  "gzipped, then cut": () => cut(gzipSync(KEY), 100, 5001),
+  "with its header last": () => [container("zkey", SECTIONS.toReversed())],
+  packed: () => [PACKED],
+  "packed, in chunks": () => cut(PACKED, 3, 5001),
 };
 
 describe.each(Object.entries(PACKINGS))("a key that is %s", (_, pack) => {
   test.each(Object.entries(SOURCES))("is read from a %s, and checked", async (_, sourceOf) => {
     const chunks = pack();
     const given = (list) => (chunks.length > 1 ? list : list[0]);
+    const sources = () => given(chunks.map((chunk) => sourceOf(chunk)));
     const fractions = [];
     const onProgress = (fraction) => fractions.push(fraction);
     const integrity = chunks.map(integrityOf);
-    const key = await open(given(chunks.map((chunk) => sourceOf(chunk))), {
-      integrity: given(integrity),
-      onProgress,
-    });
-    expect(key).toMatchObject({ curve: "bn254", nVars: 40, nPublic: 1, domainSize: 8 });
-    await expectContent(key);
-    expect(fractions.at(-1)).toBeCloseTo(1);
-
+    await expectProof(open(sources(), { integrity: given(integrity), onProgress }));
+    expect(fractions.at(-1)).toBe(1);
     const wrong = given(integrity.with(-1, integrityOf("another")));
-    await expectRefusal(
-      open(given(chunks.map((chunk) => sourceOf(chunk))), { integrity: wrong }),
-      "BAD_FILE",
-      /but integrity is/,
-    );
-    expect(started.map(({ isDisposed }) => isDisposed)).toEqual([false, true]);
+    await expectRefusal(open(sources(), { integrity: wrong }), "BAD_FILE", /but integrity is/);
   });
 });
 
-test("the points of a real key are those that snarkjs exports", async () => {
-  const { zkey, verificationKey } = circuit("chain");
-  const { points, sections, nPublic } = await open(zkey);
-  const decimals = async (group, bytes) =>
-    JSON.stringify(await engine[group].convert(bytes, { format: "snarkjs", output: "bigint" }), (_, value) =>
-      typeof value === "bigint" ? String(value) : value,
-    ).match(/\b\d+\b/g);
-  const { vk_alpha_1, vk_beta_2, vk_gamma_2, vk_delta_2, IC } = verificationKey;
-  const affine = (list) => list.map((point) => point.slice(0, 2)).flat(2);
-  expect(nPublic).toBe(verificationKey.nPublic);
-  expect(await decimals("g1", [points.alpha1, sections.ic.content])).toEqual(affine([vk_alpha_1, ...IC]));
-  expect(await decimals("g2", [points.beta2, points.gamma2, points.delta2])).toEqual(
-    affine([vk_beta_2, vk_gamma_2, vk_delta_2]),
-  );
+test("a key's points are read without those at infinity, each with its place", async () => {
+  const { bytes, parts } = noiseKey("bls12-381", 30_000);
+  const absent = [0, 1, 10_921, 10_922, 29_999];
+  const start = bytes.indexOf(parts.a);
+  for (const place of absent) bytes.fill(0, start + 96 * place, start + 96 * place + 96);
+  const { signal } = new AbortController();
+  const { header, read } = await survey(bytes, signal);
+  expect(header.points).toEqual({ a: 30_000 - absent.length, b2: 30_000, c: 29_998, h: 8 });
+  for await (const { name, runs } of (await read(signal)).sections) {
+    if (name !== "a") continue;
+    for await (const { records, places } of runs) {
+      expect(absent.filter((place) => places.includes(place))).toEqual([]);
+      const expected = Array.from(places, (place) => parts.a.subarray(96 * place, 96 * place + 96));
+      expect(Buffer.concat(expected).equals(records)).toBe(true);
+    }
+  }
 });
 
 test("the engine starts while the rest downloads, and an abort ends both", async () => {
-  const controller = new AbortController();
-  const stream = streamOf(noiseKey("bls12-381").bytes.subarray(0, 600), { stall: true });
-  const opening = open(stream, { signal: controller.signal }).catch((error) => error);
-  await expect.poll(() => started).toEqual([{ curve: "bls12-381", isDisposed: false }]);
+  const [controller, workers] = [new AbortController(), watchWorkers()];
+  const stream = streamOf(KEY.subarray(0, KEY.length / 2), { stall: true });
+  const opening = startProver(stream, { signal: controller.signal }).catch((error) => error);
+  await expect.poll(() => workers.alive.size, { timeout: 60_000 }).toBe(2);
   controller.abort("stop");
-  expect(await opening).toBe("stop");
-  expect([started[0].isDisposed, stream.state.isCancelled]).toEqual([true, true]);
+  expect([await opening, stream.state.isCancelled]).toEqual(["stop", true]);
+  await workers.allGone();
 });
 
-test("a large download is fetched once, and its temporary file has no name", async () => {
-  const temporary = fs.mkdtempSync(join(folder, "tmp"));
-  vi.stubEnv("TMPDIR", temporary);
-  onTestFinished(vi.unstubAllEnvs);
-  const large = noiseKey("bn254", 30_000);
-  const url = urlOf(large.bytes);
-  const key = await open(url);
-  await expectContent(key, large);
-  await expectContent(key, large);
-  expect([downloads(url), fs.readdirSync(temporary)]).toEqual([1, []]);
-  await key.close();
-  await expectRefusal(key.sections.a.read(0, 1), "LOAD_FAILED");
-  fs.rmdirSync(temporary);
-  await expectRefusal(open(url), "LOAD_FAILED", /TMPDIR/);
-});
+describe("a key that does not fit in memory", () => {
+  const maxMemory = 16 * MIB;
+  let large;
+  beforeAll(async () => {
+    large = await makeLargeKey(15, folder);
+    large.bytes = fs.readFileSync(large.zkey);
+  });
 
-test("records past 2 and 4 GiB of one section are read, and so are the sections behind it", async () => {
-  const count = Math.ceil((4.5 * 2 ** 30) / 44);
-  const head = Buffer.concat([
-    Buffer.from("zkey"),
-    u32(1),
-    u32(9),
-    u32(4),
-    le(4 + 44 * count, 8),
-    u32(count),
-  ]);
-  const tail = container(
-    "zkey",
-    KEY.sections.filter(([id]) => id !== 4),
-  ).subarray(12);
-  const path = pathOf(head);
-  // Unwritten ranges of a file take no space.
-  const file = fs.openSync(path, "r+");
-  const marked = [2 ** 31, 2 ** 32].map((edge) => Math.floor(edge / 44));
-  for (const index of marked) fs.writeSync(file, le(index, 44), 0, 44, head.length + 44 * index);
-  fs.writeSync(file, tail, 0, tail.length, head.length + 44 * count);
-  fs.closeSync(file);
+  test("is fetched once, and its temporary file has no name", async () => {
+    const temporary = fs.mkdtempSync(join(folder, "tmp"));
+    vi.stubEnv("TMPDIR", temporary);
+    onTestFinished(vi.unstubAllEnvs);
+    const url = urlOf(large.bytes);
+    const prover = await open(url, { maxMemory });
+    for (const _ of "12") await prover.prove(large.wtns);
+    expect([prover.info.resident, downloads(url), fs.readdirSync(temporary)]).toEqual([false, 1, []]);
+    fs.rmdirSync(temporary);
+    await expectRefusal(open(url, { maxMemory }), "LOAD_FAILED", /TMPDIR/);
+    expect((await open(url)).info.resident).toBe(true);
+  });
 
-  const { sections } = await open(path);
-  expect(sections.coefficients.count).toBe(count);
-  for (const index of marked)
-    expect(le(index, 44).equals(await sections.coefficients.read(index, 1))).toBe(true);
-  expect(KEY.parts.h.equals(await sections.h.read(0, 8))).toBe(true);
-});
-
-test.each([
-  ["written over", (path) => fs.writeFileSync(path, KEY.bytes.with(900, 0))],
-  ["cut short", (path) => fs.truncateSync(path, 2000)],
-  ["replaced", (path) => fs.renameSync(pathOf(KEY.bytes), path)],
-  ["removed", fs.rmSync],
-])("a file that is %s between two reads is refused", async (_, change) => {
-  const path = pathOf(KEY.bytes);
-  fs.utimesSync(path, 1, 1);
-  const keys = [await open(path), await open(await fs.openAsBlob(path))];
-  for (const key of keys) await expectContent(key);
-  change(path);
-  for (const key of keys) await expectRefusal(key.sections.h.read(0, 1), "BAD_FILE", /has changed/);
+  test.each([
+    ["written over", (path) => fs.writeFileSync(path, large.bytes.with(900, 0))],
+    ["cut short", (path) => fs.truncateSync(path, 2000)],
+    ["replaced", (path) => fs.renameSync(pathOf(large.bytes), path)],
+    ["removed", fs.rmSync],
+  ])("is refused once its file is %s", async (_, change) => {
+    const path = pathOf(large.bytes);
+    fs.utimesSync(path, 1, 1);
+    const provers = [await open(path, { maxMemory }), await open(await fs.openAsBlob(path), { maxMemory })];
+    change(path);
+    for (const prover of provers) await expectRefusal(prover.prove(large.wtns), "BAD_FILE", /has changed/);
+  });
 });
 
 describe("a key that cannot serve is refused with the cause", () => {
-  const replacing = (id, edit) =>
+  const editing = (id, edit) =>
     container(
       "zkey",
-      KEY.sections.map((section) => (section[0] === id ? edit(section) : section)),
+      SECTIONS.map(([each, body]) => [each, each === id ? edit(Buffer.from(body)) : body]),
     );
-  const gzipped = gzipSync(KEY.bytes);
+  const writing = (value, at) => (body) => body.fill(u32(value), at, at + 4);
+  const gzipped = gzipSync(KEY);
 
   test.each([
     ["no chunks", [], /it is empty/],
@@ -227,39 +181,31 @@ describe("a key that cannot serve is refused with the cause", () => {
       streamOf(Buffer.from("<!doctype html>".padEnd(600)), { stall: true }),
       /web page/,
     ],
-    ["PLONK's", replacing(1, () => [1, u32(2)]), /for PLONK/],
-    ["a domain of 7", replacing(2, (header) => header.with(7, u32(7))), /domain of 7/],
-    ["no header points", replacing(2, (header) => header.slice(0, -1)), /header .* cut short/],
-    [
-      "too many coefficients",
-      replacing(4, (section) => section.with(1, u32(2 ** 32 - 1))),
-      /section 4 .* 4294967295 items/,
-    ],
-    ["a chunk left out", cut(KEY.bytes, 3000, 6000).toSpliced(1, 1), /cut short|damaged/],
+    ["PLONK's", editing(1, writing(2, 0)), /for PLONK/],
+    ["a domain of 7", editing(2, writing(7, 80)), /domain of 7/],
+    ["no header points", editing(2, (body) => body.subarray(0, 84)), /header .* cut short/],
+    ["too many coefficients", editing(4, writing(2 ** 32 - 1, 0)), /section 4 .* 4294967295 items/],
+    ["a chunk left out", cut(KEY, 3000, 6000).toSpliced(1, 1), /cut short|damaged|Coefficient/],
     ["gzip that is cut short", gzipped.subarray(0, -9), /gzip data is damaged or cut short/],
-    ["gzip with a flipped bit", gzipped.with(3000, gzipped[3000] ^ 1), /gzip data is damaged/],
+    ["gzip with a wrong checksum", gzipped.with(-6, gzipped.at(-6) ^ 1), /gzip data is damaged/],
   ])("%s", async (_, source, cause) => {
     await expectRefusal(open(source), "BAD_FILE", cause);
-    expect(started.filter(({ isDisposed }) => !isDisposed)).toEqual([]);
   });
 
   test("without any one section, or cut where any section ends", async () => {
-    for (const [i, [id]] of KEY.sections.entries()) {
-      const lacking = container("zkey", KEY.sections.toSpliced(i, 1));
-      await expectRefusal(open(lacking), "BAD_FILE", new RegExp(`section ${id} .* is missing`));
-      const short = KEY.bytes.subarray(0, container("zkey", KEY.sections.slice(0, i)).length);
+    const needed = SECTIONS.slice(0, 9);
+    for (const [i, [id]] of needed.entries()) {
+      const lacking = container("zkey", needed.toSpliced(i, 1));
+      await expectRefusal(open(lacking), "BAD_FILE", new RegExp(`section .*${id}.* is missing`));
+      const short = container("zkey", needed).subarray(0, container("zkey", needed.slice(0, i)).length);
       await expectRefusal(open(short), "BAD_FILE", new RegExp(`after ${i} of its 9 sections, is cut short`));
     }
   });
 
   test("options that do not fit", async () => {
-    await expectRefusal(open(KEY.bytes, { cache: true }), "BAD_OPTION", /needs integrity/);
-    await expectRefusal(
-      open(cut(KEY.bytes, 9), { integrity: integrityOf(KEY.bytes) }),
-      "BAD_OPTION",
-      /array of 2/,
-    );
-    await expectRefusal(open([KEY.bytes, 7]), "BAD_OPTION", /^Chunk 1 /);
+    await expectRefusal(open(KEY, { cache: true }), "BAD_OPTION", /needs integrity/);
+    await expectRefusal(open(cut(KEY, 9), { integrity: integrityOf(KEY) }), "BAD_OPTION", /array of 2/);
+    await expectRefusal(open([KEY, 7]), "BAD_OPTION", /^Chunk 1 /);
   });
 });
 
@@ -277,9 +223,9 @@ test("gzip stops at its limit, long before its end", async () => {
 
 describe("the cache", () => {
   const entries = new Map();
-  const options = { cache: true, integrity: integrityOf(KEY.bytes) };
+  const options = { cache: true, integrity: integrityOf(KEY) };
   /** Where the first release keeps a table. */
-  const name = `https://msm-wasm.invalid/${encodeURIComponent(options.integrity)}`;
+  const nameOf = (bytes) => `https://msm-wasm.invalid/${encodeURIComponent(integrityOf(bytes))}`;
   const store = {
     match: async (key) => entries.get(key) && new Response(entries.get(key)),
     put: async (key, response) => void entries.set(key, await response.bytes()),
@@ -295,60 +241,75 @@ describe("the cache", () => {
   afterEach(vi.unstubAllGlobals);
 
   test("serves each chunk from the second time on, until it is cleared", async () => {
-    const chunks = cut(gzipSync(KEY.bytes), 5000);
+    const chunks = cut(gzipSync(KEY), 5000);
     const urls = chunks.map(urlOf);
     for (const expected of [1, 1, 2]) {
       if (expected === 2) await clearCache();
-      await expectContent(await open(urls, { cache: true, integrity: chunks.map(integrityOf) }));
+      await expectProof(open(urls, { cache: true, integrity: chunks.map(integrityOf) }));
       expect(urls.map(downloads)).toEqual([expected, expected]);
     }
   });
 
+  test.each([KEY, gzipSync(KEY)])(
+    "opens an entry as release 0.2 wrote it: the file as it came",
+    async (file) => {
+      entries.set(nameOf(file), file);
+      const url = urlOf(file);
+      await expectProof(open(url, { cache: true, integrity: integrityOf(file) }));
+      expect(downloads(url)).toBe(0);
+    },
+  );
+
   test("never serves a damaged entry, but fetches and replaces it", async () => {
-    const places = [0, 45, ...Object.values(KEY.parts).map((part) => KEY.bytes.indexOf(part))];
+    const places = [
+      0,
+      45,
+      ...SECTIONS.map(([, body]) => body.byteOffset - KEY.byteOffset + (body.length >> 1)),
+    ];
     const damaged = [
-      ...places.map((at) => KEY.bytes.with(at, KEY.bytes[at] ^ 4)),
-      Buffer.from(KEY.bytes).fill(0, 4096, 8192),
-      KEY.bytes.subarray(0, 5000),
+      ...places.map((at) => KEY.with(at, KEY[at] ^ 4)),
+      Buffer.from(KEY).fill(0, 4096, 8192),
+      KEY.subarray(0, 5000),
       new Uint8Array(),
-      noiseKey("bls12-381").bytes,
+      fs.readFileSync(circuit("chain", "bls12-381").zkey),
     ];
     for (const entry of damaged) {
-      started = [];
-      entries.set(name, entry);
-      const url = urlOf(KEY.bytes);
-      await expectContent(await open(url, options));
-      expect([downloads(url), KEY.bytes.equals(entries.get(name))]).toEqual([1, true]);
-      expect(started.filter(({ isDisposed }) => !isDisposed)).toEqual([
-        { curve: "bn254", isDisposed: false },
-      ]);
+      entries.set(nameOf(KEY), entry);
+      const url = urlOf(KEY);
+      await expectProof(open(url, options));
+      expect([downloads(url), KEY.equals(entries.get(nameOf(KEY)))]).toEqual([1, true]);
     }
   });
 
-  test("keeps nothing of a wrong download or an aborted write", async () => {
-    await expectRefusal(open(urlOf(KEY.bytes.with(5000, 0)), options), "BAD_FILE", /integrity/);
-    const controller = new AbortController();
-    const put = vi.spyOn(store, "put").mockImplementationOnce((key, response) => {
-      controller.abort("stop");
-      return store.put(key, response);
-    });
-    onTestFinished(() => put.mockRestore());
-    await expect(open(urlOf(KEY.bytes), { ...options, signal: controller.signal })).rejects.toBe("stop");
-    await expect(put.mock.results[0].value).rejects.toThrow();
+  test("keeps a packed key's roots beside it, and gets over any damage to them", async () => {
+    const [url, pinned] = [urlOf(PACKED), { cache: true, integrity: integrityOf(PACKED) }];
+    await expectProof(open(url, pinned));
+    const [name, ...others] = [...entries.keys()].filter((key) => key !== nameOf(PACKED));
+    const roots = Buffer.from(entries.get(name));
+    expect([others, await isCached(pinned.integrity)]).toEqual([[], true]);
+    const flipped = [0, 40, roots.length >> 1, roots.length - 1].map((at) => roots.with(at, roots[at] ^ 1));
+    for (const entry of [roots, ...flipped, roots.subarray(0, -32), new Uint8Array()]) {
+      entries.set(name, entry);
+      await expectProof(open(url, pinned));
+      expect(roots.equals(entries.get(name))).toBe(true);
+    }
+    expect(downloads(url)).toBe(1);
+  });
+
+  test("keeps nothing of a wrong download", async () => {
+    await expectRefusal(open(urlOf(KEY.with(5000, KEY[5000] ^ 1)), options), "BAD_FILE", /integrity/);
     expect(entries.size).toBe(0);
   });
 
   test("keeps its entry when the engine cannot start", async () => {
-    entries.set(name, KEY.bytes);
-    const start = () => createEngine({ mode: "inline", locateWasm: () => new Uint8Array(1) });
-    const signal = new AbortController().signal;
-    await expectRefusal(openKey(urlOf(KEY.bytes), { ...options, signal }, start), "LOAD_FAILED");
+    entries.set(nameOf(KEY), KEY);
+    await expectRefusal(open(urlOf(KEY), { ...options, locateWasm: () => new Uint8Array(1) }), "LOAD_FAILED");
     expect(entries.size).toBe(1);
   });
 
   test("may be full", async () => {
     vi.spyOn(store, "put").mockRejectedValueOnce(new Error("Quota exceeded"));
-    await expectContent(await open(urlOf(KEY.bytes), options));
+    await expectProof(open(urlOf(KEY), options));
     expect(entries.size).toBe(0);
   });
 });

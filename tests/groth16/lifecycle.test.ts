@@ -3,8 +3,8 @@ import { readFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { describe, expect, test, vi } from "vitest";
 import { internalsOf } from "../../js/api/internals.ts";
-import { rootOfUnity, scalarBytes } from "../../js/fr/modular.ts";
-import { GROUP_ORDERS } from "../../js/manifest.ts";
+import { scalarBytes } from "../../js/input/bigint.ts";
+import { sum } from "../../js/util/bytes.ts";
 import { circuit } from "../circuits/index.ts";
 import {
   expectRefusal,
@@ -25,7 +25,7 @@ describe.each(MODES)("%s", (mode) => {
     const phases = [];
     await prover.fullProve(input, { onPhase: (name, ms) => phases.push(ms >= 0 && name) });
     expect(phases).toEqual(["witness", "ntt", "msm", "check"]);
-    const { pool } = internalsOf(internalsOf(prover));
+    const { pool } = internalsOf(prover);
     const free = () => pool.all("memoryFree", () => []);
     const before = await free();
     for (const phase of phases) {
@@ -109,8 +109,10 @@ async function bytesLeftBy(action) {
 
 test.each(MODES)("an unchecked proof leaves nothing in JavaScript but what is public, %s", async (mode) => {
   const prover = await startProver(zkey, { circuit: wasm, mode, check: false });
-  const [file, r] = [readFileSync(wtns), GROUP_ORDERS.bn254];
-  const domainShift = Buffer.from(scalarBytes(rootOfUnity(5n, 2 * prover.info.domainSize, r)));
+  const file = readFileSync(wtns);
+  const signals = Buffer.concat(witness.slice(0, 1 + publicSignals.length).map(scalarBytes));
+  const arePlaces = ({ buffer }) =>
+    new Uint32Array(buffer).every((place, i, all) => i === 0 || (place > all[i - 1] && place < 64));
   const fileHeader = (bytes) => file.subarray(0, -32 * witness.length).includes(bytes);
   const proofs = [witness, file, new Blob([file])].map((given) => () => prover.prove(given));
   for (const prove of [...proofs, () => prover.fullProve(input)]) {
@@ -118,8 +120,13 @@ test.each(MODES)("an unchecked proof leaves nothing in JavaScript but what is pu
     const left = await bytesLeftBy(async () => {
       a = Buffer.from(scalarBytes(BigInt((await prove()).proof.pi_a[0])));
     });
-    const isPublic = (bytes) => bytes.equals(domainShift) || bytes.indexOf(a) === 0 || fileHeader(bytes);
-    expect(left.filter((bytes) => bytes.buffer !== file.buffer && !isPublic(bytes))).toEqual([]);
+    const isPublic = (bytes) =>
+      bytes.equals(signals) || bytes.indexOf(a) === 0 || fileHeader(bytes) || arePlaces(bytes);
+    expect(
+      left
+        .filter((bytes) => bytes.buffer !== file.buffer && !isPublic(bytes))
+        .map((bytes) => bytes.toString("hex")),
+    ).toEqual([]);
   }
 });
 
@@ -138,3 +145,28 @@ test("a process that never disposes of its provers exits", async () => {
   });
   expect(stdout).toBe("BAD_INPUT\ngroth16\n".repeat(2));
 });
+
+test.each(["shared", "sharded"])(
+  "each shard decodes a scalar once, and with one shard none leaves wasm, %s",
+  async (mode) => {
+    const prover = await startProver(zkey, { mode });
+    const { shards } = internalsOf(prover).pool;
+    const moved = shards.map(() => ({ in: 0, out: 0 }));
+    const scalarsIn = (value) =>
+      value?.format && value.bytes && !value.vector ? value.bytes.length / 32 : 0;
+    for (const [i, shard] of shards.entries()) {
+      const run = shard.run.bind(shard);
+      vi.spyOn(shard, "run").mockImplementation((name, args, options) => {
+        moved[i].in += name === "writeVector" ? args[2].length / 32 : sum(args.map(scalarsIn));
+        if (name === "startReadVector") moved[i].out += args[2];
+        return run(name, args, options);
+      });
+    }
+    await prover.prove(wtns);
+    const { nVars, nPublic, domainSize } = prover.info;
+    // Of two workers, one gets the other's part of the quotient, and sends the whole back.
+    const shared = shards.length > 1 ? domainSize : 0;
+    expect(moved.map((each) => each.in)).toEqual(shards.map(() => nVars + shared));
+    if (mode === "shared") expect(moved[0].out).toBe(1 + nPublic);
+  },
+);

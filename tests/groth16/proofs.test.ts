@@ -2,15 +2,15 @@
 import { mkdtempSync, readFileSync, rmSync, utimesSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { gunzipSync, gzipSync } from "node:zlib";
 import * as snarkjs from "snarkjs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { addUnreduced, scalarBytes } from "../../js/fr/modular.ts";
 import { BACKENDS, GROUP_ORDERS, SNARKJS_CURVES } from "../../js/manifest.ts";
 import { compileCircuit } from "../../tooling/circom.ts";
 import { makeKey } from "../../tooling/keys.ts";
 import { makeLargeKey } from "../../tooling/large-key.ts";
-import { circuit, valuesOf } from "../circuits/index.ts";
+import { circuit } from "../circuits/index.ts";
 import { expectRefusal, MIB, MODES, streamOf } from "../engine/support.ts";
 import { terminateSnarkjs } from "../snarkjs/circuit.ts";
 import { isBuilt } from "../support/builds.ts";
@@ -33,7 +33,8 @@ describe.each(SNARKJS_CURVES)("%s", (curve) => {
   test.each(enginesOf(curve))("proves on $backend, $mode", async (engine) => {
     const { zkey, wasm, input, verificationKey, publicSignals } = circuit("chain", curve);
     const prover = await startProver(zkey, { circuit: wasm, ...engine });
-    expect(prover.info).toMatchObject({ curve, ...engine, domainSize: 64, resident: true, notes: [] });
+    const facts = { domainSize: 64, resident: true, circuit: "optimized", notes: [] };
+    expect(prover.info).toMatchObject({ curve, ...engine, ...facts });
     const { vk_alphabeta_12, ...exported } = verificationKey;
     expect(prover.verificationKey).toEqual(exported);
     const result = await prover.fullProve(input);
@@ -109,18 +110,7 @@ test("takes a key that is gzipped, in chunks, or has its coefficients in another
   }
 });
 
-test("the quotient's two terms add up where a word is full, or a carry runs through", () => {
-  const r = GROUP_ORDERS["bls12-381"];
-  const terms = [
-    [2n ** 32n - 2n, 2n ** 224n - 1n, r - 1n, 0n],
-    [1n, 1n, r - 1n, 0n],
-  ];
-  const [sums, others] = terms.map((values) => new Uint8Array(Buffer.concat(values.map(scalarBytes))));
-  addUnreduced(sums, others);
-  expect(valuesOf(sums)).toEqual([2n ** 32n - 1n, 2n ** 224n, 2n * r - 2n, 0n]);
-});
-
-test.runIf(full)("a key from a known trapdoor serves snarkjs and us", async () => {
+test("a key from a known trapdoor serves snarkjs and us", async () => {
   const { r1cs } = await compileCircuit(join(root, "tests/circuits/sources/chain.circom"), folder);
   const key = await makeKey(readFileSync(r1cs));
   const prover = await startProver(key);
@@ -173,6 +163,31 @@ describe("a key that does not fit", () => {
     );
     const prover = await startProver(large.zkey, { maxMemory: needed });
     await expectVerified(prover.verificationKey, await prover.prove(large.wtns));
+  });
+
+  test.each(MODES)("proves in any limit that createProver accepts, %s", async (mode) => {
+    const outcomes = new Set();
+    for (let maxMemory = 4 * MIB; maxMemory <= 24 * MIB; maxMemory += (full ? 0.25 : 2.5) * MIB) {
+      const prover = await startProver(large.zkey, { mode, maxMemory }).catch((error) => {
+        expect(error.code).toBe("OUT_OF_MEMORY");
+      });
+      await prover?.prove(large.wtns);
+      await prover?.dispose();
+      outcomes.add(prover?.info.resident);
+    }
+    expect(outcomes).toEqual(new Set([undefined, false, true]));
+  });
+
+  test("proves one witness at a time, in whatever order they arrive", async () => {
+    const prover = await startProver(large.zkey, { maxMemory: limits.shared });
+    const file = readFileSync(large.wtns);
+    async function* slowly(ms) {
+      yield file.subarray(0, 1000);
+      await sleep(ms);
+      yield file.subarray(1000);
+    }
+    const results = await Promise.all([60, 0, 30, 30].map((ms) => prover.prove(slowly(ms))));
+    await expectVerified(prover.verificationKey, results[0]);
   });
 
   test.runIf(full).each(["shared", "sharded"])("2^20 constraints prove in 512 MiB, %s", async (mode) => {

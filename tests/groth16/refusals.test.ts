@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { scalarBytes } from "../../js/fr/modular.ts";
+import { scalarBytes } from "../../js/input/bigint.ts";
 import { GROUP_ORDERS } from "../../js/manifest.ts";
 import { circuit } from "../circuits/index.ts";
 import { expectRefusal } from "../engine/support.ts";
@@ -63,8 +63,8 @@ test("no option fixes the blinding, and one object serves the prover and its cal
 });
 
 describe("a damaged key", () => {
-  /** Where each point of the header starts. */
-  const HEADER = { alpha1: 84, beta1: 148, beta2: 212, gamma2: 340, delta1: 468, delta2: 532 };
+  /** Where each point of the header starts that a proof needs. */
+  const HEADER = { alpha1: 84, beta2: 212, gamma2: 340, delta2: 532 };
   const lastFinite = (section, size) => Math.floor(section.findLastIndex((byte) => byte !== 0) / size);
 
   test.each(["a", "b2", "c", "h"])(
@@ -104,7 +104,7 @@ describe("a damaged key", () => {
     withoutDelta.header.fill(0, HEADER.delta2);
     await expectRefusal(startProver(withoutDelta.bytes, inline), "BAD_FILE", /delta2 is the identity/);
     const withoutA = dissect(chain.zkey);
-    withoutA.header.fill(0, HEADER.alpha1, HEADER.beta1);
+    withoutA.header.fill(0, HEADER.alpha1, HEADER.alpha1 + 64);
     withoutA.a.fill(0);
     const prover = await startProver(withoutA.bytes, inline);
     await expectRefusal(prover.prove(chain.wtns, { check: false }), "BAD_WITNESS", /cannot be blinded/);

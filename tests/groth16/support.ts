@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { createProver } from "msm-wasm/groth16";
+import { createProver, packKey } from "msm-wasm/groth16";
 import * as snarkjs from "snarkjs";
 import { expect, onTestFinished } from "vitest";
 import { PATIENT } from "../engine/support.ts";
@@ -20,12 +20,21 @@ export const SECTIONS = { header: 2, ic: 3, coefficients: 4, a: 5, b1: 6, b2: 7,
 /** A copy of a key, and views of its sections by name. */
 export function dissect(path) {
   const bytes = Buffer.from(new Uint8Array(readFileSync(path)).buffer);
-  const bodies = new Map();
-  for (let at = 12; at < bytes.length; at += 12 + bytes.readUInt32LE(at + 4)) {
-    bodies.set(bytes.readUInt32LE(at), bytes.subarray(at + 12, at + 12 + bytes.readUInt32LE(at + 4)));
-  }
+  const bodies = new Map(sectionsOf(bytes));
   return {
     bytes,
     ...Object.fromEntries(Object.entries(SECTIONS).map(([name, id]) => [name, bodies.get(id)])),
   };
 }
+
+/** A zkey's sections, each as its id and its body. */
+export function sectionsOf(bytes) {
+  const sections = [];
+  for (let at = 12; at < bytes.length; at += 12 + bytes.readUInt32LE(at + 4)) {
+    sections.push([bytes.readUInt32LE(at), bytes.subarray(at + 12, at + 12 + bytes.readUInt32LE(at + 4))]);
+  }
+  return sections;
+}
+
+export const packed = async (key, options) =>
+  Buffer.from(await new Response(await packKey(key, { mode: "inline", ...options })).arrayBuffer());

@@ -6,14 +6,14 @@ import { groth16 } from "msm-wasm/groth16";
 import * as snarkjs from "snarkjs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { parseProof, parsePublicSignals, parseVerificationKey } from "../../js/groth16/json.ts";
-import { circuit } from "../circuits/index.ts";
+import { circuit, valuesOf } from "../circuits/index.ts";
 import { watchWorkers } from "../engine/support.ts";
 import { pointOffSubgroup } from "../formats/bad-points.ts";
 import { groupNamed } from "../msm/oracle/groups.ts";
 import { full, root, vectorPath, vectors } from "../support/environment.ts";
 import { terminateSnarkjs } from "./circuit.ts";
 
-afterAll(terminateSnarkjs);
+afterAll(() => Promise.all([terminateSnarkjs(), groth16.release()]));
 
 const plus = (text, more) => String(BigInt(text) + more);
 const refusal = (code, cause) => ({ code, message: expect.stringMatching(cause) });
@@ -105,7 +105,9 @@ describe.each(["bn254", "bls12-381"])("a proof by snarkjs on %s", (curve) => {
     const path = (file) => vectorPath("groth16-cosnarks", curve.replace("-", "_"), "poseidon", file);
     const made = await snarkjs.groth16.prove(path("circuit.zkey"), path("witness.wtns"));
     const publicKey = JSON.parse(readFileSync(path("verification_key.json"), "utf8"));
-    expect(await groth16.verify(publicKey, made.publicSignals, made.proof)).toBe(true);
+    expect(await groth16.verify(publicKey, made.publicSignals, made.proof, { allowForgeableKey: true })).toBe(
+      true,
+    );
   });
 });
 
@@ -145,7 +147,7 @@ describe("proving with snarkjs's arguments", () => {
     await expect(misspelt).rejects.toMatchObject(refusal("BAD_OPTION", /integrty/));
   });
 
-  test("leaves nothing running, whether a call succeeds or fails", async () => {
+  test("leaves nothing running once released, and keeps no process alive", async () => {
     const script = `
       const { groth16 } = require("msm-wasm/groth16");
       const [input, wasm, zkey, wtns, vkey] = ${JSON.stringify([input, wasm, zkey, wtns, vkey])};
@@ -160,10 +162,11 @@ describe("proving with snarkjs's arguments", () => {
           await code(groth16.fullProve({}, wasm, zkey)),
           await code(groth16.prove(zkey, zkey)),
           await code(groth16.verify({}, publicSignals, proof)),
-          alive,
+          await groth16.release().then(() => alive),
         );
+        await groth16.fullProve(input, wasm, zkey);
       })();`;
-    const options = { cwd: root, timeout: 60_000, killSignal: "SIGKILL" };
+    const options = { cwd: root, timeout: 29_000, killSignal: "SIGKILL" };
     const { stdout } = await promisify(execFile)(process.execPath, ["-e", script], options);
     expect(stdout).toBe("groth16 true BAD_INPUT BAD_FILE BAD_FILE 0\n");
   });
@@ -196,7 +199,7 @@ describe("the parsers", () => {
 
   test.each([
     ["proof", proof, (json) => parseProof(json, "bn254"), "BAD_INPUT", [2, 4, 2]],
-    ["key", verificationKey, parseVerificationKey, "BAD_FILE", [2, 4, 4, 4]],
+    ["key", verificationKey, parseVerificationKey, "BAD_FILE", [2, 12]],
   ])("give a damaged %s in range and in shape, or a typed error", (_, document, parse, code, lengths) => {
     const damage = fc.oneof(
       fc.anything({ withBigInt: true, maxDepth: 2 }),
@@ -209,11 +212,11 @@ describe("the parsers", () => {
       } catch (error) {
         return void expect(error).toMatchObject({ code });
       }
-      const { curve: _curve, ic = [], ...points } = parsed;
-      expect(Object.values(points).map((point) => point.length)).toEqual(lengths);
-      expect([...Object.values(points), ...ic].flat().filter((each) => !(each >= 0n && each < p))).toEqual(
-        [],
-      );
+      const points = parsed.g2
+        ? [valuesOf(parsed.g1).slice(0, 2), valuesOf(parsed.g2)]
+        : Object.values(parsed);
+      expect(points.map((point) => point.length)).toEqual(lengths);
+      expect(points.flat().filter((each) => !(each >= 0n && each < p))).toEqual([]);
     });
     fc.assert(property, settings);
   });

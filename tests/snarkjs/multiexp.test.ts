@@ -5,6 +5,9 @@ import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from "vite
 import { MsmError } from "../../js/errors.ts";
 import { heldBases, multiExp } from "../../js/snarkjs/multiexp.ts";
 import { le, orderOf, range, snarkjsPoints } from "../files/samples.ts";
+import { pointOffSubgroup } from "../formats/bad-points.ts";
+import { encodePoint } from "../msm/oracle/encode.ts";
+import { groupNamed } from "../msm/oracle/groups.ts";
 import { full } from "../support/environment.ts";
 
 const LOGS = [3, 0, 5, 5, -5, 0, 7];
@@ -46,6 +49,20 @@ describe.each(full ? ["bn254", "bls12-381"] : ["bls12-381"])("on %s", (name) => 
       await expectStockSum(new Uint8Array(), new Uint8Array());
       await expectStockSum(bases, Uint8Array.of(0, 9, 1, 2, 3, 9, 0));
     });
+
+    test.runIf(name !== "bn254" || group === "G2")(
+      "gives snarkjs's sum outside the subgroup too",
+      async () => {
+        vi.spyOn(console, "warn").mockImplementation(() => {});
+        const oracle = groupNamed(`${name}/${group.toLowerCase()}`);
+        const points = bases.slice();
+        points.set(encodePoint(oracle, "snarkjs", pointOffSubgroup(oracle)), 3 * pointSize);
+        const sums = [patched, stock].map(async (curve) =>
+          curve[group].toAffine(await curve[group].multiExpAffine(points, scalarsOf(32))),
+        );
+        expect(await sums[0]).toEqual(await sums[1]);
+      },
+    );
 
     test("takes paged buffers", async () => {
       const scalars = scalarsOf(32);

@@ -42,6 +42,8 @@ pub mod runtime;
 pub mod scalars;
 #[doc(hidden)]
 pub mod storage;
+#[doc(hidden)]
+pub mod vectors;
 
 #[cfg(any(feature = "arkworks-04", feature = "arkworks-05", feature = "arkworks-06"))]
 pub use adapters::*;

@@ -27,11 +27,13 @@ use crate::codec::{Decoder, Format};
 use crate::curve::ScalarOf;
 use crate::curves::{bls12_377, bls12_381, bn254, grumpkin, pallas, vesta};
 use crate::field::{Field, known_answers_hold};
+use crate::groth16::{Terms, quotient};
 use crate::msm::Msm;
-use crate::ntt::{Coset, ScalarField, Transform, Words, power};
+use crate::ntt::{Coset, ScalarField, Words};
 use crate::plan::{TableShape, Tuning};
 use crate::runtime::{Memory, Runtime};
 use crate::scalars::{RawScalars, ScalarFormat};
+use crate::vectors::Vector;
 
 /// An integer below the group's order.
 pub type Scalar = [u8; 32];
@@ -166,33 +168,37 @@ impl Ntt {
     }
 
     fn run_in<F: ScalarField>(&self, values: &mut [Scalar]) -> Result<(), Error> {
-        let transform =
-            Transform { coset: self.coset::<F>(values.len())?, inverse: self.inverse, parts: 1, first: 0 };
-        let runtime = checked_runtime(&F::ONE)?;
-        let mut copy = runtime.memory.reserve_secret(values.len())?.filled([0; 8]);
-        for (index, (words, value)) in copy.iter_mut().zip(&*values).enumerate() {
-            *words = words_of(value);
-            F::from_montgomery(*words).ok_or(Error::ScalarOutOfRange { index })?;
-        }
-        let outputs = runtime.block_on(transform.run(&runtime, &mut copy))?;
-        for (value, words) in values.iter_mut().zip(outputs) {
-            value.copy_from_slice(words.map(u32::to_le_bytes).as_flattened());
-        }
+        let (coset, runtime) = (self.coset::<F>(values.len())?, checked_runtime(&F::ONE)?);
+        let mut vector = vector_of::<F>(&runtime, values)?;
+        runtime.block_on(vector.transform(&runtime, coset, self.inverse))?;
+        write_back(&vector, values);
+        Ok(())
+    }
+
+    /// For the adapters' provers: overwrites the first half of `rows` with [`quotient`] on this coset.
+    #[doc(hidden)]
+    pub fn quotient<G: Group>(&self, rows: &mut [Scalar]) -> Result<(), Error> {
+        let (coset, runtime) = (self.coset(rows.len() / 2)?, checked_runtime(&ScalarOf::<G>::ONE)?);
+        let vector = vector_of::<ScalarOf<G>>(&runtime, rows)?;
+        write_back(&runtime.block_on(quotient(&runtime, vector, &coset, Terms::Both))?, rows);
         Ok(())
     }
 
     fn coset<F: ScalarField>(&self, len: usize) -> Result<Coset<F>, Error> {
-        if !len.is_power_of_two() {
-            return Err(Error::BadOption("the number of values must be a power of two"));
-        }
-        let has_order = |root: &F| power(root, len) == F::ONE && (len == 1 || power(root, len / 2) != F::ONE);
-        let root = F::from_integer(words_of(&self.root)).filter(has_order);
-        let shift = F::from_integer(words_of(&self.shift)).filter(|shift| *shift != F::ZERO);
-        Ok(Coset {
-            len,
-            root: root.ok_or(Error::BadOption("the root's order must be the number of values"))?,
-            shift: shift.ok_or(Error::BadOption("the shift must be from 1 to r - 1"))?,
-        })
+        Coset::checked(len, F::from_integer(words_of(&self.root)), F::from_integer(words_of(&self.shift)))
+    }
+}
+
+fn vector_of<F: ScalarField>(runtime: &Runtime, values: &[Scalar]) -> Result<Vector<F>, Error> {
+    let mut vector = Vector::zeros(&runtime.memory, values.len())?;
+    vector.bytes_mut().copy_from_slice(values.as_flattened());
+    runtime.block_on(vector.decode(runtime, ScalarFormat::LittleEndian, false))?;
+    Ok(vector)
+}
+
+fn write_back(vector: &[Words], values: &mut [Scalar]) {
+    for (value, words) in values.iter_mut().zip(vector) {
+        value.copy_from_slice(words.map(u32::to_le_bytes).as_flattened());
     }
 }
 

@@ -12,7 +12,8 @@ use crate::command::{note_plan, runtime, start};
 use crate::failure::Failure;
 use crate::groups::{group_of, with_group};
 use crate::objects;
-use crate::values::{self, PendingScalars, ScalarInput, Tuning, copy_in, describe_plan};
+use crate::scalars::PendingScalars;
+use crate::values::{self, ScalarInput, Tuning, copy_in, describe_plan};
 
 /// The memory of a copy of `length` bases like `id`, and the size of one of their stored records.
 #[wasm_bindgen(js_name = measureCopy)]

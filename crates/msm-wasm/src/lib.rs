@@ -7,6 +7,7 @@ mod bases;
 mod command;
 mod dealt;
 mod failure;
+#[cfg(has_prover)]
 mod groth16;
 mod groups;
 mod hasher;
@@ -15,12 +16,16 @@ mod js;
 mod msm;
 mod ntt;
 mod objects;
+#[cfg(has_pairing)]
+mod pairing;
 mod pointwise;
 #[cfg(all(feature = "threads", target_feature = "atomics"))]
 pub mod pool;
+mod scalars;
 mod testing;
 mod trap;
 mod values;
+mod vectors;
 mod wipe;
 
 use msm_core::codec::{CountPrefix, Format, formats_of};
@@ -40,14 +45,19 @@ const ORDER_BITS: u32 = <Spec as Curve>::Scalar::BITS;
 /// The curve, its groups and their formats, as JSON.
 #[wasm_bindgen]
 pub fn describe() -> String {
-    let words = <Spec as Curve>::Scalar::MODULUS.map(|word| format!("{word:08x}"));
-    json(&object! {
+    let hex =
+        |words: [u32; 8]| words.iter().rfold(String::from("0x"), |text, word| format!("{text}{word:08x}"));
+    let description = object! {
         curve: Spec::NAME,
         backend: LanesOf::<G1>::BACKEND,
         shared: cfg!(target_feature = "atomics"),
-        order: words.iter().rfold(String::from("0x"), |text, word| text + word),
+        order: hex(<Spec as Curve>::Scalar::MODULUS),
+        roots: array(ntt::roots_of_unity().map(|root| hex(root.to_integer()).into())),
         groups: array([describe_group::<G1>()].into_iter().chain(Spec::HAS_G2.then(describe_group::<G2>))),
-    })
+    };
+    #[cfg(has_prover)]
+    js::set(&description, "quotientRowBytes", &groth16::describe_quotient());
+    json(&description)
 }
 
 fn describe_group<G: Group<Curve = Spec>>() -> JsValue {

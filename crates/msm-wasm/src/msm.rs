@@ -13,7 +13,8 @@ use crate::command::{note_plan, runtime, start};
 use crate::failure::Failure;
 use crate::groups::{self, G1, G2, group_of, with_group};
 use crate::js::{self, json};
-use crate::values::{self, PendingScalars, ScalarInput, SumInput, Tuning, describe_plan};
+use crate::scalars::PendingScalars;
+use crate::values::{self, ScalarInput, SumInput, Tuning, describe_plan};
 use crate::{ORDER_BITS, Spec, objects};
 
 /// Runs MSMs that name their scalars by index. The result is their sums, one after another.

@@ -1,69 +1,63 @@
 //! Transforms over the scalar field.
 
 use js_sys::Uint8Array;
-use msm_core::Error;
-use msm_core::curve::Curve;
-use msm_core::field::PrimeField;
-use msm_core::ntt::{Coset, Transform, Words, as_bytes_mut, fill_runs};
-use msm_core::runtime::Buffer;
+use msm_core::field::{Factor, Field, PrimeField};
+use msm_core::ntt::{Coset, Transform, root_of_unity};
 use msm_core::scalars::ScalarFormat;
 use wasm_bindgen::prelude::*;
 
-use crate::Spec;
-use crate::command::{runtime, start};
+use crate::command::{no_bytes, runtime, start};
 use crate::failure::Failure;
 use crate::values::{ScalarInput, parse};
+use crate::vectors::{Scalar, Vector, copy_scalars};
+use crate::{SCALAR_GENERATOR, objects};
 
-pub type Scalar = <Spec as Curve>::Scalar;
-
-/// Copies secret values in, to a buffer of at least `least_bytes`. They have yet to be checked.
-pub fn copy_words(bytes: &Uint8Array, least_bytes: usize) -> Result<Buffer<Words>, Error> {
-    let count = bytes.length() as usize / size_of::<Words>();
-    let mut words = runtime().memory.reserve_secret(count.max(least_bytes / size_of::<Words>()))?;
-    words.grow_to(count, [0; 8]);
-    bytes.copy_to(as_bytes_mut(&mut words));
-    Ok(words)
+/// arkworks' roots of unity, from that of the largest order down to 1. Each is the square of the one before.
+pub fn roots_of_unity() -> impl Iterator<Item = Scalar> {
+    let largest = (0..u64::BITS).rev().find_map(|bits| root_of_unity(SCALAR_GENERATOR, bits));
+    std::iter::successors(largest, |root: &Scalar| (*root != Scalar::ONE).then(|| root.squared()))
 }
 
-/// Makes integers below the modulus of `values`. A factor of 2^256 stays in them.
-pub async fn check_words(values: &mut [Words], format: ScalarFormat, reduce: bool) -> Result<(), Error> {
-    fill_runs(runtime(), values, &|first, run| {
-        for (words, index) in run.iter_mut().zip(first..) {
-            *words = format.read::<Scalar>(words, reduce).ok_or(Error::ScalarOutOfRange { index })?;
-        }
-        Ok(())
-    })
-    .await
-}
-
-/// A root or a shift, which the caller has checked.
-pub fn constant(bytes: &Uint8Array) -> Scalar {
-    let mut words = [[0; 8]];
-    bytes.copy_to(as_bytes_mut(&mut words));
-    Scalar::from_integer(words[0]).expect("it is below the modulus")
+/// `domain` is a root and a shift, little-endian.
+pub fn coset(len: usize, domain: &Uint8Array) -> Result<Coset<Scalar>, Failure> {
+    let words = copy_scalars(domain)?;
+    Ok(Coset::checked(len, Scalar::from_integer(words[0]), Scalar::from_integer(words[1]))?)
 }
 
 /// The result is every `parts`-th output from `first` on, in the format of `values`.
 #[wasm_bindgen(js_name = startNtt)]
 pub fn start_ntt(
     values: &ScalarInput,
-    root: &Uint8Array,
-    shift: &Uint8Array,
+    domain: &Uint8Array,
     inverse: bool,
     first: usize,
     parts: usize,
 ) -> Result<(), Failure> {
-    let (format, reduce) = (parse(&ScalarFormat::NAMES, &values.format())?, values.reduce());
-    let mut values = copy_words(&values.bytes(), 0)?;
-    let coset = Coset { len: values.len(), root: constant(root), shift: constant(shift) };
+    // A transform is linear, so Montgomery forms go through it as they are.
+    let format = match parse(&ScalarFormat::NAMES, &values.format())? {
+        ScalarFormat::Montgomery => ScalarFormat::LittleEndian,
+        plain => plain,
+    };
+    let (reduce, mut values) = (values.reduce(), copy_scalars(&values.bytes())?);
+    let coset = coset(values.len(), domain)?;
     start(async move {
-        check_words(&mut values, format, reduce).await?;
-        let outputs =
-            as_bytes_mut(Transform { coset, inverse, parts, first }.run(runtime(), &mut values).await?);
-        if format == ScalarFormat::BigEndian {
-            outputs.as_chunks_mut::<32>().0.iter_mut().for_each(|value| value.reverse());
-        }
-        Ok(outputs[..].into())
+        values.decode(runtime(), format, reduce).await?;
+        let outputs = Transform { coset, inverse, parts, first }.run(runtime(), &mut values).await?.len();
+        Ok(values.encode(runtime(), format).await?[..outputs * Scalar::BYTES].into())
+    });
+    Ok(())
+}
+
+/// Makes the vector `id`, the transform of `source`.
+#[wasm_bindgen(js_name = startVectorNtt)]
+pub fn start_vector_ntt(id: u32, source: u32, domain: &Uint8Array, inverse: bool) -> Result<(), Failure> {
+    let source = objects::get::<Vector>(source)?;
+    let (coset, mut values) =
+        (coset(source.len(), domain)?, source.slice(&runtime().memory, 0..source.len())?);
+    start(async move {
+        values.transform(runtime(), coset, inverse).await?;
+        objects::insert(id, values);
+        no_bytes()
     });
     Ok(())
 }

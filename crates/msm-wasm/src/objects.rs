@@ -13,7 +13,7 @@ thread_local! {
 }
 
 fn gone() -> Failure {
-    Failure::new("DISPOSED", "these bases have been freed")
+    Failure::new("DISPOSED", "these bases, or this vector, have been freed")
 }
 
 fn position(objects: &[(u32, Rc<dyn Any>)], id: u32) -> Result<usize, usize> {

@@ -6,16 +6,17 @@ use std::rc::Rc;
 use js_sys::Uint8Array;
 use msm_core::bases::Bases;
 use msm_core::codec::Format;
-use msm_core::ntt::{Coset, Transform};
+use msm_core::ntt::Transform;
 use msm_core::pointwise::{Multiples, Operation, Points, apply, transform};
 use wasm_bindgen::prelude::*;
 
 use crate::command::{no_bytes, runtime, start};
 use crate::failure::Failure;
 use crate::groups::{self, group_of, with_group};
-use crate::ntt::constant;
+use crate::ntt::coset;
 use crate::objects;
-use crate::values::{PendingScalars, ScalarInput};
+use crate::scalars::PendingScalars;
+use crate::values::ScalarInput;
 
 struct Table {
     group: u8,
@@ -85,14 +86,13 @@ pub fn start_multiples(table_id: u32, scalars: &ScalarInput, format: &str) -> Re
 pub fn start_point_ntt(
     id: u32,
     new_id: u32,
-    root: &Uint8Array,
-    shift: &Uint8Array,
+    domain: &Uint8Array,
     inverse: bool,
     first: usize,
     parts: usize,
 ) -> Result<(), Failure> {
     let (group, points) = (group_of(id), points(id)?);
-    let coset = Coset { len: points.count(), root: constant(root), shift: constant(shift) };
+    let coset = coset(points.count(), domain)?;
     start(async move {
         let outputs: Box<dyn Any> =
             transform(runtime(), &*points, &Transform { coset, inverse, parts, first }).await?;

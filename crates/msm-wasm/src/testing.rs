@@ -10,7 +10,8 @@ use wasm_bindgen::prelude::*;
 use crate::command::{runtime, start};
 use crate::failure::Failure;
 use crate::groups::{self, with_group};
-use crate::values::{PendingScalars, ScalarInput};
+use crate::scalars::PendingScalars;
+use crate::values::ScalarInput;
 
 thread_local! {
     static OCCUPIED: RefCell<Vec<Buffer<u8>>> = RefCell::default();

@@ -2,17 +2,14 @@
 
 use js_sys::Uint8Array;
 use msm_core::Error;
-use msm_core::bases::Validation;
-use msm_core::curve::Curve;
+use msm_core::bases::{Seed, Validation};
 use msm_core::plan::{self, Accumulator, Method, Plan};
 use msm_core::runtime::{Buffer, Memory};
-use msm_core::scalars::{RawScalars, ScalarFormat, Scalars};
 use wasm_bindgen::prelude::*;
 
-use crate::command::runtime;
 use crate::failure::{Failure, unknown};
+use crate::host;
 use crate::js::object;
-use crate::{Spec, host};
 
 /// Declares an object that JavaScript passes: its getters here, and its type in wasm-bindgen's declarations,
 /// which `js/wasm/surface.ts` is checked against.
@@ -49,6 +46,7 @@ argument!(ScalarInput as "ScalarInput" {
     bytes: Uint8Array = ": Uint8Array",
     format: String = ": string",
     reduce: bool = ": boolean",
+    vector: Option<u32> = "?: number",
 });
 argument!(SumInput as "SumInput" {
     bases: u32 = ": number",
@@ -57,30 +55,6 @@ argument!(SumInput as "SumInput" {
     output: String = ": string",
     tuning: Option<Tuning> = "?: Tuning",
 });
-
-/// Scalars that have been copied in, so that JavaScript can wipe its own, and are still to be decoded.
-pub struct PendingScalars {
-    raw: RawScalars,
-    format: ScalarFormat,
-    reduce: bool,
-}
-
-impl PendingScalars {
-    pub fn copy(input: &ScalarInput) -> Result<Self, Failure> {
-        let bytes = input.bytes();
-        let mut raw = RawScalars::zeroed(&runtime().memory, bytes.length() as usize / 32)?;
-        bytes.copy_to(raw.bytes_mut());
-        Ok(Self { raw, format: parse(&ScalarFormat::NAMES, &input.format())?, reduce: input.reduce() })
-    }
-
-    pub fn count(&self) -> usize {
-        self.raw.count()
-    }
-
-    pub async fn decode(self) -> Result<Scalars, Failure> {
-        Ok(self.raw.decode::<<Spec as Curve>::Scalar>(runtime(), self.format, self.reduce).await?)
-    }
-}
 
 pub fn parse<T: Copy>(names: &[(&str, T)], name: &str) -> Result<T, Failure> {
     names.iter().find(|(known, _)| *known == name).map(|&(_, value)| value).ok_or_else(|| unknown(name))
@@ -97,14 +71,18 @@ pub fn accumulator(name: Option<String>) -> Result<Option<Accumulator>, Failure>
     name.map(|name| parse(&Accumulator::NAMES, &name)).transpose()
 }
 
-pub fn validation(name: &str) -> Result<Validation, Failure> {
-    let no_randomness = || {
+/// For a check that draws random subsets or weights.
+pub fn seed() -> Result<Seed, Failure> {
+    host::seed().ok_or_else(|| {
         Failure::new("UNSUPPORTED", "the subgroup check needs crypto.getRandomValues, which is missing here")
-    };
+    })
+}
+
+pub fn validation(name: &str) -> Result<Validation, Failure> {
     match name {
         "none" => Ok(Validation::None),
         "curve" => Ok(Validation::Curve),
-        "subgroup" => host::seed().map(Validation::Subgroup).ok_or_else(no_randomness),
+        "subgroup" => seed().map(Validation::Subgroup),
         _ => Err(unknown(name)),
     }
 }

@@ -1,11 +1,13 @@
 import type { Command } from "commander";
 import { badFile } from "../../errors.ts";
 import { readTableInfo } from "../../files/index.ts";
+import { checkKey } from "../../groth16/pack.ts";
 import { SCALAR_BYTES } from "../../input/scalars.ts";
+import { openPackedKey } from "../../keys/open.ts";
 import { CURVES, type Curve } from "../../manifest.ts";
 import { chunksOf, type Section } from "../../source/file.ts";
 import { readPointContainer, sectionLengths } from "../containers.ts";
-import { groupOf, withEngine } from "../engine.ts";
+import { engineOptionsOf, groupOf, withEngine } from "../engine.ts";
 import { inFile } from "../failure.ts";
 import { choice, defineCommand, type EngineFlags, option } from "../flags.ts";
 import { type Input, openInput, refuseOtherKind } from "../input.ts";
@@ -21,12 +23,12 @@ interface InspectFlags extends EngineFlags {
 
 export function inspectCommand(): Command {
   const options = [
-    option("--no-check", "read only a table's header, without loading and hashing it"),
+    option("--no-check", "read only the header of a table or packed key, without loading and hashing it"),
     choice("--curve <curve>", "the curve of halo2's params, where their points fit several", CURVES),
   ];
   return defineCommand(
     "inspect",
-    "describe a table, zkey, ptau, wtns, KZG setup or halo2's params",
+    "describe a table, packed key, zkey, ptau, wtns, KZG setup or halo2's params",
     options,
     ["srs.table", "circuit.zkey --json"],
   )
@@ -42,6 +44,7 @@ async function inspect(path: string, flags: InspectFlags): Promise<void> {
 
 async function describe(input: Input, flags: InspectFlags): Promise<object> {
   if (input.kind === "table") return describeTable(input.content, flags);
+  if (input.kind === "packed-key") return describePackedKey(input.content, flags);
   if (input.kind === "wtns") {
     const { scalars, ...header } = await wtnsOf(input);
     return { ...header, length: scalars.length / SCALAR_BYTES };
@@ -50,7 +53,7 @@ async function describe(input: Input, flags: InspectFlags): Promise<object> {
   if (!container) {
     await refuseOtherKind(input);
     throw badFile(
-      "this is not a table, zkey, ptau, wtns, KZG setup or halo2's params; plain points and scalars have no header",
+      "this is not a table, packed key, zkey, ptau, wtns, KZG setup or halo2's params; plain points and scalars have no header",
     );
   }
   const { points: _points, lagrange: _lagrange, ...header } = container;
@@ -63,7 +66,20 @@ async function describeTable(table: Section, flags: InspectFlags): Promise<objec
   await withEngine(info.curve, flags, (engine) =>
     groupOf(engine, info.group).loadTable(table, { onProgress: progressBar("Checking") }),
   );
+  return { ...info, integrity: await integrityOf(table) };
+}
+
+async function describePackedKey(key: Section, flags: InspectFlags): Promise<object> {
+  const { version, header, isCompressed, hasCircuit, zkeySha256 } = await openPackedKey(key);
+  const zkeyIntegrity = `sha256-${Buffer.from(zkeySha256).toString("base64")}`;
+  const info = { version, ...header, isCompressed, hasCircuit, zkeyIntegrity };
+  if (!flags.check) return info;
+  await checkKey(key, { ...engineOptionsOf(flags), onProgress: progressBar("Checking") });
+  return { ...info, integrity: await integrityOf(key) };
+}
+
+async function integrityOf(content: Section): Promise<string> {
   const digest = new Digest();
-  for await (const chunk of chunksOf(table)) digest.update(chunk);
-  return { ...info, integrity: digest.integrity() };
+  for await (const chunk of chunksOf(content)) digest.update(chunk);
+  return digest.integrity();
 }

@@ -1,5 +1,4 @@
 import type { Command } from "commander";
-import { badOption } from "../../errors.ts";
 import type { Tuning } from "../../types.ts";
 import { loadBases } from "../bases.ts";
 import { groupOf, tuningOf, withEngine } from "../engine.ts";
@@ -14,12 +13,9 @@ import {
   pointOptions,
   tuningOptions,
 } from "../flags.ts";
-import { Digest } from "../integrity.ts";
-import { prepareOutputs } from "../output.ts";
 import { openPointFiles } from "../points.ts";
-import { print } from "../print.ts";
+import { prepareProduct } from "../product.ts";
 import { progressBar } from "../progress.ts";
-import { STANDARD_STREAM } from "../streams.ts";
 
 interface PrecomputeFlags extends EngineFlags, PointFlags, Tuning {
   maxBytes: number;
@@ -45,34 +41,13 @@ export function precomputeCommand(): Command {
 }
 
 async function precompute(flags: PrecomputeFlags): Promise<void> {
-  const isPiped = flags.out === STANDARD_STREAM;
-  if (isPiped && (flags.json || process.stdout.isTTY)) {
-    throw badOption(
-      "a table cannot go to a terminal, or share standard output with --json; give --out a file",
-    );
-  }
-  const write = await prepareOutputs(
-    [{ path: flags.out, mayReplace: (kind) => kind === "a table" }],
-    flags.points,
-  );
+  const write = await prepareProduct("a table", flags, flags.points);
   const files = await openPointFiles(flags);
   await withEngine(files.curve, flags, async (engine) => {
     const bases = await loadBases(files, groupOf(engine, files.group), flags);
     const { maxBytes, shards } = flags;
     const onProgress = progressBar("Precomputing");
     const table = await bases.precompute({ maxBytes, shards, onProgress, tuning: tuningOf(flags).table });
-    const digest = new Digest();
-    await write(digest.passing(table.exportTable()));
-    if (isPiped) return;
-    const { curve, group } = files;
-    const { bytes } = digest;
-    print(flags, {
-      file: flags.out,
-      curve,
-      group,
-      length: table.length,
-      bytes,
-      integrity: digest.integrity(),
-    });
+    await write(table.exportTable(), { curve: files.curve, group: files.group, length: table.length });
   });
 }

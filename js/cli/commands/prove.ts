@@ -1,7 +1,10 @@
 import type { Command } from "commander";
 import { badFile, badOption } from "../../errors.ts";
 import { readZkey } from "../../files/zkey.ts";
-import { proveOnce } from "../../groth16/prover.ts";
+import { captureSettings } from "../../groth16/options.ts";
+import { infoOf, openAndProve } from "../../groth16/proofs.ts";
+import { computedWitness, givenWitness } from "../../groth16/witness.ts";
+import { openPackedKey } from "../../keys/open.ts";
 import type { Curve, Section, Validation } from "../../types.ts";
 import { engineOptionsOf } from "../engine.ts";
 import { inFile } from "../failure.ts";
@@ -36,9 +39,10 @@ export function proveCommand(): Command {
   return defineCommand("prove", "make a Groth16 proof that snarkjs verifies", options, [
     "circuit.zkey witness.wtns proof.json public.json",
     "circuit.zkey --circuit circuit.wasm --input input.json proof.json public.json",
+    "circuit.pack --input input.json proof.json public.json",
   ])
     .usage("[options] <zkey> [witness] <proof> <public>")
-    .argument("<zkey>", "the proving key, gzipped or not")
+    .argument("<zkey>", "a zkey or a packed key, gzipped or not")
     .argument("<files...>", "the witness (wtns or JSON) unless --input is given, then the two files to write")
     .action(prove);
 }
@@ -50,6 +54,9 @@ async function prove(zkey: string, files: string[], flags: ProveFlags): Promise<
   const key = await openInput(zkey, undefined, true);
   const kind = await valuableIn(key.content);
   if (kind?.startsWith("a witness")) throw badFile(`${key.name}: this is ${kind}; the key comes first`);
+  if (input !== undefined && circuit === undefined && kind !== "a packed key") {
+    throw badOption("--circuit and --input go together, unless a packed key holds the circuit");
+  }
   const mayReplace = async (found: Valuable) =>
     found === "a witness in JSON" && mayBePublicSignals(publicPath, key);
   const write = await prepareOutputs(
@@ -57,31 +64,28 @@ async function prove(zkey: string, files: string[], flags: ProveFlags): Promise<
     [zkey, input ?? files[0], circuit ?? zkey],
   );
   const module = circuit === undefined ? undefined : await openInput(circuit);
-  const from =
+  const options = { circuit: module?.content, validate, integrity, reduce, check, onLog: remark };
+  const onProgress = progressBar("Proving");
+  const settings = captureSettings({ ...engineOptionsOf(flags), ...options, onProgress }, "prove");
+  const statement =
     input === undefined
-      ? { witness: await readWitness(files[0], key, flags) }
-      : { input: (await readJson(input)).value };
-
-  const { proof, publicSignals, info } = await proveOnce(key.content, from, {
-    ...engineOptionsOf(flags),
-    circuit: module?.content,
-    validate,
-    integrity,
-    reduce,
-    check,
-    onLog: remark,
-    onProgress: progressBar("Proving"),
-  });
+      ? givenWitness(await readWitness(files[0], key, flags), settings)
+      : computedWitness((await readJson(input)).value, settings);
+  const { opening, parts, result } = await openAndProve(key.content, statement, settings).finally(
+    statement.end,
+  );
+  const [{ proof, publicSignals }, { notes }] = [result, infoOf(parts)];
+  await opening.dispose();
 
   await write(...[proof, publicSignals].map((value) => [`${JSON.stringify(value, null, 1)}\n`]));
-  for (const note of info.notes) remark(`note: ${note}`);
+  for (const note of notes) remark(`note: ${note}`);
   if ([proofPath, publicPath].includes(STANDARD_STREAM)) return;
-  const outcome = { proof: proofPath, public: publicPath, verified: check, curve: proof.curve, ...info };
+  const outcome = { proof: proofPath, public: publicPath, verified: check, curve: proof.curve, notes };
   print(flags, outcome, `Wrote ${proofPath} and ${publicPath}${check ? "" : ", unchecked"}`);
 }
 
 function outputPathsOf(files: string[], { circuit, input }: ProveFlags): string[] {
-  if ((circuit === undefined) !== (input === undefined)) throw badOption("--circuit and --input go together");
+  if (circuit !== undefined && input === undefined) throw badOption("--circuit and --input go together");
   if (files.length !== (input === undefined ? 3 : 2)) {
     const witness =
       input === undefined ? "a witness, or --circuit and --input, and then " : "no witness, only ";
@@ -91,8 +95,10 @@ function outputPathsOf(files: string[], { circuit, input }: ProveFlags): string[
 }
 
 async function shapeOf(key: Input): Promise<{ curve: Curve; nVars: number; nPublic: number }> {
-  const { content } = await examine(key);
-  return inFile(key.name, () => readZkey(content));
+  const { kind, content } = await examine(key);
+  return inFile(key.name, async () =>
+    kind === "packed-key" ? (await openPackedKey(content)).header : readZkey(content),
+  );
 }
 
 /** Public signals may start with 1, as a witness does. Only their number tells them from one. */

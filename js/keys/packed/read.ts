@@ -28,7 +28,6 @@ import { ValueDecoder } from "./values.ts";
 export interface PackedKeyFile extends KeyFile {
   version: number;
   zkeySha256: Uint8Array;
-  isCompressed: boolean;
 }
 
 /**

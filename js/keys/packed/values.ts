@@ -2,8 +2,7 @@
  * The coefficients' values, each written once for all the blocks of a key. Its negative comes with it, since
  * circom writes a square as -x times x, and sums of bits make each new value twice the last.
  */
-import { scalarBytes } from "../../fr/modular.ts";
-import { readInteger, writeInteger } from "../../input/bigint.ts";
+import { readInteger, scalarBytes, writeInteger } from "../../input/bigint.ts";
 import { SCALAR_BYTES } from "../../input/scalars.ts";
 import { viewOf } from "../../util/bytes.ts";
 import { type Cursor, unzigzag, zigzag } from "./cursor.ts";

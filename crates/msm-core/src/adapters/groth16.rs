@@ -150,9 +150,7 @@ where
     ) -> Result<Proof<E>, ProofError> {
         require(assignment.len() == self.a.len(), "the key is for another number of variables")?;
         require(assignment.first() == Some(&F::ONE), "the assignment must start with one")?;
-        let [mut a, mut b, mut c] = self.evaluate(matrices, assignment)?;
-        let h = msm::<G1>(&*self.h, self.reduction.quotient([&mut a, &mut b, &mut c])?)?;
-        drop((a, b, c));
+        let h = msm::<G1>(&*self.h, self.reduction.quotient(&mut self.evaluate(matrices, assignment)?)?)?;
 
         let l = msm::<G1>(&*self.l, &assignment[self.inputs..])?;
         let a = msm::<G1>(&*self.a, assignment)? + self.alpha + self.delta.0 * r;
@@ -165,8 +163,8 @@ where
         Ok(Proof { a: a.into_affine(), b: b.into_affine(), c: c.into_affine() })
     }
 
-    /// The values of a, b and c on the domain: a row for each constraint, and then one for each public variable.
-    fn evaluate(&self, matrices: [&Rows<F>; 3], assignment: &[F]) -> Result<[Buffer<F>; 3], ProofError> {
+    /// The values of a and b on the domain, alternating: a row for each constraint, and then one for each public variable.
+    fn evaluate(&self, matrices: [&Rows<F>; 3], assignment: &[F]) -> Result<Buffer<F>, ProofError> {
         let [rows, b_rows, c_rows] = matrices.map(<[_]>::len);
         require(b_rows == rows && [0, rows].contains(&c_rows), "the matrices differ in their number of rows")?;
         require(
@@ -179,16 +177,16 @@ where
             };
             row.iter().map(term).sum::<Option<F>>().ok_or(ProofError::Mismatch("a matrix names a variable that the key lacks"))
         };
-        let [mut a, mut b, mut c] = [secret_zeros(self.domain)?, secret_zeros(self.domain)?, secret_zeros(self.domain)?];
-        for row in 0..rows {
-            (a[row], b[row]) = (value(&matrices[0][row])?, value(&matrices[1][row])?);
-            c[row] = a[row] * b[row];
-            if c_rows > 0 && c[row] != value(&matrices[2][row])? {
+        let mut values = secret_zeros(2 * self.domain)?;
+        let (constraints, inputs) = values.as_chunks_mut::<2>().0.split_at_mut(rows);
+        for (row, [a, b]) in constraints.iter_mut().enumerate() {
+            (*a, *b) = (value(&matrices[0][row])?, value(&matrices[1][row])?);
+            if c_rows > 0 && *a * *b != value(&matrices[2][row])? {
                 return Err(ProofError::Unsatisfied { constraint: row });
             }
         }
-        a[rows..][..self.inputs].copy_from_slice(&assignment[..self.inputs]);
-        Ok([a, b, c])
+        inputs.iter_mut().zip(&assignment[..self.inputs]).for_each(|([a, _], input)| *a = *input);
+        Ok(values)
     }
 }
 

@@ -32,24 +32,41 @@ pub fn root_of_unity<F: PrimeField>(order: usize) -> Result<F, Error> {
 }
 
 pub fn transform<F: PrimeField>(values: &mut [F], root: F, shift: F, inverse: bool) -> Result<(), Error> {
-    let run = seam::search::<ScalarsAre<F>>()
+    in_core(values, root, shift, inverse, |calls| calls.transform)
+}
+
+/// Overwrites the first half of `rows`, in which A w and B w alternate, with a b - c on a coset.
+#[allow(dead_code, reason = "only a prover calls it")]
+pub fn quotient<F: PrimeField>(rows: &mut [F], root: F, shift: F) -> Result<(), Error> {
+    in_core(rows, root, shift, false, |calls| calls.quotient)
+}
+
+fn in_core<F: PrimeField>(values: &mut [F], root: F, shift: F, inverse: bool, choose: fn(Calls) -> Call) -> Result<(), Error> {
+    let calls = seam::search::<ScalarsAre<F>>()
         .ok_or(Error::Unsupported("this field is not the scalar field of any group in msm_core::seam"))?;
     let mut scalars = Memory::UNLIMITED.reserve_secret(values.len())?.filled([0; 32]);
     scalars.iter_mut().zip(&*values).for_each(|(scalar, value)| *scalar = bytes::of_scalar(value));
-    run(&Ntt { root: bytes::of_scalar(&root), shift: bytes::of_scalar(&shift), inverse }, &mut scalars)?;
+    choose(calls)(&Ntt { root: bytes::of_scalar(&root), shift: bytes::of_scalar(&shift), inverse }, &mut scalars)?;
     values.iter_mut().zip(&*scalars).for_each(|(value, scalar)| *value = bytes::read(scalar));
     Ok(())
+}
+
+type Call = fn(&Ntt, &mut [Scalar]) -> Result<(), Error>;
+
+struct Calls {
+    transform: Call,
+    quotient: Call,
 }
 
 struct ScalarsAre<F>(PhantomData<F>);
 
 impl<F: PrimeField> Search for ScalarsAre<F> {
-    type Found = fn(&Ntt, &mut [Scalar]) -> Result<(), Error>;
+    type Found = Calls;
 
     #[inline(always)]
     fn test<G: Group>() -> Option<Self::Found> {
         if const { F::MODULUS_BIT_SIZE == ScalarOf::<G>::BITS && G::Field::DEGREE == 1 } {
-            bytes::same_field::<F, ScalarOf<G>>().then_some(Ntt::run::<G>)
+            bytes::same_field::<F, ScalarOf<G>>().then_some(Calls { transform: Ntt::run::<G>, quotient: Ntt::quotient::<G> })
         } else {
             None
         }

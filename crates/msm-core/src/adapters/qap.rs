@@ -1,7 +1,7 @@
 //! From the values of a circuit's rows to the scalars of a key's H points.
 
 use super::ark_ff::{BigInteger, PrimeField};
-use super::ntt::{root_of_unity, transform};
+use super::ntt::{quotient, root_of_unity, transform};
 use crate::Error;
 
 /// The reduction from R1CS to QAP that a key was made with.
@@ -23,19 +23,16 @@ impl Reduction {
         Some(h_points + usize::from(self == Self::Libsnark)).filter(|size| size.is_power_of_two())
     }
 
-    /// Takes the values of a, b and c = a b on the domain, and gives the scalars in a's place.
-    pub(super) fn quotient<F: PrimeField>(self, [a, b, c]: [&mut [F]; 3]) -> Result<&[F], Error> {
-        let len = a.len();
+    /// Takes the values of a and b on the domain, alternating, and gives the scalars in their place.
+    pub(super) fn quotient<F: PrimeField>(self, rows: &mut [F]) -> Result<&[F], Error> {
+        let len = rows.len() / 2;
         let (root, shift) = match self {
             Self::Libsnark => (root_of_unity(len)?, F::GENERATOR),
             Self::Circom => (root_of_unity(len)?, root_of_unity(2 * len)?),
             Self::Snarkjs => (snarkjs_root(len), snarkjs_root(2 * len)),
         };
-        for values in [&mut *a, b, c] {
-            transform(values, root, F::ONE, true)?;
-            transform(values, root, shift, false)?;
-        }
-        a.iter_mut().zip(&*b).zip(&*c).for_each(|((a, b), c)| *a = *a * b - c);
+        quotient(rows, root, shift)?;
+        let a = &mut rows[..len];
         if self != Self::Libsnark {
             return Ok(a);
         }

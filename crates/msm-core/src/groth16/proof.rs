@@ -3,6 +3,7 @@
 use rand_chacha::ChaCha12Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
+use super::VerifyingKey;
 use super::multiply::multiply_lanes;
 use crate::curve::{Affine, Endomorphism, Group, LanesOf, ScalarOf, Xyzz};
 use crate::field::{Element, Factor, Field, LANES, Lanes};
@@ -14,6 +15,25 @@ pub struct Proof<C: Pairing> {
     pub a: Affine<G1Field<C>>,
     pub b: Affine<G2Field<C>>,
     pub c: Affine<G1Field<C>>,
+}
+
+/// The MSMs of a key's points: A, B and C with the witness, and H with the quotient.
+pub struct Sums<C: Pairing> {
+    pub a: Xyzz<G1Field<C>>,
+    pub b: Xyzz<G2Field<C>>,
+    pub c_and_h: Xyzz<G1Field<C>>,
+}
+
+impl<C: Pairing> VerifyingKey<C> {
+    /// (alpha + <A, w>, beta + <B, w>, <C, w> + <H, h>), as [`Proof::blinded`] gives it.
+    pub fn finish(&self, sums: &Sums<C>, seed: [u8; 32]) -> Option<Proof<C>> {
+        let proof = Proof {
+            a: Xyzz::sum(&[Xyzz::from_affine(&self.alpha, &Field::ONE), sums.a]),
+            b: Xyzz::sum(&[Xyzz::from_affine(&self.beta, &Field::ONE), sums.b]),
+            c: sums.c_and_h.to_affine(),
+        };
+        proof.blinded(&self.delta, seed)
+    }
 }
 
 impl<C: Pairing> Proof<C> {

@@ -57,10 +57,10 @@ pub struct BadKey {
 /// Beta, gamma and delta take the three lanes that B leaves free in Miller's loop, so neither their lines nor
 /// e(alpha, beta) would be worth keeping.
 pub struct VerifyingKey<C: Pairing> {
-    alpha: Affine<G1Field<C>>,
-    beta: Affine<G2Field<C>>,
+    pub(super) alpha: Affine<G1Field<C>>,
+    pub(super) beta: Affine<G2Field<C>>,
     gamma: Affine<G2Field<C>>,
-    delta: Affine<G2Field<C>>,
+    pub(super) delta: Affine<G2Field<C>>,
     ic_0: Affine<G1Field<C>>,
     /// Alpha, and then all of IC.
     g1: Bases<C::G1>,

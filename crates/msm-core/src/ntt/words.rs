@@ -15,7 +15,7 @@ impl<F: PrimeField<Words = Words>> ScalarField for F {}
 type Fill<'a> = dyn Fn(usize, &mut [Words]) -> Result<(), Error> + Sync + 'a;
 
 /// The values of one task: a whole number of vectors.
-const RUN: usize = 1024;
+pub const RUN: usize = 1024;
 
 /// The first four of `values`, or all with zeros after them. Each lane holds its value times a constant
 /// of the backend, which [`store`] takes off again.

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
-/// A quarter of a wasm thread's stack, and several times what any command uses.
+/// A quarter of a wasm thread's stack. Blinding a proof on BLS12-381 goes deepest, to 38 KiB.
 const STACK_WIPED: usize = 64 << 10;
 
 static SPARED: AtomicU8 = AtomicU8::new(0);

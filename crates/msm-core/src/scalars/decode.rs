@@ -7,6 +7,8 @@ use crate::runtime::{Buffer, Memory, Runtime, pieces};
 
 const SCALARS_PER_TASK: usize = 4096;
 
+type Fill<'a> = dyn Fn(&mut [Scalar], usize) -> Result<(), Error> + Sync + 'a;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ScalarFormat {
     LittleEndian,
@@ -19,7 +21,7 @@ impl ScalarFormat {
     pub const NAMES: [(&str, Self); 3] =
         [("le", Self::LittleEndian), ("be", Self::BigEndian), ("montgomery", Self::Montgomery)];
 
-    /// The integer that `raw` spells, still times 2^256 if it was. `None` if that is r or more, unless `reduce`.
+    /// The integer that `raw` spells. `None` if that is r or more, unless `reduce`.
     #[inline(always)]
     pub fn read<F: PrimeField<Words = [u32; 8]>>(self, raw: &[u32; 8], reduce: bool) -> Option<[u32; 8]> {
         let mut words = match self {
@@ -35,7 +37,22 @@ impl ScalarFormat {
                 words = smaller;
             }
         }
-        Some(words)
+        if self == Self::Montgomery {
+            F::from_montgomery(words).map(|value| value.to_integer())
+        } else {
+            Some(words)
+        }
+    }
+
+    /// The inverse of [`Self::read`].
+    pub fn write<F: PrimeField<Words = [u32; 8]>>(self, words: &[u32; 8]) -> [u32; 8] {
+        match self {
+            Self::LittleEndian => words.map(u32::to_le),
+            Self::BigEndian => std::array::from_fn(|i| words[7 - i].to_be()),
+            Self::Montgomery => {
+                F::from_integer(*words).expect("it is below r").to_montgomery().map(u32::to_le)
+            }
+        }
     }
 }
 
@@ -65,30 +82,41 @@ impl RawScalars {
         format: ScalarFormat,
         reduce: bool,
     ) -> Result<Scalars, Error> {
-        let count = self.0.len();
-        let tasks = self.0.chunks_mut(SCALARS_PER_TASK).zip(pieces(0..count, SCALARS_PER_TASK));
-        let decode_all = |scalars: &mut &mut [Scalar], indices: std::ops::Range<usize>| {
-            for (scalar, index) in scalars.iter_mut().zip(indices) {
-                *scalar = decode::<F>(&scalar.0, format, reduce).ok_or(Error::ScalarOutOfRange { index })?;
+        let decode = |scalars: &mut [Scalar], first: usize| {
+            for (scalar, index) in scalars.iter_mut().zip(first..) {
+                let words = format.read::<F>(&scalar.0, reduce).ok_or(Error::ScalarOutOfRange { index })?;
+                *scalar = Scalar::centered(words, &F::MODULUS);
             }
             Ok(())
         };
-        runtime.for_each(tasks, SCALARS_PER_TASK, decode_all).await?;
+        self.fill(runtime, &decode).await?;
         Ok(Scalars(self.0))
+    }
+
+    async fn fill(&mut self, runtime: &Runtime, fill: &Fill<'_>) -> Result<(), Error> {
+        let count = self.0.len();
+        let tasks = self.0.chunks_mut(SCALARS_PER_TASK).zip(pieces(0..count, SCALARS_PER_TASK));
+        runtime.for_each(tasks, SCALARS_PER_TASK, |scalars, indices| fill(scalars, indices.start)).await
     }
 }
 
-#[inline(always)]
-fn decode<F: PrimeField<Words = [u32; 8]>>(
-    raw: &[u32; 8],
-    format: ScalarFormat,
-    reduce: bool,
-) -> Option<Scalar> {
-    let mut words = format.read::<F>(raw, reduce)?;
-    if format == ScalarFormat::Montgomery {
-        words = F::from_montgomery(words)?.to_integer();
+impl Scalars {
+    /// `integer` gives each, which is below r already.
+    pub async fn from_integers<'a, F: PrimeField<Words = [u32; 8]>>(
+        runtime: &Runtime,
+        count: usize,
+        integer: &(impl Fn(usize) -> &'a [u32; 8] + Sync),
+    ) -> Result<Self, Error> {
+        let mut raw = RawScalars::zeroed(&runtime.memory, count)?;
+        let center = |scalars: &mut [Scalar], first: usize| {
+            for (scalar, index) in scalars.iter_mut().zip(first..) {
+                *scalar = Scalar::centered(*integer(index), &F::MODULUS);
+            }
+            Ok(())
+        };
+        raw.fill(runtime, &center).await?;
+        Ok(Self(raw.0))
     }
-    Some(Scalar::centered(words, &F::MODULUS))
 }
 
 impl std::ops::Deref for Scalars {

@@ -4,12 +4,12 @@ use ark_bn254::Fr;
 use ark_ff::{AdditiveGroup, FftField, Field, UniformRand};
 use ark_std::rand::Rng;
 
-use super::conversions::from_arkworks;
 use super::ntt::words;
 use super::{cases, random, runtime, test};
 use crate::curves::bn254::Scalar;
-use crate::groth16::{BadCoefficient, COEFFICIENT_BYTES, Coefficients, Products, Quotient, Terms};
+use crate::groth16::{BadCoefficient, COEFFICIENT_BYTES, Terms, quotient, read_coefficients, snarkjs_coset};
 use crate::runtime::Memory;
+use crate::vectors::Vector;
 
 const SIGNALS: usize = 20;
 
@@ -38,6 +38,12 @@ fn record(entry: &Entry) -> [u8; COEFFICIENT_BYTES] {
     fields.flat_map(u32::to_le_bytes).collect::<Vec<_>>().try_into().unwrap()
 }
 
+fn vector(values: &[[u32; 8]]) -> Vector<Scalar> {
+    let mut vector = Vector::zeros(&Memory::UNLIMITED, values.len()).unwrap();
+    vector.copy_from_slice(values);
+    vector
+}
+
 #[test]
 fn the_quotient_matches_its_definition() {
     let (random, runtime) = (&mut random(), runtime(3));
@@ -52,18 +58,15 @@ fn the_quotient_matches_its_definition() {
         let shift = Fr::get_root_of_unity(2 * len as u64).unwrap();
         let (records, witness): (Vec<_>, Vec<_>) =
             (entries.iter().map(record).collect(), witness.iter().map(words).collect());
-        let quotient = |terms| {
-            let mut products = Products::zeroed(&runtime.memory, len).unwrap();
+        let compute = |terms| {
+            let mut rows = Vector::zeros(&runtime.memory, 2 * len).unwrap();
             for records in records.chunks(4 * len).chain([&[][..]]) {
-                let some = Coefficients::<Scalar>::parse(&runtime.memory, records, len, SIGNALS);
-                runtime.block_on(products.accumulate(&runtime, &some.unwrap().unwrap(), &witness)).unwrap();
+                let matrix = read_coefficients(&runtime.memory, records, len, SIGNALS).unwrap().unwrap();
+                runtime.block_on(matrix.add_product(&runtime, &vector(&witness), &mut rows)).unwrap();
             }
-            runtime
-                .block_on(Quotient::compute::<Scalar>(&runtime, products, from_arkworks(&shift), terms))
-                .unwrap()
+            runtime.block_on(quotient(&runtime, rows, &snarkjs_coset(len).unwrap(), terms)).unwrap()
         };
-        let [mut both, mut product, mut negated] =
-            [Terms::Both, Terms::Product, Terms::Negated].map(quotient);
+        let [both, product, negated] = [Terms::Both, Terms::Product, Terms::Negated].map(compute);
 
         for index in (0..len).step_by((len / 8) | 1) {
             // Lagrange's formula. The point's n-th power is -1.
@@ -72,8 +75,8 @@ fn the_quotient_matches_its_definition() {
             let weights: Vec<_> = roots.map(|x| x.double() / (Fr::from(len as u64) * (x - point))).collect();
             let at = |values: &[Fr]| values.iter().zip(&weights).map(|(y, weight)| y * weight).sum::<Fr>();
             let (ab, c) = (at(&rows[0]) * at(&rows[1]), at(&products));
-            assert_eq!(both.scalars()[index], words(&(ab - c)), "{index} of {len}");
-            assert_eq!([product.scalars()[index], negated.scalars()[index]], [words(&ab), words(&-c)]);
+            assert_eq!(both[index], words(&(ab - c)), "{index} of {len}");
+            assert_eq!([product[index], negated[index]], [words(&ab), words(&-c)]);
         }
     }
 }
@@ -94,11 +97,13 @@ fn a_damaged_coefficient_is_refused_exactly_when_it_is_out_of_range() {
             && fields[1] < CONSTRAINTS as u32
             && fields[2] < SIGNALS as u32
             && fields[3..].iter().rev().le(largest.iter().rev());
-        match Coefficients::<Scalar>::parse(&Memory::UNLIMITED, &records, CONSTRAINTS, SIGNALS).unwrap() {
+        match read_coefficients::<Scalar>(&Memory::UNLIMITED, &records, CONSTRAINTS, SIGNALS).unwrap() {
             Ok(coefficients) => {
                 assert!(in_range);
-                let mut products = Products::zeroed(&runtime.memory, CONSTRAINTS).unwrap();
-                runtime.block_on(products.accumulate(&runtime, &coefficients, &[largest; SIGNALS])).unwrap();
+                let mut products = vector(&[[0; 8]; 2 * CONSTRAINTS]);
+                runtime
+                    .block_on(coefficients.add_product(&runtime, &vector(&[largest; SIGNALS]), &mut products))
+                    .unwrap();
             }
             Err(BadCoefficient { index: refused, .. }) => {
                 assert!(!in_range && refused == index);

@@ -1,11 +1,15 @@
-/** Filling new bases with records, whether they come from the caller's points, a table file or a key. */
+/** Points in wasm, dealt out to the shards: filling them with records, and reading them out. */
 import { hasCode, type MsmError } from "../errors.ts";
 import type { Job } from "../jobs/job.ts";
+import type { Range } from "../pool/deal.ts";
+import type { Pool } from "../pool/pool.ts";
 import type { RunOptions } from "../pool/remote.ts";
 import type { Validation } from "../types.ts";
 import { ignore } from "../util/abort.ts";
+import type { Bytes } from "../util/bytes.ts";
 import type { RecordFormat, Refusal, TableShape } from "../wasm/surface.ts";
-import type { GroupContext } from "./context.ts";
+
+export const NO_TABLE: TableShape = { method: "none", rows: 1, stride: 0 };
 
 /** No memory holds this many points, and a larger count would not survive the way into wasm. */
 const COUNT_CEILING = 2 ** 31;
@@ -21,30 +25,27 @@ export interface Filling {
 }
 
 /** Declares the memory of `count` bases, and has the cache make way for it. */
-export async function expectBases(
-  group: GroupContext,
-  job: Job,
-  shape: TableShape,
-  count: number,
-): Promise<void> {
-  const points = group.runner.pool.deal.largestPart(count) * shape.rows * (shape.method === "lfg" ? 3 : 1);
-  job.declareNeed(points * group.description.pointMemory);
-  await job.makeRoom(points * group.description.pointMemory);
+export async function expectBases(job: Job, group: number, shape: TableShape, count: number): Promise<void> {
+  const { pool } = job.resources;
+  const { pointMemory } = pool.description.groups[group];
+  const points = pool.deal.largestPart(count) * shape.rows * (shape.method === "lfg" ? 3 : 1);
+  job.declareNeed(points * pointMemory);
+  await job.makeRoom(points * pointMemory);
 }
 
 /** Makes empty bases, which belong to the job, and resolves to their id. */
 export async function createBases(
-  group: GroupContext,
   job: Job,
+  group: number,
   shape: TableShape,
   expected: number,
 ): Promise<number> {
-  const { pool } = group.runner;
+  const { pool } = job.resources;
   const id = job.newObject();
   const share = (shard: number): number =>
     Math.min(pool.deal.localRange(shard, { start: 0, count: expected }).count, COUNT_CEILING);
-  await expectBases(group, job, shape, expected);
-  await pool.all("createBases", (shard) => [id, group.index, shape, share(shard) || undefined], {
+  await expectBases(job, group, shape, expected);
+  await pool.all("createBases", (shard) => [id, group, shape, share(shard) || undefined], {
     signal: job.signal,
   });
   return id;
@@ -97,4 +98,19 @@ export async function appendAll(
       async (refusals) => (await earliest(refusals, run)) as MsmError,
     );
   }
+}
+
+export async function exportRange(
+  pool: Pool,
+  id: number,
+  range: Range,
+  format: RecordFormat,
+  size: number,
+  options: RunOptions,
+): Promise<Bytes> {
+  const ownPart = (shard: number): [number, number, number, RecordFormat] => {
+    const { start, count } = pool.deal.localRange(shard, range);
+    return [id, start, count, format];
+  };
+  return pool.deal.gather(await pool.all("startExport", ownPart, options), size, range);
 }

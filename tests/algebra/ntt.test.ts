@@ -1,25 +1,12 @@
 import { buildBls12381, buildBn128 } from "ffjavascript";
 import { generateScalars, lastTasks } from "msm-wasm/testing";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { BACKENDS, CURVES } from "../../js/manifest.ts";
-import { CURVE_ENTRIES } from "../../tooling/curve-entries.ts";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { valuesOf } from "../circuits/index.ts";
-import { expectRefusal, interceptMemories, MIB, MODES, outcomeOf, PATIENT } from "../engine/support.ts";
+import { expectRefusal, interceptMemories, MIB, MODES, outcomeOf } from "../engine/support.ts";
 import { isBuilt } from "../support/builds.ts";
 import { full } from "../support/environment.ts";
+import { evaluate, matrix, power, start, startForTest } from "./support.ts";
 
-const start = async ({ curve = "bn254", ...options }) =>
-  (await CURVE_ENTRIES[curve]()).createEngine({ threads: 2, ...PATIENT, ...options });
-
-async function startForTest(options) {
-  const engine = await start(options);
-  onTestFinished(() => engine.dispose());
-  return engine;
-}
-
-const power = (base, exponent, r) =>
-  [...exponent.toString(2)].reduce((result, bit) => (result ** 2n * base ** BigInt(bit)) % r, 1n);
-const evaluate = (coefficients, x, r) => coefficients.reduceRight((sum, term) => (sum * x + term) % r, 0n);
 const bytesOf = (values) =>
   new Uint8Array(
     Buffer.concat(values.map((value) => Buffer.from(value.toString(16).padStart(64, "0"), "hex").reverse())),
@@ -39,17 +26,6 @@ async function expectPlainEvaluation({ fr, g1 }, n, options = {}) {
   }
   expect(areEqual(await fr.ntt(output, { ...options, inverse: true }), scalars)).toBe(true);
 }
-
-const matrix = CURVES.flatMap((curve) =>
-  BACKENDS.flatMap((backend) => MODES.map((mode) => ({ curve, backend, mode }))),
-)
-  .filter(isBuilt)
-  .filter(
-    ({ curve, backend, mode }) =>
-      full ||
-      (curve === "bn254" && (backend === "fma" || mode === "inline")) ||
-      (backend === "fma" && mode === "shared"),
-  );
 
 test.each(matrix)("$curve on $backend, $mode, matches plain evaluation", async (options) => {
   const engine = await startForTest(options);
