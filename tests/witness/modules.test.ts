@@ -1,9 +1,12 @@
-import { createReadStream, readFileSync } from "node:fs";
+import { createReadStream, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { wtns } from "snarkjs";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { parseInput } from "../../js/witness/json.ts";
 import { toWtns } from "../../js/witness/wtns.ts";
+import { compileCircuit } from "../../tooling/circom.ts";
 import { circuit, OLD_COMPILERS, RECIPES, valuesOf } from "../circuits/index.ts";
 import { expectRefusal } from "../engine/support.ts";
 import { vectorPath, vectors } from "../support/environment.ts";
@@ -57,6 +60,22 @@ test.each([
   ]),
 ])("a witness of %s has %i outputs and inputs", async (name, count) => {
   expect((await open(name)).runner.mostPublic).toBe(count);
+});
+
+test("outputs and inputs are counted behind a table of inputs that has grown, without those that are dropped", async () => {
+  const folder = mkdtempSync(join(tmpdir(), "msm-wasm-inputs-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const used = Array.from(
+    { length: 300 },
+    (_, i) => `signal input a${i}; squares[${i}] <== a${i} * a${i}; squares[${i}] * a${i} === 8;`,
+  );
+  const body = `signal input unused[5]; signal output out; signal squares[300]; ${used.join(" ")} out <== a0 * a1;`;
+  writeFileSync(
+    join(folder, "many.circom"),
+    `pragma circom 2.0.0; template Many() { ${body} } component main = Many();`,
+  );
+  const runner = await openSource((await compileCircuit(join(folder, "many.circom"), folder)).wasm);
+  expect([runner.mostPublic, runner.witnessSize]).toEqual([301, 602]);
 });
 
 test("a circuit without input values gives its output or an error, never zero", async () => {

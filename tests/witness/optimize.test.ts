@@ -4,6 +4,7 @@ import { wtns } from "snarkjs";
 import { describe, expect, test } from "vitest";
 import { parseInput } from "../../js/witness/json.ts";
 import { HEADER_BYTES, SECTION, sectionsOf } from "../../js/witness/optimize/binary.ts";
+import { readMark } from "../../js/witness/optimize/mark.ts";
 import { circuit, OLD_COMPILERS, RECIPES, valuesOf } from "../circuits/index.ts";
 import { expectRefusal, outcomeOf } from "../engine/support.ts";
 import { full, vectorPath, vectors } from "../support/environment.ts";
@@ -130,6 +131,17 @@ test("a module that is optimized already stays as it is, and is called optimized
     const result = await run(source, input);
     expect([result.kind, valuesOf(result.witness)]).toEqual(["optimized", witness]);
   }
+});
+
+test("the range that an optimized module calls blank holds no data, even past 2 GiB", async () => {
+  const far = 2 ** 32 - 4096;
+  const data = `(data (i32.const ${2 ** 31}) "\\01") (data (i32.const ${far}) "\\01"))`;
+  const blankOf = async (source) => readMark(new WebAssembly.Module(await optimizeCircuit(source)));
+  expect(await blankOf(edited("product", /\)\s*$/, data.replace(2 ** 31, 2 ** 31 + 50_000)))).toEqual([
+    expect.any(Number),
+    2 ** 31 + 50_000,
+  ]);
+  expect(await blankOf(edited("product", /\)\s*$/, data.replace(2 ** 31, 20_000)))).toEqual([20_001, far]);
 });
 
 test("optimizeCircuit returns another program as it is, refuses what is malformed, and can be aborted", async () => {

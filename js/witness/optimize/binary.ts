@@ -7,6 +7,7 @@ export const SECTION = {
   import: 2,
   function: 3,
   export: 7,
+  start: 8,
   code: 10,
   data: 11,
   dataCount: 12,
@@ -40,6 +41,13 @@ export class Reader {
       value += (byte & 127) * weight;
       if (byte < 128) return value;
     }
+  }
+
+  /** LEB128 with a sign, which an address of 2 GiB or more has. */
+  address(): number {
+    const start = this.at;
+    const value = this.number();
+    return (this.bytes[this.at - 1] & 64 ? value - 128 ** (this.at - start) : value) >>> 0;
   }
 
   /** Bytes that follow their length. */
@@ -119,7 +127,7 @@ export function readImport(reader: Reader): { name: string; isFunction: boolean 
 
 /** Data with a fixed address, which is all that circom writes. */
 export function readSegment(reader: Reader): { address: number; bytes: Uint8Array } {
-  const [kind, opcode, address, end] = [reader.byte(), reader.byte(), reader.number(), reader.byte()];
+  const [kind, opcode, address, end] = [reader.byte(), reader.byte(), reader.address(), reader.byte()];
   if (kind !== 0 || opcode !== I32_CONST || end !== END) throw new RangeError("another kind of data");
   return { address, bytes: reader.sized() };
 }

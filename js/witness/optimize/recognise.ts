@@ -80,7 +80,10 @@ export function recognise(module: Uint8Array): Host | undefined {
     ...constants.flatMap(({ address, bytes }) => [number(address), bytes]),
   ]);
   const curve = SNARKJS_CURVES.find((curve) => FINGERPRINTS[curve][imports.length] === found);
-  if (!curve || !imports.every(({ isFunction }) => isFunction)) return undefined;
+  // Otherwise the memory could hold more than the segments put there.
+  const isPlain =
+    imports.every(({ isFunction }) => isFunction) && !sections.some(({ id }) => id === SECTION.start);
+  if (!curve || !isPlain) return undefined;
   const header = module.subarray(0, HEADER_BYTES);
   return { curve, header, sections, imports: imports.length, types, functions, segments };
 }
