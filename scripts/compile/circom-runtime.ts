@@ -30,7 +30,7 @@ import {
   TYPE,
 } from "../../js/witness/optimize/code.ts";
 import { SNIPPET_LOCALS } from "../../js/witness/optimize/inline.ts";
-import { CALLEE_BYTES, type Code, type Runtime } from "../../js/witness/optimize/link.ts";
+import { CALLEE_BYTES, type Code, type Runtime, type Runtimes } from "../../js/witness/optimize/link.ts";
 import { root } from "../lib/paths.mjs";
 import { main, run } from "../lib/process.mjs";
 import { WASM_TARGET } from "../setup/rust.mjs";
@@ -108,7 +108,7 @@ function snippetOf({ locals, code }: Body, type: Uint8Array): Uint8Array {
   return Buffer.concat([...takeArguments, instruction(OP.block, result), block]);
 }
 
-const base64 = (bytes: Uint8Array): string => Buffer.from(bytes).toString("base64");
+const hex = (bytes: Uint8Array): string => Buffer.from(bytes).toString("hex");
 
 /** `head` holds the numbers that go before the instructions. */
 function encode(head: number[], code: Uint8Array): Code {
@@ -119,7 +119,7 @@ function encode(head: number[], code: Uint8Array): Code {
     assert.equal(end - start, 1 + CALLEE_BYTES, "a call has room for any index");
     callees.push(start + 1);
   });
-  return [base64(bytes), ...callees];
+  return [hex(bytes), ...callees];
 }
 
 function takeApart(module: Uint8Array): Runtime {
@@ -145,7 +145,7 @@ function takeApart(module: Uint8Array): Runtime {
   );
 
   return {
-    types: types.map(base64),
+    types: types.map(hex),
     originals: originals.map(({ name }) => name),
     functions: functions.map(({ type }, i) => {
       const { locals, code } = bodies[i];
@@ -155,14 +155,17 @@ function takeApart(module: Uint8Array): Runtime {
         : undefined;
       return { type, body: encode([locals.length, ...locals.flat()], code), replaces, snippet };
     }),
-    segment: base64(encoded),
+    segment: hex(encoded),
   };
 }
 
 await main(async () => {
-  const runtimes = {
-    bn254: takeApart(await compile("")),
-    "bls12-381": takeApart(await compile("bls12-381")),
-  };
+  const runtimes: Runtimes = { curves: {}, rows: [] };
+  for (const curve of ["bn254", "bls12-381"]) {
+    const { functions, ...rest } = takeApart(await compile(curve === "bn254" ? "" : curve));
+    runtimes.curves[curve] = rest;
+    for (const [row, entry] of functions.entries())
+      runtimes.rows[row] = { ...runtimes.rows[row], [curve]: entry };
+  }
   writeFileSync(process.argv[2], JSON.stringify(runtimes));
 });

@@ -57,9 +57,7 @@ export async function compileWasm(builds) {
 /** @param {string} stamp */
 async function compileCircomRuntimes(stamp) {
   const script = join(root, "scripts", "compile", "circom-runtime.ts");
-  const [output, stampFile] = ["circom-runtimes.json", "stamps/circom"].map((name) =>
-    join(root, "build", name),
-  );
+  const [output, stampFile] = ["circom.json", "stamps/circom"].map((name) => join(root, "build", name));
   const expected = createHash("sha256").update(stamp).update(readFileSync(script)).digest("hex");
   if ([output, stampFile].every(existsSync) && readFileSync(stampFile, "utf8") === expected) return;
   mkdirSync(join(root, "build", "stamps"), { recursive: true });

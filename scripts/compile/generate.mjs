@@ -93,11 +93,11 @@ export const CURVE_ENTRIES = ${table(CURVES, (curve) => `() => import("msm-wasm/
 
 /** crates/msm-circom, once compile-wasm.mjs has built it. */
 function circomRuntimes() {
-  const file = join(root, "build", "circom-runtimes.json");
+  const file = join(root, "build", "circom.json");
   return `// Written by scripts/compile/generate.mjs from crates/msm-circom. Do not edit.
-import type { Runtime } from "./link.ts";
+import type { Runtimes } from "./link.ts";
 
-export const RUNTIMES: Partial<Record<string, Runtime>> = ${existsSync(file) ? readFileSync(file, "utf8") : "{}"};
+export const RUNTIMES: Runtimes | undefined = ${existsSync(file) ? readFileSync(file, "utf8") : "undefined"};
 `;
 }
 

@@ -55,18 +55,22 @@ fn long_multiply(result: &Value, a: &Value, b: &Value) {
     match (a.short(), b.short()) {
         (Some(factor), _) => times_short(result, b, factor),
         (_, Some(factor)) => times_short(result, a, factor),
+        _ if a.is_montgomery() || b.is_montgomery() => result.set_product(a, b),
         _ if is_half_size(a) && is_half_size(b) => {
             result.set_plain(words::product_of_halves(&a.words(), &b.words()));
         }
-        _ => montgomery_multiply(result, a, b),
+        _ => {
+            b.montgomery();
+            result.set_product(a, b);
+        }
     }
 }
 
 /// The product of two such values needs no reduction.
 #[inline(always)]
-fn is_half_size(long: &Value) -> bool {
-    let words = long.words();
-    !long.is_montgomery() && words::is_zero(&words[4..]) && words[3] >> ((BITS - 1) / 2 - 96) == 0
+fn is_half_size(plain: &Value) -> bool {
+    let words = plain.words();
+    words::is_zero(&words[4..]) && words[3] >> ((BITS - 1) / 2 - 96) == 0
 }
 
 #[inline(never)]
@@ -76,14 +80,6 @@ fn times_short(result: &Value, long: &Value, factor: i32) {
         1 => result.set(long),
         _ => result.set_words(field::times_short(&long.words(), factor), long.is_montgomery()),
     }
-}
-
-/// With one factor in Montgomery form, the product has the form of the other.
-#[inline(never)]
-fn montgomery_multiply(result: &Value, a: &Value, b: &Value) {
-    let (first, second) = if a.is_montgomery() { (a, b) } else { (b, a) };
-    let product = field::montgomery_product(&first.montgomery(), &second.words());
-    result.set_words(product, second.is_montgomery());
 }
 
 /// Zero for a divisor of zero.

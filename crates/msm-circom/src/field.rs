@@ -4,22 +4,17 @@
 use msm_core::curves::bls12_381::Scalar;
 #[cfg(not(feature = "bls12-381"))]
 use msm_core::curves::bn254::Scalar;
-use msm_core::field::{Factor, Field, PrimeField, uint};
+use msm_core::field::{Field, PrimeField, uint};
 
 use crate::words::{self, Words};
 
 pub const P: Words = Scalar::MODULUS;
 pub const BITS: u32 = Scalar::BITS;
+pub const NEGATED_INVERSE: u32 = Scalar::NEGATED_INVERSE;
 /// R mod p, the Montgomery form of 1.
 pub const R: Words = uint::divide_shifted(1, 256, &P).1;
-const R_SQUARED: Words = uint::divide_shifted(1, 512, &P).1;
+pub const R_SQUARED: Words = uint::divide_shifted(1, 512, &P).1;
 const HALF: Words = words::shift_right(&P, 1);
-
-/// Traps on a number that a runner has failed to reduce.
-#[inline(always)]
-fn element(montgomery: &Words) -> Scalar {
-    Scalar::from_montgomery(*montgomery).unwrap()
-}
 
 /// Brings a number below 2p below p.
 #[inline(always)]
@@ -46,26 +41,10 @@ pub fn is_negative(a: &Words) -> bool {
     uint::is_less(&HALF, a)
 }
 
-/// `a b / R`.
-#[inline(always)]
-pub fn montgomery_product(a: &Words, b: &Words) -> Words {
-    element(a).times(&element(b)).to_montgomery()
-}
-
-#[inline(always)]
-pub fn to_montgomery(a: &Words) -> Words {
-    montgomery_product(a, &R_SQUARED)
-}
-
-#[inline(always)]
-pub fn from_montgomery(a: &Words) -> Words {
-    element(a).to_integer()
-}
-
 /// The inverse of a number in Montgomery form, in that form. Zero for zero.
 #[inline(always)]
 pub fn inverse(a: &Words) -> Words {
-    element(a).inverse().to_montgomery()
+    Scalar::from_montgomery(*a).expect("runners reduce their inputs").inverse().to_montgomery()
 }
 
 /// `a factor`, in an eighth of the time of a whole product.

@@ -11,6 +11,7 @@ mod comparison;
 mod copy;
 mod division;
 mod field;
+mod montgomery;
 mod original;
 mod value;
 mod words;

@@ -14,6 +14,7 @@ use std::cell::Cell;
 use msm_core::field::uint;
 
 use crate::field::{self, P};
+use crate::montgomery;
 use crate::words::{self, Words};
 
 const LONG: u64 = 1 << 63;
@@ -88,11 +89,11 @@ impl Value {
     #[inline(never)]
     fn write_plain_words(&self) {
         if self.is_montgomery() {
-            self.set_plain(field::from_montgomery(&self.words()));
+            self.set_plain(montgomery::product(&self.words(), &words::from_u64(1)));
         }
         if let Some(short) = self.short() {
             self.set_short(short);
-            self.words.set(residue(short.into()));
+            self.write_words(residue(short.into()));
         }
     }
 
@@ -107,10 +108,10 @@ impl Value {
 
     #[inline(never)]
     fn write_montgomery_words(&self) {
-        self.words.set(match self.short() {
-            Some(short) => field::times_short(&field::R, short),
-            None => field::to_montgomery(&self.words()),
-        });
+        match self.short() {
+            Some(short) => self.write_words(field::times_short(&field::R, short)),
+            None => self.write_product(&self.words, &Cell::new(field::R_SQUARED)),
+        }
         self.set_head(self.head() | MONTGOMERY);
     }
 
@@ -118,13 +119,11 @@ impl Value {
     pub fn set(&self, other: &Self) {
         match other.short() {
             Some(short) => self.set_short(short),
-            None => self.copy_long(other),
+            None => {
+                self.set_head(other.head());
+                self.words.set(other.words.get());
+            }
         }
-    }
-
-    #[inline(never)]
-    fn copy_long(&self, other: &Self) {
-        self.set_long(other.head(), other.words());
     }
 
     #[inline(always)]
@@ -189,7 +188,33 @@ impl Value {
     #[inline(always)]
     fn set_long(&self, head: u64, words: Words) {
         self.set_head(head);
-        self.words.set(words);
+        self.write_words(words);
+    }
+
+    /// Two at a time, as a copy reads them: a load that spans two recent stores must wait for both.
+    #[inline(always)]
+    fn write_words(&self, words: Words) {
+        let pair = |i: usize| u64::from(words[i]) | u64::from(words[i + 1]) << 32;
+        // SAFETY: the cell has the size of four pairs, wasm is little-endian, and no reference into it exists.
+        unsafe {
+            self.words.as_ptr().cast::<[u64; 4]>().write_unaligned([pair(0), pair(2), pair(4), pair(6)])
+        };
+    }
+
+    /// The Montgomery product of two long values, one of which is in that form. It has the form of the other.
+    #[inline(always)]
+    pub fn set_product(&self, a: &Self, b: &Self) {
+        let head = a.head() & b.head() & (LONG | MONTGOMERY);
+        self.write_product(&a.words, &b.words);
+        self.set_head(head);
+        if head == LONG {
+            self.shorten();
+        }
+    }
+
+    #[inline(never)]
+    fn write_product(&self, a: &Cell<Words>, b: &Cell<Words>) {
+        self.write_words(montgomery::product(&a.get(), &b.get()));
     }
 }
 

@@ -9,8 +9,9 @@ export { readMark } from "./mark.ts";
 export async function optimize(module: Uint8Array, signal: AbortSignal): Promise<Bytes | undefined> {
   try {
     const host = recognise(module);
-    const runtime = host && RUNTIMES[host.curve];
-    return runtime && (await link(host, runtime, signal));
+    if (!host || !RUNTIMES) return undefined;
+    const functions = RUNTIMES.rows.flatMap((row) => row[host.curve] ?? []);
+    return await link(host, { ...RUNTIMES.curves[host.curve], functions }, signal);
   } catch {
     signal.throwIfAborted();
     // Whether it is malformed or only unusual is for the engine to say.

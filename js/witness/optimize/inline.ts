@@ -18,7 +18,7 @@ import {
 /** The variables that all snippets share. */
 export const SNIPPET_LOCALS = [
   [3, TYPE.i32],
-  [2, TYPE.i64],
+  [4, TYPE.i64],
 ];
 
 /** A longer loop turns too seldom to repay its compiling. */

@@ -12,7 +12,7 @@ const LOCAL_NAMES = 2;
 /** The linker leaves this much room for a callee's index. */
 export const CALLEE_BYTES = 5;
 
-/** Bytes in base64, and the offsets of their callees' indices. */
+/** Bytes in hex, and the offsets of their callees' indices. */
 export type Code = [bytes: string, ...callees: number[]];
 
 /** crates/msm-circom for one prime, as scripts/compile/circom-runtime.ts leaves it. */
@@ -22,6 +22,15 @@ export interface Runtime {
   originals: string[];
   functions: { type: number; body: Code; replaces?: string | undefined; snippet?: Code | undefined }[];
   segment: string;
+}
+
+/**
+ * Each row has one function for every curve. They are nearly the same, which gzip sees only if they are close
+ * together, and in hex: in base64 a longer constant changes all that follows.
+ */
+export interface Runtimes {
+  curves: Record<string, Omit<Runtime, "functions">>;
+  rows: Record<string, Runtime["functions"][number]>[];
 }
 
 export async function link(host: Host, runtime: Runtime, signal: AbortSignal): Promise<Bytes> {
@@ -89,9 +98,8 @@ function extend(content: Uint8Array, items: Uint8Array[]): Uint8Array[] {
   return [number(reader.number() + items.length), reader.rest(), ...items];
 }
 
-function decode(base64: string): Uint8Array {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+function decode(hex: string): Uint8Array {
+  const bytes = new Uint8Array(hex.length / 2);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = parseInt(hex.slice(2 * i, 2 * i + 2), 16);
   return bytes;
 }
