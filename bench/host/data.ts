@@ -32,6 +32,12 @@ export function dataFiles(circuits: Circuit[]): Record<string, string> {
     "circuit-semaphore": "semaphore/semaphore-10.wasm",
     "input-semaphore": "semaphore/input.json",
   };
+  for (const id of ["sha256", "rsa", "email"]) {
+    Object.assign(files, {
+      [`circuit-${id}`]: `circuits/${id}.wasm`,
+      [`input-${id}`]: `circuits/${id}.input.json`,
+    });
+  }
   for (const [index, { zkey, wtns }] of circuits.entries()) {
     Object.assign(files, { [`zkey-${index}`]: zkey, [`wtns-${index}`]: wtns });
   }

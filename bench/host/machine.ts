@@ -5,10 +5,19 @@ import { join } from "node:path";
 import { root } from "../../scripts/lib/paths.mjs";
 import { ask } from "../../scripts/lib/process.mjs";
 import { findBrowser } from "../../scripts/setup/browsers.mjs";
+import { BUN_VERSIONS, bunPath } from "../../scripts/setup/bun.mjs";
 import type { Runtime, Suite } from "../scenario/suite.ts";
 import { findWasmOpt, rustEnvironment } from "./builds.ts";
 
-const RUNTIME_NAMES = { node: "Node", chromium: "Chromium", firefox: "Firefox", webkit: "WebKit" };
+const RUNTIME_NAMES = {
+  node: "Node",
+  chromium: "Chromium",
+  firefox: "Firefox",
+  webkit: "WebKit",
+  bun: "Bun",
+};
+
+export const BUN = bunPath(BUN_VERSIONS[BUN_VERSIONS.length - 1]);
 
 const versionIn = (text = ""): string | undefined => text.match(/\d+(\.\d+)*/)?.[0];
 
@@ -17,7 +26,7 @@ export function hardware(): string {
 }
 
 export function runtimeVersion(runtime: Runtime): { name: string; version: string } {
-  const program = runtime === "node" ? process.execPath : findBrowser(runtime);
+  const program = runtime === "node" ? process.execPath : runtime === "bun" ? BUN : findBrowser(runtime);
   // WebKit's browser needs a display even for this.
   const display = runtime === "webkit" ? ["xvfb-run", "--auto-servernum"] : [];
   const version = program && versionIn(ask([...display, program, "--version"]));

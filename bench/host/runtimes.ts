@@ -4,12 +4,14 @@ import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
 import { root } from "../../scripts/lib/paths.mjs";
+import { ensureBuns } from "../../scripts/setup/bun.mjs";
 import { toolchain } from "../../scripts/toolchain.mjs";
 import { runInBrowser } from "../../tooling/run-in-browser.ts";
 import { type Route, type ServerOptions, serve } from "../../tooling/server.ts";
 import { memoize } from "../scenario/memoize.ts";
 import type { Runtime } from "../scenario/suite.ts";
 import { PAGE_SITE } from "./builds.ts";
+import { BUN } from "./machine.ts";
 import { PACKED } from "./packed.ts";
 
 const BENCH = join(root, "bench");
@@ -65,7 +67,8 @@ export async function runModule(runtime: Runtime, run: ModuleRun): Promise<unkno
     // A peer blocks its thread for longer than an idle connection lasts.
     headers: { "Cache-Control": "max-age=3600", Connection: "close" },
   };
-  if (runtime === "node") return runInNode(run, site);
+  if (runtime === "node") return runInProcess(process.execPath, run, site);
+  if (runtime === "bun") return ensureBuns().then(() => runInProcess(BUN, run, site));
 
   await toolchain({ browsers: [runtime] });
   await bundle();
@@ -80,11 +83,16 @@ export async function runModule(runtime: Runtime, run: ModuleRun): Promise<unkno
   });
 }
 
-async function runInNode({ module, argument, onLog }: ModuleRun, site: ServerOptions): Promise<unknown> {
+async function runInProcess(
+  execPath: string,
+  { module, argument, onLog }: ModuleRun,
+  site: ServerOptions,
+): Promise<unknown> {
   await using server = await serve(site);
   const env = { ...process.env, MSM_BENCH_ORIGIN: server.origin };
   const child = fork(join(BENCH, "host", "node-child.ts"), [`../${module}.ts`, JSON.stringify(argument)], {
     env,
+    execPath,
   });
   let result: unknown;
   child.on("message", (message: { log?: unknown; result?: unknown }) => {

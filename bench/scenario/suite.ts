@@ -3,7 +3,7 @@ import type { Program } from "./host.ts";
 import type { Distribution, GroupId } from "./problems.ts";
 import { type Cell, failure, type Row, type Target } from "./results.ts";
 
-export const RUNTIMES = ["node", "chromium", "firefox", "webkit"] as const;
+export const RUNTIMES = ["node", "chromium", "firefox", "webkit", "bun"] as const;
 export type Runtime = (typeof RUNTIMES)[number];
 
 /** The command line's choices. What is undefined is left to each suite. */

@@ -31,6 +31,7 @@ import { startup } from "./startup.ts";
 import { tableMethods, tables } from "./tables.ts";
 import { threads } from "./threads.ts";
 import { unequal } from "./unequal.ts";
+import { witness } from "./witness.ts";
 
 /** What `all` runs. */
 export const COMPARISONS: Record<string, Suite> = {
@@ -40,6 +41,7 @@ export const COMPARISONS: Record<string, Suite> = {
   against,
   groth16,
   semaphore,
+  witness,
   "proof-memory": proofMemory,
   "large-key": largeKey,
   accelerate,

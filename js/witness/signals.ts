@@ -11,7 +11,7 @@ const FIRST_TABLE = { entries: 256, entryWords: 3 };
 export type SizesOf = (keys: Key[]) => Promise<number[]> | number[];
 
 /** The 64-bit FNV-1a hash. */
-function keyOf(name: string): Key {
+export function keyOf(name: string): Key {
   let hash = FNV_OFFSET;
   for (let i = 0; i < name.length; i++) {
     hash = BigInt.asUintN(64, (hash ^ BigInt(name.charCodeAt(i))) * FNV_PRIME);
