@@ -1,5 +1,5 @@
 import type { Range } from "../circom/snapshot.ts";
-import { badFile, messageOf } from "../errors.ts";
+import { badFile, MsmError, messageOf } from "../errors.ts";
 import { locate } from "../source/file.ts";
 import { whatItIs } from "../source/identify.ts";
 import { openSource, readAll } from "../source/open.ts";
@@ -8,7 +8,7 @@ import { canCompileWasm } from "../start/probe.ts";
 import type { FileSource } from "../types/sources.ts";
 import { abortable, withController } from "../util/abort.ts";
 import type { Bytes } from "../util/bytes.ts";
-import { optimize, readMark } from "./optimize/index.ts";
+import { optimize, readMark } from "./optimize.ts";
 
 /** What js/circom/runner.ts provides, and what it needs of every version. */
 const IMPORTS =
@@ -41,9 +41,9 @@ export async function loadWitnessModule(
   mayOptimize: boolean,
   signal: AbortSignal,
 ): Promise<WitnessModule> {
-  const module = isModule(source)
-    ? (source as WebAssembly.Module)
-    : (await compile(source, mayOptimize, signal)).module;
+  const { module, failure } = isModule(source)
+    ? { module: source as WebAssembly.Module, failure: undefined }
+    : await compile(source, mayOptimize, signal);
   const imports = WebAssembly.Module.imports(module).map(({ module, name }) => `${module}.${name}`);
   const exports = WebAssembly.Module.exports(module).map(({ name }) => name);
   if (imports.includes("env.memory") && exports.includes("getNVars")) {
@@ -60,7 +60,7 @@ export async function loadWitnessModule(
     module,
     blank,
     kind: blank ? "optimized" : "as given",
-    notes: blank ? [] : [`The circuit runs as given: ${whyAsGiven(source, mayOptimize)}.`],
+    notes: blank ? [] : [`The circuit runs as given: ${whyAsGiven(source, mayOptimize, failure)}.`],
     tellsSizes: exports.includes("getInputSignalSize"),
     logsPieces: imports.includes("runtime.writeBufferMessage"),
   };
@@ -74,34 +74,45 @@ export function optimizeCircuit(
   circuit: FileSource,
   options?: { signal?: AbortSignal | undefined },
 ): Promise<Bytes> {
-  return withController(
-    [options?.signal],
-    async ({ signal }) => (await compile(circuit, true, signal)).bytes,
-  );
+  return withController([options?.signal], async ({ signal }) => {
+    const { bytes, failure } = await compile(circuit, true, signal);
+    if (failure) throw new MsmError("OUT_OF_MEMORY", `The circuit could not be rewritten (${failure}).`);
+    return bytes;
+  });
 }
 
-async function compile(
-  given: unknown,
-  mayOptimize: boolean,
-  signal: AbortSignal,
-): Promise<{ module: WebAssembly.Module; bytes: Bytes }> {
+interface Compiled {
+  module: WebAssembly.Module;
+  bytes: Bytes;
+  /** Why a sound module could not be rewritten. It can still run. */
+  failure?: string | undefined;
+}
+
+async function compile(given: unknown, mayOptimize: boolean, signal: AbortSignal): Promise<Compiled> {
   const source = locate(given, "circuit");
   if (!canCompileWasm()) throw cannotCompile("circuit");
-  const original = await readAll(await openSource(source, signal));
+  const bytes = await readAll(await openSource(source, signal));
+  let failure: string | undefined;
+  try {
+    const optimized = mayOptimize && (await optimize(bytes, signal));
+    if (optimized)
+      return { module: await abortable(WebAssembly.compile(optimized), signal), bytes: optimized };
+  } catch (error) {
+    signal.throwIfAborted();
+    failure = messageOf(error);
+  }
   const refuse = (error: unknown): never => {
-    const isWasm = original[0] === 0 && original[1] === "a".charCodeAt(0);
+    const isWasm = bytes[0] === 0 && bytes[1] === "a".charCodeAt(0);
     const what = isWasm
       ? `damaged or cut short (${messageOf(error)})`
-      : (whatItIs(original) ?? "no WebAssembly");
+      : (whatItIs(bytes) ?? "no WebAssembly");
     throw badFile(`The circuit must be the .wasm file that circom writes, but it is ${what}`);
   };
-  const attempt = async (bytes: Bytes) => ({ module: await WebAssembly.compile(bytes), bytes });
-  const asGiven = () => attempt(original).catch(refuse);
-  const optimized = mayOptimize && (await optimize(original, signal));
-  return abortable(optimized ? attempt(optimized).catch(asGiven) : asGiven(), signal);
+  return { module: await abortable(WebAssembly.compile(bytes).catch(refuse), signal), bytes, failure };
 }
 
-function whyAsGiven(source: unknown, mayOptimize: boolean): string {
+function whyAsGiven(source: unknown, mayOptimize: boolean, failure: string | undefined): string {
+  if (failure) return `it could not be rewritten (${failure})`;
   if (!mayOptimize) return "optimizeCircuit is false";
   if (isModule(source))
     return "it is already compiled. Pass its bytes, or compile the result of optimizeCircuit";

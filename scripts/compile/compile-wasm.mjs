@@ -9,12 +9,13 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
-import { join, relative } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { MEMORIES, manifest } from "../lib/manifest.mjs";
 import { root } from "../lib/paths.mjs";
 import { run, secondsSince } from "../lib/process.mjs";
 import { toolchain } from "../toolchain.mjs";
+import { CIRCOM_OUTPUTS, compileCircomModules } from "./circom-runtime.mjs";
 
 /** @typedef {import("../lib/wasm-builds.mjs").WasmBuild} WasmBuild */
 
@@ -30,7 +31,7 @@ const stampPath = ({ name }) => join(root, "build", "stamps", name);
 export async function compileWasm(builds) {
   // Cargo keeps only the last curve that it compiled, so it cannot tell which modules are up to date.
   const stamp = hashSources();
-  await compileCircomRuntimes(stamp);
+  await updateCircomModules(stamp);
   const stale = builds.filter((build) => !isCurrent(build, stamp));
   if (stale.length === 0) return;
   const env = await toolchain({ rust: true });
@@ -55,15 +56,13 @@ export async function compileWasm(builds) {
 }
 
 /** @param {string} stamp */
-async function compileCircomRuntimes(stamp) {
-  const script = join(root, "scripts", "compile", "circom-runtime.ts");
-  const [output, stampFile] = ["circom.json", "stamps/circom"].map((name) => join(root, "build", name));
-  const expected = createHash("sha256").update(stamp).update(readFileSync(script)).digest("hex");
-  if ([output, stampFile].every(existsSync) && readFileSync(stampFile, "utf8") === expected) return;
-  mkdirSync(join(root, "build", "stamps"), { recursive: true });
+async function updateCircomModules(stamp) {
+  const file = join(root, "build", "stamps", "circom");
+  if ([file, ...CIRCOM_OUTPUTS].every(existsSync) && readFileSync(file, "utf8") === stamp) return;
   console.error("Compiling the runtime for circom's modules");
-  await run(["node", script, output], { env: await toolchain({ node: true, rust: true }) });
-  writeFileSync(stampFile, expected);
+  await compileCircomModules(await toolchain({ rust: true }));
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, stamp);
 }
 
 /**
@@ -128,6 +127,7 @@ function hashSources() {
     ...["Cargo.toml", "Cargo.lock"].map((name) => join(root, name)),
     ...["crates", ".cargo"].flatMap((name) => sourcesIn(join(root, name))),
     fileURLToPath(import.meta.url),
+    join(root, "scripts", "compile", "circom-runtime.mjs"),
   ];
   const hash = createHash("sha256");
   for (const file of files.sort()) hash.update(`${relative(root, file)}\0`).update(readFileSync(file));

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { BACKENDS, BUILDS, CURVES, manifest } from "../lib/manifest.mjs";
 import { root } from "../lib/paths.mjs";
+import { circomSource } from "./circom-runtime.mjs";
 import { packageExports } from "./entries.mjs";
 
 const NOTICE =
@@ -91,16 +92,6 @@ const publishedEntries = () => `
 export const CURVE_ENTRIES = ${table(CURVES, (curve) => `() => import("msm-wasm/${curve}")`)};
 `;
 
-/** crates/msm-circom, once compile-wasm.mjs has built it. */
-function circomRuntimes() {
-  const file = join(root, "build", "circom.json");
-  return `// Written by scripts/compile/generate.mjs from crates/msm-circom. Do not edit.
-import type { Runtimes } from "./link.ts";
-
-export const RUNTIMES: Runtimes | undefined = ${existsSync(file) ? readFileSync(file, "utf8") : "undefined"};
-`;
-}
-
 /**
  * @param {string} path Within the checkout.
  * @param {string} text
@@ -117,7 +108,7 @@ export function generateSources() {
   update("js/manifest.ts", NOTICE + facts());
   update("js/curves/assets.ts", NOTICE + assets());
   for (const curve of CURVES) update(`js/curves/${curve}.ts`, NOTICE + entry(curve));
-  update("js/witness/optimize/runtimes.ts", circomRuntimes());
+  update("js/witness/embedded.ts", circomSource());
   update("tooling/curve-entries.ts", NOTICE + publishedEntries());
   const npmPackage = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
   update("package.json", `${JSON.stringify({ ...npmPackage, exports: packageExports() }, null, 2)}\n`);

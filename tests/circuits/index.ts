@@ -58,6 +58,7 @@ export const RECIPES = {
       scale: 17,
     },
   },
+  tables: { input: { index: "45" } },
   chatty: { input: { a: "4" } },
   /** Runs for ever with `turns` of 2^60, and takes 80 KB for each level of `depth`. */
   greedy: { input: { turns: "3", depth: "2" } },

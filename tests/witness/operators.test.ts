@@ -1,6 +1,6 @@
 // Calls each function of our runtime beside circom's own, on values in every form and at every address.
 import { describe, expect, test } from "vitest";
-import { optimize } from "../../js/witness/optimize/index.ts";
+import { optimize } from "../../js/witness/optimize.ts";
 import { OLD_COMPILERS } from "../circuits/index.ts";
 import { full } from "../support/environment.ts";
 import { anyNumber, edgesOf, seeded } from "./numbers.ts";

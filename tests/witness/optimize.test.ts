@@ -1,10 +1,9 @@
 import { readFileSync } from "node:fs";
 import { optimizeCircuit } from "msm-wasm/groth16";
 import { wtns } from "snarkjs";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { parseInput } from "../../js/witness/json.ts";
-import { HEADER_BYTES, SECTION, sectionsOf } from "../../js/witness/optimize/binary.ts";
-import { readMark } from "../../js/witness/optimize/mark.ts";
+import { readMark } from "../../js/witness/optimize.ts";
 import { circuit, OLD_COMPILERS, RECIPES, valuesOf } from "../circuits/index.ts";
 import { expectRefusal, outcomeOf } from "../engine/support.ts";
 import { full, vectorPath, vectors } from "../support/environment.ts";
@@ -19,12 +18,24 @@ async function run(source, input, options) {
   return { kind: opened.kind, notes: opened.notes, witness };
 }
 
-/** circom writes its names last. */
-function withoutNames(bytes) {
-  const { id, content } = sectionsOf(bytes.subarray(HEADER_BYTES)).at(-2);
-  expect(id).toBe(SECTION.data);
-  return bytes.subarray(0, content.byteOffset - bytes.byteOffset + content.length);
+/** Where a section's content starts and ends. */
+function placeOf(bytes, wanted) {
+  for (let at = 8; ; ) {
+    const id = bytes[at++];
+    let length = 0;
+    for (let shift = 0, byte = 128; byte > 127; shift += 7) {
+      byte = bytes[at++];
+      length |= (byte & 127) << shift;
+    }
+    if (id === wanted) return { start: at, end: at + length };
+    at += length;
+  }
 }
+
+const [CODE, DATA] = [10, 11];
+
+/** circom writes its names last. */
+const withoutNames = (bytes) => bytes.subarray(0, placeOf(bytes, DATA).end);
 
 test.each(
   Object.entries(RECIPES).flatMap(([name, { curves = ["bn254"] }]) => curves.map((curve) => [name, curve])),
@@ -80,6 +91,14 @@ test("loops call none of the commonest functions for short values, and other too
   expect(loop(text)).not.toMatch(/call \$Fr_(toInt|copy|lt|add)/);
 });
 
+test("instances of a template share the code that copies their constants", async () => {
+  const { wasm, input } = circuit("tables");
+  const [given, optimized] = [readFileSync(wasm), await optimizeCircuit(wasm)];
+  const copies = (bytes) => disassemble(bytes).match(/call \$Fr_copy\b/g).length;
+  expect(copies(given) - copies(optimized)).toBeGreaterThan(400);
+  expect(valuesOf((await run(optimized, input)).witness)).toEqual(circuit("tables").witness);
+});
+
 describe("a module runs as given, with the reason,", () => {
   const { wasm, input, witness } = circuit("product");
 
@@ -92,6 +111,15 @@ describe("a module runs as given, with the reason,", () => {
       notes: [expect.stringMatching(reason)],
     });
     expect(valuesOf((await run(source(), input, options)).witness)).toEqual(witness);
+  });
+
+  test("if there is no memory to rewrite it", async () => {
+    const instantiate = vi
+      .spyOn(WebAssembly, "instantiate")
+      .mockRejectedValueOnce(new RangeError("Out of memory"));
+    const result = await run(wasm, input).finally(() => instantiate.mockRestore());
+    expect([result.kind, valuesOf(result.witness)]).toEqual(["as given", witness]);
+    expect(result.notes).toEqual([expect.stringMatching(/Out of memory/)]);
   });
 
   test.each([
@@ -109,10 +137,10 @@ describe("a module runs as given, with the reason,", () => {
 
   test("if any one byte of its runtime's code is changed", async () => {
     const bytes = readFileSync(wasm);
-    const { content } = sectionsOf(bytes.subarray(HEADER_BYTES)).find(({ id }) => id === SECTION.code);
+    const { start } = placeOf(bytes, CODE);
     for (let at = 3; at < 21_000; at += full ? 7 : 499) {
       const altered = Buffer.from(bytes);
-      altered[content.byteOffset - bytes.byteOffset + at] ^= 1;
+      altered[start + at] ^= 1;
       expect(
         await optimizeCircuit(altered).then(
           (result) => same(result, altered),
