@@ -11,7 +11,7 @@ const RUNTIME_FLAGS = ["-Clink-arg=--no-stack-first", "-Clink-arg=--global-base=
 
 /** The runtimes are in the order of the linker's fingerprints. */
 const MODULES = [
-  { name: "linker", crate: "msm-circom-linker", features: "", flags: ["-Copt-level=s"] },
+  { name: "linker", crate: "msm-circom-linker", features: "", flags: ["-Copt-level=z"] },
   { name: "bn254", crate: "msm-circom", features: "", flags: RUNTIME_FLAGS },
   { name: "bls12-381", crate: "msm-circom", features: "bls12-381", flags: RUNTIME_FLAGS },
 ];
