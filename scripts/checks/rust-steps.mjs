@@ -21,6 +21,12 @@ const LINT_THREADS = {
   env: { CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS: "-Ctarget-feature=+atomics,+bulk-memory" },
 };
 
+/** Every adapter, and the tests that only the full run builds. Not for wasm, where blst would need clang. */
+const LINT_FEATURES = {
+  name: "clippy, every feature",
+  command: clippy("-p msm-core --all-targets --all-features"),
+};
+
 const LINT_EVERYTHING = [
   { name: "clippy, native", command: clippy("--workspace --all-targets --all-features") },
   {
@@ -45,7 +51,7 @@ const testNative = (full) => ({
 
 /**
  * The checks of all Rust code.
- * @param {boolean} full Whether to include what needs arkworks or a standalone crate's dependencies, which take minutes.
+ * @param {boolean} full Whether to include the tests against arkworks and the standalone crates, which take minutes.
  * @returns {Step[]}
  */
 export function rustSteps(full) {
@@ -70,7 +76,7 @@ export function rustSteps(full) {
     FORMAT,
     LINT_THREADS,
     testNative(full),
-    ...(full ? [...LINT_EVERYTHING, TEST_WASM] : []),
+    ...(full ? [...LINT_EVERYTHING, TEST_WASM] : [LINT_FEATURES]),
     ...standalone,
   ];
 }

@@ -5,11 +5,10 @@ use ark_ec::short_weierstrass::Affine as ArkAffine;
 use ark_serialize::{CanonicalSerialize, Compress};
 use ark_std::rand::{Rng, seq::SliceRandom};
 
-use super::conversions::{point_from_arkworks, point_to_arkworks};
+use super::conversions::{Supported, point_from_arkworks, point_to_arkworks};
 use super::msm::distinct_points;
 use super::validation::torsion;
 use super::{cases, random, runtime, test};
-use crate::arkworks::Supported;
 use crate::bases::{Loader, Validation};
 use crate::codec::{Decoder, Format, formats_of, suggest_formats};
 use crate::curve::{Affine, Group};

@@ -1,12 +1,38 @@
 //! Between arkworks' field elements and points, and the core's.
 
 use ark_ec::AffineRepr;
-use ark_ec::short_weierstrass::Affine as ArkAffine;
+use ark_ec::short_weierstrass::{Affine as ArkAffine, SWCurveConfig};
 use ark_ff::{Field as ArkField, PrimeField as ArkPrimeField};
 
-use crate::arkworks::Supported;
+use crate::codec::Formats;
 use crate::curve::{Affine, Group};
+use crate::curves::{bls12_377, bls12_381, bn254, grumpkin, pallas, vesta};
 use crate::field::{Element, Field, PrimeField};
+
+/// An arkworks configuration, with the core's group that it describes.
+pub trait Supported: SWCurveConfig {
+    type Group: Group<Curve: Formats>;
+}
+
+macro_rules! support {
+    ($($config:ty => $group:ty,)*) => {$(
+        impl Supported for $config {
+            type Group = $group;
+        }
+    )*};
+}
+
+support! {
+    ark_bls12_377::g1::Config => bls12_377::G1,
+    ark_bls12_377::g2::Config => bls12_377::G2,
+    ark_bls12_381::g1::Config => bls12_381::G1,
+    ark_bls12_381::g2::Config => bls12_381::G2,
+    ark_bn254::g1::Config => bn254::G1,
+    ark_bn254::g2::Config => bn254::G2,
+    ark_grumpkin::GrumpkinConfig => grumpkin::G1,
+    ark_pallas::PallasConfig => pallas::G1,
+    ark_vesta::VestaConfig => vesta::G1,
+}
 
 pub fn from_arkworks<A: ArkField, F: Field>(value: &A) -> F {
     let mut components = [F::Prime::ZERO; 2];

@@ -3,9 +3,8 @@ use ark_ec::short_weierstrass::Affine as ArkAffine;
 use ark_ec::{AffineRepr, CurveGroup};
 use ark_ff::UniformRand;
 
-use super::conversions::{from_arkworks, point_from_arkworks, point_to_arkworks};
+use super::conversions::{Supported, from_arkworks, point_from_arkworks, point_to_arkworks};
 use super::{random, test};
-use crate::arkworks::Supported;
 use crate::curve::weierstrass::normalize;
 use crate::curve::{Affine, EdwardsModel, Group, LanesOf, Projective, Xyzz};
 use crate::curves::bls12_377::G1;

@@ -1,9 +1,8 @@
 use ark_ff::{Field as ArkField, PrimeField as ArkPrimeField};
 use ark_std::rand::Rng;
 
-use super::conversions::{from_arkworks, to_arkworks};
+use super::conversions::{Supported, from_arkworks, to_arkworks};
 use super::{cases, random, test};
-use crate::arkworks::Supported;
 use crate::curve::{Group, ScalarOf};
 use crate::field::{
     Element, Factor, Field, Lanes, PrimeField, SquareRoots, each_lane, inverses, known_answers_hold,
@@ -91,7 +90,7 @@ fn arithmetic_equals_arkworks() {
 #[test]
 fn batch_inversion_equals_arkworks_and_keeps_zeros() {
     fn check<P: Supported>() {
-        type F<P> = <<P as crate::arkworks::sealed::Sealed>::Group as Group>::Field;
+        type F<P> = <<P as Supported>::Group as Group>::Field;
         let values = awkward_values::<P::BaseField, F<P>>();
         for vectors in [0, 1, 2, 3, 40] {
             let values = &values.as_chunks::<4>().0[..vectors];

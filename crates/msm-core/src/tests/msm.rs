@@ -5,10 +5,10 @@ use ark_ec::{CurveGroup, VariableBaseMSM};
 use ark_ff::{AdditiveGroup, BigInteger, PrimeField, UniformRand};
 use ark_std::rand::{Rng, rngs::StdRng, seq::SliceRandom};
 
-use super::conversions::{point_from_arkworks, point_to_arkworks};
+use super::conversions::{Supported, point_from_arkworks, point_to_arkworks};
 use super::{cases, load, msm, random, runtime, test};
 use crate::Error;
-use crate::arkworks::{PreparedBases, Supported};
+use crate::arkworks::PreparedBases;
 use crate::bases::Validation;
 use crate::curve::Group;
 use crate::plan::{Accumulator, Method, TableShape, Tuning};

@@ -9,10 +9,9 @@ use ark_ec::{AffineRepr, CurveGroup};
 use ark_ff::{Fp12, Fp12Config, PrimeField, UniformRand};
 use ark_std::rand::Rng;
 
-use super::conversions::{from_arkworks, point_from_arkworks};
+use super::conversions::{Supported, from_arkworks, point_from_arkworks};
 use super::{load, random, runtime, test};
 use crate::Error;
-use crate::arkworks::Supported;
 use crate::bases::{Bases, Validation};
 use crate::curve::{Affine, Group};
 use crate::curves::{bls12_377, bls12_381, bn254};

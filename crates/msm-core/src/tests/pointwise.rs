@@ -6,9 +6,8 @@ use ark_ec::{AffineRepr, CurveGroup, ScalarMul};
 use ark_ff::{AdditiveGroup, FftField, Field, PrimeField};
 use ark_std::rand::seq::SliceRandom;
 
-use super::conversions::{from_arkworks, point_from_arkworks};
+use super::conversions::{Supported, from_arkworks, point_from_arkworks};
 use super::{load, random, runtime, test};
-use crate::arkworks::Supported;
 use crate::bases::{Bases, Validation};
 use crate::codec::Format;
 use crate::curve::ScalarOf;

@@ -8,11 +8,10 @@ use ark_std::rand::rngs::StdRng;
 use rand_chacha::ChaCha12Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-use super::conversions::{from_arkworks, point_from_arkworks, point_to_arkworks};
+use super::conversions::{Supported, from_arkworks, point_from_arkworks, point_to_arkworks};
 use super::pairing::any_point;
 use super::{random, runtime, test};
 use crate::Fault::{NotInSubgroup, NotOnCurve};
-use crate::arkworks::Supported;
 use crate::codec::Format;
 use crate::curve::{Affine, Group};
 use crate::curves::bls12_381;

@@ -3,9 +3,8 @@
 use ark_ec::CurveGroup;
 use ark_ff::{AdditiveGroup, Field, PrimeField as ArkPrimeField, UniformRand};
 
-use super::conversions::{from_arkworks, point_from_arkworks};
+use super::conversions::{Supported, from_arkworks, point_from_arkworks};
 use super::{cases, random, test};
-use crate::arkworks::Supported;
 use crate::curve::{Affine, Group};
 use crate::field::{Factor, uint};
 use crate::plan::bucket_set::tests::decompositions;

@@ -3,10 +3,9 @@ use ark_ec::{AffineRepr, CurveGroup};
 use ark_ff::{PrimeField, UniformRand};
 use ark_std::rand::{Rng, rngs::StdRng};
 
-use super::conversions::point_from_arkworks;
+use super::conversions::{Supported, point_from_arkworks};
 use super::msm::distinct_points;
 use super::{load, random, runtime, test};
-use crate::arkworks::Supported;
 use crate::bases::Validation;
 use crate::{Error, Fault};
 
