@@ -7,7 +7,7 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { dirname, join, relative } from "node:path";
+import { dirname, extname, join, relative } from "node:path";
 import { parseArgs } from "node:util";
 import { build } from "esbuild";
 import { ENTRIES } from "./compile/entries.mjs";
@@ -28,6 +28,24 @@ const nodeVariants = {
     }));
   },
 };
+
+/** The source of the bundle of `msm-wasm/groth16`, which also has what the root entry needs. */
+const PROVER = "js/stand-in/prover.ts";
+
+/**
+ * Has the root entry import the prover's bundle, and not hold a copy of it.
+ * @param {string} extension
+ * @returns {import("esbuild").Plugin}
+ */
+const sharedProver = (extension) => ({
+  name: "shared-prover",
+  setup(bundler) {
+    bundler.onResolve({ filter: /\/prover\.ts$/ }, ({ path, resolveDir, kind }) => {
+      const isImported = kind !== "entry-point" && join(resolveDir, path) === join(root, PROVER);
+      return isImported ? { path: `./groth16${extension}`, external: true } : undefined;
+    });
+  },
+});
 
 /**
  * Replaces a file in one step, so that a running test never sees half of it.
@@ -75,7 +93,7 @@ async function bundleAll() {
     // Bundlers copy the worker as it is, whereas they minify an entry themselves.
     bundle("js/worker/main.ts", "worker.js", { ...browser, format: "iife", minify: true }),
     bundle("js/cli/main.ts", "node/cli.js", node),
-    ...Object.entries(ENTRIES).flatMap(([name, entry]) => [
+    ...Object.entries({ ...ENTRIES, groth16: PROVER }).flatMap(([name, entry]) => [
       bundle(entry, `browser/${name}.js`, browser),
       bundle(entry, `node/${name}.js`, node),
       bundle(entry, `node/${name}.cjs`, commonJs),
@@ -84,7 +102,7 @@ async function bundleAll() {
 }
 
 /**
- * Each entry is one self-contained file, so that a page can import it from a CDN in one request.
+ * Each entry but the root is one self-contained file, so that a page can import it from a CDN in one request.
  * @param {string} entry
  * @param {string} path Within dist/.
  * @param {import("esbuild").BuildOptions} options
@@ -92,6 +110,7 @@ async function bundleAll() {
 async function bundle(entry, path, options) {
   const { outputFiles } = await build({
     ...options,
+    plugins: [sharedProver(extname(path)), ...(options.plugins ?? [])],
     absWorkingDir: root,
     entryPoints: [entry],
     bundle: true,
@@ -100,8 +119,22 @@ async function bundle(entry, path, options) {
   });
   const [{ text }] = outputFiles;
   // esbuild keeps the comments on members, which are a fourteenth of a page's download.
-  const code = path.startsWith("browser/") ? text.replace(DOC_COMMENT, "") : text;
+  const code = path.startsWith("browser/") ? text.replace(DOC_COMMENT, "") : traceable(text);
   await publish(path, code, text.startsWith("#!") ? 0o755 : 0o644);
+}
+
+/**
+ * Names the package's files as @vercel/nft and ncc can follow: not as an arrow's whole body, and in CommonJS
+ * from `__dirname`.
+ * @param {string} code
+ */
+function traceable(code) {
+  return code
+    .replace(/=> (new URL\("[^"]+", (?:import\.meta\.url|moduleUrl)\))/g, "=> { return $1; }")
+    .replace(
+      /new URL\(("[^"]+"), moduleUrl\)/g,
+      'require("node:url").pathToFileURL(require("node:path").join(__dirname, $1))',
+    );
 }
 
 /**

@@ -1,5 +1,6 @@
+import { writeFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { Worker } from "node:worker_threads";
 import type { Platform } from "./platform.ts";
 
@@ -17,7 +18,13 @@ function ownFile(bundled: URL, path: string): URL {
   if (bundled.protocol) return bundled;
   // An imported createRequire would be rewritten by webpack too.
   const { createRequire } = process.getBuiltinModule("node:module");
-  return pathToFileURL(createRequire(pathToFileURL("package.json")).resolve(`msm-wasm/${path}`));
+  const { resolve } = createRequire(pathToFileURL("package.json"));
+  try {
+    // It has this name where it stands in for snarkjs, which exports no such file itself.
+    return pathToFileURL(resolve(`snarkjs/${path}`));
+  } catch {
+    return pathToFileURL(resolve(`msm-wasm/${path}`));
+  }
 }
 
 export const platform: Platform = {
@@ -31,4 +38,5 @@ export const platform: Platform = {
       ? new URL(location)
       : pathToFileURL(location),
   ownFile,
+  writeSecret: (url, bytes) => writeFile(fileURLToPath(url.href), bytes, { mode: 0o600 }),
 };

@@ -15,4 +15,6 @@ export interface Platform {
   resolve(location: string): URL;
   /** Where one of the package's files is, given what a bundler made of its URL and its path within dist/. */
   ownFile(bundled: URL, path: string): URL;
+  /** Where there are files. A new one is for its owner alone. */
+  writeSecret?: (url: URL, bytes: Uint8Array) => Promise<void>;
 }

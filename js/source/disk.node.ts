@@ -1,5 +1,6 @@
-import { type BigIntStats, constants } from "node:fs";
-import { access, type FileHandle, open, stat } from "node:fs/promises";
+import type { BigIntStats } from "node:fs";
+import { type FileHandle, open, stat } from "node:fs/promises";
+import { fileURLToPath } from "node:url";
 import { badFile } from "../errors.ts";
 import type { LazySection } from "../types.ts";
 import { ignore } from "../util/abort.ts";
@@ -10,7 +11,7 @@ import { lazySection } from "./lazy-section.ts";
 const READ_BYTES = 2 * MIB;
 
 export async function streamFile(url: URL): Promise<Opened> {
-  const file = await open(new URL(url.href));
+  const file = await open(fileURLToPath(url.href));
   const close = (): void => void file.close().catch(ignore);
   const stats = await file.stat().catch((error) => {
     close();
@@ -29,11 +30,12 @@ export async function streamFile(url: URL): Promise<Opened> {
 }
 
 export async function openOnDisk(url: URL): Promise<LazySection | undefined> {
-  const path = new URL(url.href);
+  const path = fileURLToPath(url.href);
   const first = await stat(path, { bigint: true });
   if (first.isDirectory()) throw new Error("it is a folder, not a regular file");
   if (!first.isFile()) return undefined;
-  await access(path, constants.R_OK);
+  // To try `access`, Deno asks for the permission to read the user's id.
+  await (await open(path)).close();
 
   // No handle stays open, so nothing needs closing and a file that was replaced is noticed.
   return lazySection(async (start, end) => {
@@ -65,7 +67,7 @@ export async function readRange(file: FileHandle, start: number, end: number): P
 }
 
 export async function versionOnDisk(url: URL): Promise<string | undefined> {
-  const stats = await stat(new URL(url.href), { bigint: true });
+  const stats = await stat(fileURLToPath(url.href), { bigint: true });
   // Where times are in whole seconds, or on FAT in pairs of them, a fresh file may change again unseen.
   const isRacy = stats.ctimeNs % 1_000_000_000n === 0n && Date.now() - Number(stats.ctimeMs) < 3000;
   return stats.isFile() && !isRacy ? `${stats.dev} ${versionOf(stats)} ${stats.ctimeNs}` : undefined;
