@@ -53,7 +53,8 @@ export const witness: Suite = {
           (compute: () => Uint32Array): Contender =>
           async () => {
             const trial = () => timed(compute, async (values) => checkAnswer(await digestOf(values), digest));
-            await warmUp(trial);
+            // A slow circuit's own module is hot after one witness.
+            await (compute === calculate && !isQuick ? trial() : warmUp(trial));
             return trial;
           };
         const optimized = await calculator(await optimizeCircuit(bytes), input);
