@@ -1,13 +1,14 @@
 import { hasCode, MsmError, messageOf } from "../errors.ts";
-import type { Build } from "../manifest.ts";
+import type { Backend, Build } from "../manifest.ts";
 import { platform } from "../platform/current.browser.ts";
 import { requireGlobals } from "../platform/globals.ts";
 import { whatItIs } from "../source/identify.ts";
 import { isResponse, isUrl } from "../source/kinds.ts";
 import { openSource, readAll } from "../source/open.ts";
-import type { Curve, WasmSource } from "../types.ts";
+import type { Curve, EngineOptions, WasmSource } from "../types.ts";
 import { abortable } from "../util/abort.ts";
 import { asBytes, classOf } from "../util/bytes.ts";
+import { canCompileWasm } from "./probe.ts";
 
 /**
  * A curve's files. Each URL is spelled out in the curve's entry, for bundlers to find, and is made
@@ -16,6 +17,12 @@ import { asBytes, classOf } from "../util/bytes.ts";
 export interface Assets {
   curve: Curve;
   wasm: Record<Build, () => URL>;
+  worker(): URL;
+}
+
+/** The files of `msm-wasm/kzg`. */
+export interface KzgAssets {
+  wasm: Record<Backend | "setup", () => URL>;
   worker(): URL;
 }
 
@@ -40,6 +47,23 @@ export function cannotCompile(option: string): MsmError {
     "Compiling WebAssembly is blocked here. A content security policy needs 'wasm-unsafe-eval' in script-src. " +
       `On a host that compiles nothing at run time, give ${option} a WebAssembly.Module.`,
   );
+}
+
+/** One of the package's modules, from `locateWasm` or else from `bundled`. `file` starts as its name. */
+export function loadOwnModule(
+  bundled: () => URL,
+  options: EngineOptions,
+  file: Whereabouts,
+  signal: AbortSignal,
+): Promise<WebAssembly.Module> {
+  const name = file.where;
+  async function locate(): Promise<WasmSource> {
+    const located = await options.locateWasm?.(name);
+    if (!isModule(located) && !canCompileWasm()) throw cannotCompile("locateWasm");
+    if (!located) requireGlobals(["URL"], "Pass the wasm's bytes through locateWasm.");
+    return located ?? platform.ownFile(bundled(), `wasm/${name}`);
+  }
+  return loadModule(locate, file, signal);
 }
 
 export async function loadModule(

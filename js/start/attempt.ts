@@ -1,7 +1,5 @@
 import { hasCode, MsmError, messageOf } from "../errors.ts";
 import type { Build } from "../manifest.ts";
-import { platform } from "../platform/current.browser.ts";
-import { requireGlobals } from "../platform/globals.ts";
 import { Crew } from "../pool/crew.ts";
 import { outOfMemory, toError } from "../pool/errors.ts";
 import { connectInline } from "../pool/inline.ts";
@@ -14,9 +12,8 @@ import { describeSize, sum } from "../util/bytes.ts";
 import { SELF_TEST_FAILED } from "../wasm/instance.ts";
 import { leastMemory, memoryLimit } from "../wasm/memory.ts";
 import { isRefusal } from "../wasm/surface.ts";
-import { type Assets, badWasm, cannotCompile, isModule, loadModule, type Whereabouts } from "./assets.ts";
+import { type Assets, badWasm, loadOwnModule, type Whereabouts } from "./assets.ts";
 import { checkBuild, WorkerScript } from "./launch.ts";
-import { canCompileWasm } from "./probe.ts";
 import { startShared } from "./shared.ts";
 
 export interface Choice {
@@ -89,7 +86,7 @@ export class Attempt {
     // The workers boot while the module downloads.
     const hiring = this.#hire();
     hiring.catch(ignore);
-    const module = await loadModule(() => this.#locate(), this.#file, signal);
+    const module = await loadOwnModule(this.#assets.wasm[this.build], this.#options, this.#file, signal);
     this.culprit = mode === "inline" ? "mode" : "workers";
     const members = await hiring;
     this.culprit = "mode";
@@ -111,14 +108,6 @@ export class Attempt {
     }
     const info = Object.freeze({ curve, backend, mode, threads, maxMemory: granted, notes });
     return new Pool(this.#crew, shards, description, info);
-  }
-
-  async #locate(): Promise<object | string> {
-    const name = this.#file.where;
-    const located = await this.#options.locateWasm?.(name);
-    if (!isModule(located) && !canCompileWasm()) throw cannotCompile("locateWasm");
-    if (!located) requireGlobals(["URL"], "Pass the wasm's bytes through locateWasm.");
-    return located ?? platform.ownFile(this.#assets.wasm[this.build](), `wasm/${name}`);
   }
 
   async #hire(): Promise<Remote[]> {

@@ -1,42 +1,22 @@
-import { MsmError } from "../errors.ts";
+import type { MsmError } from "../errors.ts";
 import { BUILDS } from "../manifest.ts";
 import { platform } from "../platform/current.browser.ts";
 import type { Pool } from "../pool/pool.ts";
 import type { Backend, EngineOptions, Features, Mode } from "../types.ts";
 import { GIB } from "../util/bytes.ts";
 import { MEMORY_FOR_A_THREAD } from "../wasm/memory.ts";
-import { widensVectorsSlowly } from "../wasm/widening.ts";
-import { type Assets, cannotCompile } from "./assets.ts";
+import type { Assets } from "./assets.ts";
 import { Attempt } from "./attempt.ts";
-import { BACKEND_RANKING, checkHost, detectFeatures } from "./features.ts";
+import { choose, DEFAULT_THREAD_CAP, NO_WORKERS, survey } from "./choose.ts";
 import { TimeLimit } from "./limit.ts";
-import { canCompileWasm } from "./probe.ts";
 
 export const MODE_RANKING: readonly Mode[] = ["shared", "sharded", "inline"];
-
-const BY_LANE_NOTE =
-  'The "simd" backend multiplies lane by lane, since this JavaScriptCore compiles widening vector products ' +
-  "badly. Those of 2025 and later are about twice as fast.";
-
-const DEFAULT_THREAD_CAP = 16;
 
 /** Starts the best mode and backend that the options allow and that work here. */
 export async function startPool(assets: Assets, options: EngineOptions): Promise<Pool> {
   const { signal } = options;
-  checkHost();
-  signal?.throwIfAborted();
-  const features = await detectFeatures();
-  if (!canCompileWasm()) {
-    if (!options.locateWasm) throw cannotCompile("locateWasm");
-    // No probe runs here, so the host's own modules and their known-answer test decide.
-    Object.assign(features, { simd: true, fma: true });
-  }
-  features.workers ||= options.createWorker !== undefined;
   const notes: string[] = [];
-  const backends = choose("backend", options.backend, BACKEND_RANKING, notes, (backend) =>
-    backendObstacle(backend, features),
-  );
-  if (backends[0] === "simd" && widensVectorsSlowly()) notes.push(BY_LANE_NOTE);
+  const { features, backends } = await survey(options, notes);
   const modes = choose("mode", options.mode, MODE_RANKING, notes, (mode) =>
     modeObstacle(mode, features, backends),
   );
@@ -78,36 +58,9 @@ export async function startPool(assets: Assets, options: EngineOptions): Promise
   }
 }
 
-/** What is left of `ranking`. A named choice is used or refused; `"auto"` notes what it passes over. */
-function choose<T extends string>(
-  option: string,
-  asked: T | "auto" | undefined,
-  ranking: readonly T[],
-  notes: string[],
-  obstacle: (candidate: T) => string | undefined,
-): T[] {
-  const isAuto = asked === undefined || asked === "auto";
-  return (isAuto ? ranking : [asked]).filter((candidate) => {
-    const reason = obstacle(candidate);
-    if (!reason) return true;
-    const message = `The "${candidate}" ${option} is not available: ${reason}.`;
-    if (!isAuto) throw unsupported(`${message} Leave ${option} out to get the best that is.`);
-    notes.push(message);
-    return false;
-  });
-}
-
-function backendObstacle(backend: Backend, { simd, fma }: Features): string | undefined {
-  if (backend === "fma" && !fma) {
-    return "it needs relaxed SIMD with a fused multiply-add, as in Chrome, Firefox and Node 22 or later";
-  }
-  if (backend === "simd" && !simd) return "it needs WebAssembly SIMD, which Safari has from 16.4";
-  return undefined;
-}
-
 function modeObstacle(mode: Mode, features: Features, backends: Backend[]): string | undefined {
   if (mode === "inline") return undefined;
-  if (!features.workers) return "workers cannot be started here. Run in a page, or pass createWorker";
+  if (!features.workers) return NO_WORKERS;
   if (mode === "sharded") return undefined;
   if (!features.sharedMemory) {
     return (
@@ -121,8 +74,4 @@ function modeObstacle(mode: Mode, features: Features, backends: Backend[]): stri
 
 function hasSharedBuild(backend: Backend): boolean {
   return BUILDS.some((build) => build === `${backend}.shared`);
-}
-
-function unsupported(message: string): MsmError {
-  return new MsmError("UNSUPPORTED", message);
 }

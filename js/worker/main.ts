@@ -2,6 +2,7 @@
 import { createGlue as shared } from "glue:shared";
 import { createGlue as unshared } from "glue:unshared";
 import { serveCircuit } from "./circuit-server.ts";
+import { type PlainRequest, servePlain } from "./plain.ts";
 import type { Reply, Request } from "./protocol.ts";
 import { Server } from "./server.ts";
 
@@ -24,8 +25,11 @@ function post(reply: Reply): void {
 
 const server = new Server({ shared, unshared }, SLICE_MS, true, post);
 const circuit = serveCircuit(post);
-const receive = (request: Request): unknown =>
-  (request.type === "circuit" ? circuit : server).receive(request);
+const plain = servePlain(post);
+const receive = (request: Request | PlainRequest): unknown =>
+  request.type === "plain"
+    ? plain(request)
+    : (request.type === "circuit" ? circuit : server).receive(request);
 // To make its first MessageEvent, Node loads its whole HTTP client, which doubles a worker's start-up.
 if (nodeParent) nodeParent.on("message", receive);
 else parent.addEventListener("message", ({ data }) => receive(data));

@@ -14,8 +14,11 @@ import { fileURLToPath } from "node:url";
 import { MEMORIES, manifest } from "../lib/manifest.mjs";
 import { root } from "../lib/paths.mjs";
 import { run, secondsSince } from "../lib/process.mjs";
+import { KZG_BUILDS, KZG_SETUP } from "../lib/wasm-builds.mjs";
+import { WASM_TARGET } from "../setup/rust.mjs";
 import { toolchain } from "../toolchain.mjs";
 import { CIRCOM_OUTPUTS, compileCircomModules } from "./circom-runtime.mjs";
+import { generateSources } from "./generate.mjs";
 
 /** @typedef {import("../lib/wasm-builds.mjs").WasmBuild} WasmBuild */
 
@@ -32,7 +35,19 @@ export async function compileWasm(builds) {
   // Cargo keeps only the last curve that it compiled, so it cannot tell which modules are up to date.
   const stamp = hashSources();
   await updateCircomModules(stamp);
-  const stale = builds.filter((build) => !isCurrent(build, stamp));
+  await compileAll(
+    builds.filter((build) => build !== KZG_SETUP && !isCurrent(build, stamp)),
+    stamp,
+  );
+  const kzgModules = builds.filter((build) => KZG_BUILDS.includes(build));
+  if (kzgModules.length > 0) await updateKzgSetup(kzgModules);
+}
+
+/**
+ * @param {WasmBuild[]} stale
+ * @param {string} stamp
+ */
+async function compileAll(stale, stamp) {
   if (stale.length === 0) return;
   const env = await toolchain({ rust: true });
   console.error(`Compiling ${stale.length} wasm ${stale.length === 1 ? "module" : "modules"}`);
@@ -44,7 +59,8 @@ export async function compileWasm(builds) {
     for (const build of stale.filter((build) => build.memory === memory)) {
       if (failed) return;
       const start = performance.now();
-      await compile(build, stamp, env).catch((error) => {
+      const compiling = KZG_BUILDS.includes(build) ? compileKzg(build, env) : compile(build, stamp, env);
+      await compiling.catch((error) => {
         failed = true;
         throw error;
       });
@@ -66,11 +82,29 @@ async function updateCircomModules(stamp) {
 }
 
 /**
+ * Its points are pinned by hash, so only a change to the pin or to the file's form makes it stale.
+ * @param {WasmBuild[]} modules
+ */
+async function updateKzgSetup(modules) {
+  const script = join(root, "scripts", "compile", "kzg-setup.ts");
+  const pin = join(root, "js", "kzg", "setup.ts");
+  const stamp = createHash("sha256").update(readFileSync(script)).update(readFileSync(pin)).digest("hex");
+  if (isCurrent(KZG_SETUP, stamp)) return;
+  console.error("Preparing Ethereum's KZG setup");
+  generateSources();
+  await run(["node", script, wasmPath(KZG_SETUP), ...modules.map(wasmPath)], {
+    env: await toolchain({ node: true }),
+  });
+  writeFileSync(stampPath(KZG_SETUP), stamp);
+}
+
+/**
  * @param {WasmBuild} build
  * @param {string} stamp
  */
 function isCurrent(build, stamp) {
-  const outputs = [wasmPath(build), stampPath(build), join(root, "build", "glue", build.memory)];
+  const glue = build.curve === "kzg" ? [] : [join(root, "build", "glue", build.memory)];
+  const outputs = [wasmPath(build), stampPath(build), ...glue];
   return outputs.every(existsSync) && readFileSync(stampPath(build), "utf8") === stamp;
 }
 
@@ -102,6 +136,24 @@ async function compile(build, stamp, env) {
   );
   renameSync(join(staging, "msm_wasm_bg.wasm"), wasmPath(build));
   keepGlue(build, stamp, staging);
+}
+
+/**
+ * It has no glue, so Cargo alone builds it.
+ * @param {WasmBuild} build
+ * @param {import("../lib/process.mjs").Environment} env
+ */
+async function compileKzg(build, env) {
+  const target = join(root, "target", "wasm-unshared");
+  await run(
+    [
+      ...["cargo", "rustc", "--package", "msm-kzg", "--release", "--target", WASM_TARGET],
+      ...["--features", build.backend === "portable" ? "" : build.backend],
+      ...["--config", join(root, ".cargo", "wasm.toml"), "--", "-Clink-arg=--compress-relocations"],
+    ],
+    { env: { ...env, CARGO_TARGET_DIR: target, RUSTC_BOOTSTRAP: "1" } },
+  );
+  cpSync(join(target, WASM_TARGET, "release", "msm_kzg.wasm"), wasmPath(build));
 }
 
 /**

@@ -6,6 +6,7 @@ export const ENTRIES = {
   ...Object.fromEntries(CURVES.map((curve) => [curve, `js/curves/${curve}.ts`])),
   files: "js/files/index.ts",
   groth16: "js/groth16/index.ts",
+  kzg: "js/kzg/index.ts",
   snarkjs: "js/snarkjs/index.ts",
   testing: "js/testing/index.ts",
 };

@@ -61,10 +61,15 @@ export const ${identifier(curve)}: Assets = {
   );
   return `
 import type { Curve, SnarkjsCurve } from "../manifest.ts";
-import type { Assets } from "../start/assets.ts";
+import type { Assets, KzgAssets } from "../start/assets.ts";
 
 const worker = ${locate("worker.js")};
 ${declarations.join("\n")}
+
+export const KZG_ASSETS: KzgAssets = {
+  wasm: ${table([...BACKENDS, "setup"], (name) => locate(`wasm/kzg.${name}.wasm`))},
+  worker,
+};
 
 export const ASSETS: Record<Curve, Assets> = ${table(CURVES, identifier)};
 export const SNARKJS_ASSETS: Record<SnarkjsCurve, Assets> = ${table(SNARKJS_CURVES, identifier)};

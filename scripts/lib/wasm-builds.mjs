@@ -5,19 +5,45 @@ import { ScriptError } from "./process.mjs";
 /** @typedef {{ name: string, curve: string } & (typeof BUILDS)[number]} WasmBuild */
 
 /**
+ * `msm-wasm/kzg` has a module for each backend, which `--curve kzg` chooses.
+ * @type {WasmBuild[]}
+ */
+export const KZG_BUILDS = BACKENDS.map((backend) => ({
+  name: `kzg.${backend}`,
+  curve: "kzg",
+  build: backend,
+  backend,
+  memory: "unshared",
+}));
+
+/**
+ * Ethereum's setup: a module without code, which any of those makes.
+ * @type {WasmBuild}
+ */
+export const KZG_SETUP = {
+  name: "kzg.setup",
+  curve: "kzg",
+  build: "setup",
+  backend: "none",
+  memory: "unshared",
+};
+
+/**
  * Every wasm module of the package.
  * @type {WasmBuild[]}
  */
-export const WASM_BUILDS = CURVES.flatMap((curve) =>
-  BUILDS.map((build) => ({ name: `${curve}.${build.build}`, curve, ...build })),
-);
+export const WASM_BUILDS = [
+  ...CURVES.flatMap((curve) => BUILDS.map((build) => ({ name: `${curve}.${build.build}`, curve, ...build }))),
+  ...KZG_BUILDS,
+  KZG_SETUP,
+];
 
 /**
  * What `npm test` builds: every module of a wide and a narrow field, both memories for the prover's other
- * curve, and the one that Node picks for a curve without a pairing.
+ * curve, and the ones that Node picks for a curve without a pairing and for KZG.
  */
 export const QUICK_BUILDS = WASM_BUILDS.filter(({ name }) =>
-  /^(bls12-377|bn254|bls12-381\.fma|vesta\.fma\.shared)\b/.test(name),
+  /^(bls12-377|bn254|bls12-381\.fma|vesta\.fma\.shared|kzg\.(fma|setup))\b/.test(name),
 );
 
 /**
@@ -25,17 +51,18 @@ export const QUICK_BUILDS = WASM_BUILDS.filter(({ name }) =>
  * @param {string[]} args
  */
 export function selectBuilds(args) {
+  const curves = [...CURVES, "kzg"];
   const { values } = parseArgs({
     args,
     options: {
-      curve: { type: "string", multiple: true, default: CURVES },
+      curve: { type: "string", multiple: true, default: curves },
       backend: { type: "string", multiple: true, default: BACKENDS },
       shared: { type: "boolean", default: false },
       unshared: { type: "boolean", default: false },
       quick: { type: "boolean", default: false },
     },
   });
-  refuseUnknown("curve", values.curve, CURVES);
+  refuseUnknown("curve", values.curve, curves);
   refuseUnknown("backend", values.backend, BACKENDS);
   const builds = (values.quick ? QUICK_BUILDS : WASM_BUILDS).filter(
     ({ curve, backend, memory }) =>

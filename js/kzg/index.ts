@@ -1,0 +1,3 @@
+export { type ErrorCode, MsmError } from "../errors.ts";
+export { loadKzg } from "./load.ts";
+export type * from "./types.ts";
