@@ -12,20 +12,30 @@ export type FfBuffer = Uint8Array | PagedBuffer;
 /** The longest slice of a paged buffer that is a `Uint8Array`. */
 export const PAGE_BYTES = 2 ** 30;
 
+/** Anything but `"jacobian"` is affine. */
+export type PointType = string | undefined;
+
 /** Points are Montgomery coordinates: affine as bases, and Jacobian as results. */
 export interface FfGroup {
+  /** The curve's threads, which its groups and its scalar field share. */
+  tm: object;
   /** The field of coordinates: prime, with a modulus `p`, or an extension of the prime field `F`. */
   F: { n8: number; p?: bigint; F?: { p: bigint } };
   zero: Uint8Array;
   add(a: Uint8Array, b: Uint8Array): Uint8Array;
   timesScalar(point: Uint8Array, scalar: bigint): Uint8Array;
+  batchToAffine(points: Uint8Array): Promise<Uint8Array>;
+  batchToJacobian(points: Uint8Array): Promise<Uint8Array>;
 }
 
 /** The scalar field. Its elements are in Montgomery form. */
 export interface FfField {
+  tm: object;
   p: bigint;
   /** `w[k]` has order 2^k. */
   w: Uint8Array[];
+  /** An element as it is, or else the element for a number. */
+  e(value: unknown): Uint8Array;
   toObject(element: Uint8Array): bigint;
 }
 
@@ -33,6 +43,10 @@ export interface FfCurve {
   G1: FfGroup;
   G2: FfGroup;
   Fr: FfField;
+}
+
+export function isGroup(owner: FfGroup | FfField): owner is FfGroup {
+  return "F" in owner;
 }
 
 /** Lends a range of at most a page. It is a view where it can be, and else a copy that is wiped afterwards. */

@@ -1,13 +1,12 @@
-import { SCALAR_BYTES } from "../input/scalars.ts";
 import type { Engine } from "../types.ts";
 import { type FfBuffer, type FfField, PAGE_BYTES, withRange } from "./ffjavascript.ts";
 
 /**
- * snarkjs's root of unity for these values, if the engine can transform them. It cannot take a list of
+ * snarkjs's root of unity for these `count` values, if the engine can transform them. It cannot take a list of
  * elements, more than a page, or twice the field's largest length, for which snarkjs joins two cosets.
  */
-export function rootFor(field: FfField, values: FfBuffer): bigint | undefined {
-  const root = field.w[Math.log2(values.byteLength / SCALAR_BYTES)];
+export function rootFor(field: FfField, values: FfBuffer, count = 0): bigint | undefined {
+  const root = field.w[Math.log2(count)];
   return root && values.byteLength <= PAGE_BYTES ? field.toObject(root) : undefined;
 }
 

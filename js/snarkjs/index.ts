@@ -12,15 +12,20 @@ import { EngineServer } from "./server.ts";
 export interface AccelerateOptions extends EngineOptions {
   /** Default `"bn254"`, as in circom. The names that snarkjs gives the two curves are taken too. */
   curve?: SnarkjsCurve | (typeof SNARKJS_NAMES)[SnarkjsCurve];
-  /** Default `"curve"`, since snarkjs trusts its key. */
+  /**
+   * Points that fail this check make a call reject. By default only a proof rejects, for a point off the curve, and
+   * any other doubtful point gets snarkjs's own result. With `"none"` you vouch for the points.
+   */
   validate?: Validation;
 }
 
 export interface Boost extends AsyncDisposable {
   /** MSMs served so far. */
   readonly calls: number;
-  /** Transforms served so far. */
+  /** Transforms of the scalar field served so far. */
   readonly ffts: number;
+  /** A ceremony's calls served so far: multiplications of many points, and transforms of points. */
+  readonly batches: number;
   /** Calls that went to snarkjs's own code. The first one prints a warning with the cause. */
   readonly bypassed: number;
   /** The engine's backend, mode and threads. */
@@ -36,7 +41,7 @@ interface Snarkjs {
 }
 
 /**
- * Makes stock snarkjs compute its MSMs and FFTs on one curve here, until `dispose`.
+ * Makes stock snarkjs compute its MSMs, FFTs and ceremonies on one curve here, until `dispose`.
  *
  * @param snarkjs The module. Its published types lack the part that is used, so it is checked when called.
  */
@@ -73,6 +78,9 @@ export async function accelerate(snarkjs: object, options: AccelerateOptions = {
     },
     get ffts() {
       return server.counts.ffts;
+    },
+    get batches() {
+      return server.counts.batches;
     },
     get bypassed() {
       return server.counts.bypassed;

@@ -1,10 +1,17 @@
-// snarkjs reaches MSMs and FFTs through methods on the G1, G2 and Fr of an ffjavascript curve. It makes
+// snarkjs reaches its bulk arithmetic through methods on the G1, G2 and Fr of an ffjavascript curve. It makes
 // new curves after `terminate()`, for `{ singleThread: true }`, and when another copy of
 // ffjavascript loads. So beside patching the curves that exist, we watch the two places that a new
 // one passes: the assignment of those methods, and the global in which all copies cache their curve.
 
 import { BASE_MODULI, GROUP_ORDERS, SNARKJS_CURVES, SNARKJS_NAMES, type SnarkjsCurve } from "../manifest.ts";
-import type { FfBuffer, FfCurve, FfField, FfGroup } from "./ffjavascript.ts";
+import {
+  type FfBuffer,
+  type FfCurve,
+  type FfField,
+  type FfGroup,
+  isGroup,
+  type PointType,
+} from "./ffjavascript.ts";
 import type { ReadBases } from "./multiexp.ts";
 
 /** Makes the same call on snarkjs's own code. */
@@ -16,11 +23,17 @@ type Served<Owner, Args extends unknown[]> = (
   ...args: Args
 ) => Promise<Uint8Array>;
 
+export type TransformArgs = [values: FfBuffer, inType?: PointType, outType?: PointType];
+
 export interface Methods {
-  multiExpAffine: Served<FfGroup, [bases: FfBuffer, scalars: FfBuffer]>;
+  multiExpAffine: Served<FfGroup, [bases: FfBuffer, scalars: FfBuffer, logger?: unknown, label?: string]>;
   multiExpAffineChunked: Served<FfGroup, [read: ReadBases, byteLength: number, scalars: FfBuffer]>;
-  fft: Served<FfField, [values: FfBuffer]>;
-  ifft: Served<FfField, [values: FfBuffer]>;
+  batchApplyKey: Served<
+    FfGroup,
+    [points: FfBuffer, first: unknown, ratio: unknown, inType?: PointType, outType?: PointType]
+  >;
+  fft: Served<Owner, TransformArgs>;
+  ifft: Served<Owner, TransformArgs>;
 }
 
 export interface Server extends Methods {
@@ -32,12 +45,14 @@ export interface Server extends Methods {
 type Owner = FfGroup | FfField;
 type Method = (...args: unknown[]) => Promise<Uint8Array>;
 
-const GROUP_METHODS = ["multiExpAffine", "multiExpAffineChunked"] as const;
 const FIELD_METHODS = ["fft", "ifft"] as const;
+const GROUP_METHODS = ["multiExpAffine", "multiExpAffineChunked", "batchApplyKey", ...FIELD_METHODS] as const;
 
 /** Newest first, which is the one that serves. */
 let servers: Server[] = [];
 const stockMethods = new WeakMap<Method, Method>();
+/** A group has no link to its scalar field but the threads that they share. */
+const scalarFields = new WeakMap<object, FfField>();
 /** What ends the watches on each prototype, and on the globals. */
 const watches = new Map<object, (() => void)[]>();
 
@@ -57,6 +72,10 @@ export function intercept(server: Server, sample: FfCurve | undefined): () => vo
   };
 }
 
+export function scalarFieldOf(group: FfGroup): FfField {
+  return scalarFields.get(group.tm) as FfField;
+}
+
 function ownersOf({ G1, G2, Fr }: FfCurve): [Owner, readonly (keyof Methods)[]][] {
   return [
     [G1, GROUP_METHODS],
@@ -67,7 +86,7 @@ function ownersOf({ G1, G2, Fr }: FfCurve): [Owner, readonly (keyof Methods)[]][
 
 function curveOf(owner: Owner): SnarkjsCurve | undefined {
   return SNARKJS_CURVES.find((curve) =>
-    "F" in owner ? BASE_MODULI[curve] === (owner.F.p ?? owner.F.F?.p) : GROUP_ORDERS[curve] === owner.p,
+    isGroup(owner) ? BASE_MODULI[curve] === (owner.F.p ?? owner.F.F?.p) : GROUP_ORDERS[curve] === owner.p,
   );
 }
 
@@ -75,6 +94,7 @@ function curveOf(owner: Owner): SnarkjsCurve | undefined {
 function replacement(owner: Owner, name: keyof Methods, stock: Method): Method {
   const curve = curveOf(owner);
   if (!curve || stockMethods.has(stock)) return stock;
+  if (!isGroup(owner)) scalarFields.set(owner.tm, owner);
   const method: Method = (...args) => {
     const passOn = () => stock.apply(owner, args);
     const server = servers.find((each) => each.curve === curve);

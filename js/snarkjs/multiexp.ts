@@ -37,6 +37,27 @@ export function readBases(read: ReadBases, byteLength: number): FfBases {
   };
 }
 
+/**
+ * Whether an MSM is one by which snarkjs verifies a ceremony or a key. Those have 32-bit weights, or else span a
+ * domain. So do some of the provers', but they have labels of their own.
+ */
+export function checksCeremony(group: FfGroup, bases: FfBuffer, scalars: FfBuffer, label?: string): boolean {
+  const count = bases.byteLength / (2 * group.F.n8);
+  const spansDomain = Number.isInteger(Math.log2(count));
+  return scalars.byteLength === 4 * count || (spansDomain && (!label || /_transformed$/.test(label)));
+}
+
+/** Where a key fills its ceremony, snarkjs's check of it reads past the last power, and weights those bytes with zero. */
+export function withoutOverrun(group: FfGroup, bases: FfBuffer, scalars: FfBuffer): [FfBuffer, FfBuffer] {
+  const pointSize = 2 * group.F.n8;
+  const hasOverrun =
+    ArrayBuffer.isView(bases) &&
+    ArrayBuffer.isView(scalars) &&
+    scalars.length / SCALAR_BYTES === bases.length / pointSize &&
+    !scalars.subarray(-SCALAR_BYTES).some(Boolean);
+  return hasOverrun ? [bases.subarray(0, -pointSize), scalars.subarray(0, -SCALAR_BYTES)] : [bases, scalars];
+}
+
 /** The sum for little-endian scalars of any one width, in as few parts as the engine's memory allows. */
 export async function multiExp(
   group: FfGroup,

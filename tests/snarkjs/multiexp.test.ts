@@ -64,6 +64,16 @@ describe.each(full ? ["bn254", "bls12-381"] : ["bls12-381"])("on %s", (name) => 
       },
     );
 
+    test("refuses a point off the curve in a proof, but not in the check of a ceremony", async () => {
+      vi.spyOn(console, "warn").mockImplementation(() => {});
+      const damaged = bases.slice(0, 4 * pointSize).with(0, bases[0] ^ 1);
+      const sumOn = (curve, width, label) =>
+        curve[group].multiExpAffine(damaged, scalarsOf(width).slice(0, 4 * width), undefined, label);
+      await expect(sumOn(patched, 32, "multiexp H")).rejects.toMatchObject({ code: "NOT_ON_CURVE" });
+      for (const call of [[4, "tauG1_2"], [32, "tauG1_2_transformed"], [32]])
+        expect(await sumOn(patched, ...call)).toEqual(await sumOn(stock, ...call));
+    });
+
     test("takes paged buffers", async () => {
       const scalars = scalarsOf(32);
       const onePage = new BigBuffer(scalars.length);
