@@ -6,6 +6,7 @@ import { medianRatio, medianTime } from "../scenario/results.ts";
 import { witnessed } from "../scenario/statements.ts";
 import { judgeFor, stockProver } from "../scenario/stock.ts";
 import type { Suite } from "../scenario/suite.ts";
+import { measureCeremonies } from "./ceremonies.ts";
 
 /**
  * The patch is global, so each round applies it anew. The first proof warms the new engine, as stock snarkjs keeps its
@@ -27,7 +28,8 @@ function accelerated(entry: typeof ourEntry, zkey: Uint8Array, prove: Trial): Tr
 }
 
 export const accelerate: Suite = {
-  summary: "snarkjs's proof with accelerate, against stock or else the packed build's",
+  summary:
+    "snarkjs's proof and ceremonies with accelerate against stock, or its proof against the packed build's",
   runtimes: ["node", "chromium"],
   packages: ["snarkjs"],
   async run(bench) {
@@ -51,5 +53,6 @@ export const accelerate: Suite = {
         };
       });
     }
+    if (!against) await measureCeremonies(bench);
   },
 };
