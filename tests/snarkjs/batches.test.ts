@@ -1,4 +1,4 @@
-// A ceremony's calls one by one, against a curve that was made before `accelerate` and stays stock.
+// A ceremony's calls one by one, against stock snarkjs.
 import { BigBuffer } from "ffjavascript";
 import { createEngine } from "msm-wasm/bn254";
 import { accelerate } from "msm-wasm/snarkjs";
@@ -13,25 +13,21 @@ import { EngineServer } from "../../js/snarkjs/server.ts";
 import { interceptMemories, PATIENT } from "../engine/support.ts";
 import { range, snarkjsPoints } from "../files/samples.ts";
 import { full } from "../support/environment.ts";
+import { newCurve, stockAndPatched } from "./curves.ts";
 import { badPoints } from "./damage.ts";
 
 const LOGS = [3, 0, 5, 5, -5, 0, 7, 1];
 const format = "snarkjs";
-const newCurve = (name) => snarkjs.curves.getCurveFromName(name, { singleThread: true });
 
 afterEach(() => vi.restoreAllMocks());
 
 describe.each(full ? ["bn254", "bls12-381"] : ["bls12-381"])("on %s", (name) => {
-  let stock;
-  let patched;
-  let boost;
+  let stock, patched, boost;
   beforeAll(async () => {
-    stock = await newCurve(name);
-    boost = await accelerate(snarkjs, {
-      curve: name,
-      ...(full ? { mode: "sharded", threads: 3 } : { mode: "inline" }),
-    });
-    patched = await newCurve(name);
+    ({ stock, patched, boost } = await stockAndPatched(
+      name,
+      full ? { mode: "sharded", threads: 3 } : { mode: "inline" },
+    ));
   });
   afterAll(() => boost.dispose());
 

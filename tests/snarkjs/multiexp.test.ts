@@ -1,6 +1,4 @@
 import { BigBuffer } from "ffjavascript";
-import { accelerate } from "msm-wasm/snarkjs";
-import * as snarkjs from "snarkjs";
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from "vitest";
 import { MsmError } from "../../js/errors.ts";
 import { heldBases, multiExp } from "../../js/snarkjs/multiexp.ts";
@@ -9,19 +7,16 @@ import { pointOffSubgroup } from "../formats/bad-points.ts";
 import { encodePoint } from "../msm/oracle/encode.ts";
 import { groupNamed } from "../msm/oracle/groups.ts";
 import { full } from "../support/environment.ts";
+import { newCurve, stockAndPatched } from "./curves.ts";
 
 const LOGS = [3, 0, 5, 5, -5, 0, 7];
 
 afterEach(() => vi.restoreAllMocks());
 
 describe.each(full ? ["bn254", "bls12-381"] : ["bls12-381"])("on %s", (name) => {
-  let stock;
-  let patched;
-  let boost;
+  let stock, patched, boost;
   beforeAll(async () => {
-    stock = await snarkjs.curves.getCurveFromName(name, { singleThread: true });
-    boost = await accelerate(snarkjs, { curve: name, mode: "inline" });
-    patched = await snarkjs.curves.getCurveFromName(name, { singleThread: true });
+    ({ stock, patched, boost } = await stockAndPatched(name, { mode: "inline" }));
   });
   afterAll(() => boost.dispose());
 
@@ -146,7 +141,7 @@ describe("an MSM too large for the engine's memory", () => {
   const bases = snarkjsPoints("bn254", "g1", logs);
   let G1;
   beforeAll(async () => {
-    ({ G1 } = await snarkjs.curves.getCurveFromName("bn254", { singleThread: true }));
+    ({ G1 } = await newCurve("bn254"));
   });
 
   function withRoomFor(points, compute) {
