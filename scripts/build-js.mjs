@@ -124,17 +124,14 @@ async function bundle(entry, path, options) {
 }
 
 /**
- * Names the package's files as @vercel/nft and ncc can follow: not as an arrow's whole body, and in CommonJS
+ * Names the package's files as @vercel/nft can follow: not as an arrow's whole body, and in CommonJS
  * from `__dirname`.
  * @param {string} code
  */
 function traceable(code) {
   return code
     .replace(/=> (new URL\("[^"]+", (?:import\.meta\.url|moduleUrl)\))/g, "=> { return $1; }")
-    .replace(
-      /new URL\(("[^"]+"), moduleUrl\)/g,
-      'require("node:url").pathToFileURL(require("node:path").join(__dirname, $1))',
-    );
+    .replace(/new URL\("([^"]+)", moduleUrl\)/g, 'require("node:url").pathToFileURL(__dirname + "/$1")');
 }
 
 /**

@@ -33,7 +33,7 @@ export const circuits = /* @__PURE__ */ new Keeper<KeptCircuit>();
 export async function calculate(
   input: CircuitInput,
   circuit: CircuitSource | SnarkjsFile,
-  output: string | URL | SnarkjsFile,
+  output: string | URL | SnarkjsFile | { type: string },
   options?: Groth16Options | Record<string, unknown>,
 ): Promise<void> {
   const source = adoptSnarkjsFile(circuit, { isCopied: true }) ?? null;

@@ -1,4 +1,4 @@
-import { cpSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { run } from "../../scripts/lib/process.mjs";
@@ -35,11 +35,26 @@ export function createProject(...overlays) {
   };
 }
 
+async function packInto(project) {
+  return project.path((await project.run("npm", "pack", root, "--ignore-scripts", "--silent")).trim());
+}
+
 /** A project with the packed tarball, `tarball`, installed in it. */
 export async function projectWithTarball(...overlays) {
   const project = createProject(...overlays);
-  const packed = await project.run("npm", "pack", root, "--ignore-scripts", "--silent");
-  const tarball = project.path(packed.trim());
+  const tarball = await packInto(project);
   await project.install(tarball);
   return { ...project, tarball };
+}
+
+/** A project with the benchmark's SDKs, in which npm has put the tarball in snarkjs's place. */
+export async function projectWithSdks() {
+  const project = createProject("sdk-app");
+  const sdks = join(root, "bench", "peers", "sdks");
+  const manifest = JSON.parse(readFileSync(join(sdks, "package.json"), "utf8"));
+  const overrides = { snarkjs: `file:${await packInto(project)}` };
+  writeFileSync(project.path("package.json"), JSON.stringify({ ...manifest, overrides }));
+  cpSync(join(sdks, "package-lock.json"), project.path("package-lock.json"));
+  await project.run("npm", "install", "--prefer-offline", "--no-audit");
+  return project;
 }

@@ -1,4 +1,4 @@
-// The calls that the README and docs/api.md of version 0.1.0 describe. Later versions may only add to this program.
+// The calls that the released README and docs/api.md show.
 // Usage: node released-calls.mjs ZKEY WTNS
 import assert from "node:assert/strict";
 import { clearCache, detectFeatures, MsmError } from "msm-wasm";

@@ -6,6 +6,7 @@ import { full, node20, root } from "../support/environment.ts";
 import { jobFor } from "./jobs.ts";
 import { createProject, projectWithTarball } from "./project.ts";
 import { endSnarkjs, expectProof, input } from "./proofs.ts";
+import { expectNamesMissingFile, withEsbuild } from "./servers.ts";
 
 const { job, reportIn } = jobFor();
 
@@ -54,6 +55,10 @@ describe("the installed tarball", () => {
     const way = version === 24 ? "import" : "require";
     test.skipIf(!node)(`proves in Node ${version}, through ${way}`, () => expectProofIn(project, node, way));
   }
+
+  test.for(["cjs", "esm"])("a server that esbuild bundles as %s names what it lacks", (format) =>
+    expectNamesMissingFile(project, (folder) => withEsbuild(project, folder, format)),
+  );
 
   test("provides the command", async () => {
     const command = project.path("node_modules", ".bin", "msm-wasm");

@@ -1,4 +1,4 @@
-// Pins what users' programs depend on. After an addition, refresh the snapshots: vitest run surface --update
+// Pins today's public names. After a change that is meant, refresh the snapshots: vitest run surface --update
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { rolldown } from "rolldown";
@@ -41,7 +41,7 @@ test("the declarations, error codes included", async () => {
   await expect(text.join("\n")).toMatchFileSnapshot("surface/declarations.txt");
 });
 
-test("the calls that the first release documents", async () => {
+test("the calls that the released docs show", async () => {
   const { zkey, wtns } = circuit("product");
   const output = await run([process.execPath, "tests/packaging/released-calls.mjs", zkey, wtns]);
   expect(output).toBe("All as released.\n");

@@ -1,0 +1,1 @@
+require("./serve.cjs")(require("msm-wasm/groth16").createProver);

@@ -1,0 +1,4 @@
+import { createProver } from "msm-wasm/groth16";
+import serve from "./serve.cjs";
+
+serve(createProver);

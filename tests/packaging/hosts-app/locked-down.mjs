@@ -1,0 +1,4 @@
+import "ses";
+
+globalThis.lockdown();
+await import("./server/server.mjs");
