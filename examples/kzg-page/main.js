@@ -1,29 +1,30 @@
-import { createEngine } from "msm-wasm/bls12-381";
-import { onSubmit, pickedOr } from "../form.js";
+import { loadKzg } from "msm-wasm/kzg";
+import {
+  serializeTransaction,
+  sidecarsToVersionedHashes,
+  stringToHex,
+  toBlobSidecars,
+  zeroAddress,
+} from "viem";
+import { onSubmit } from "../form.js";
 
-let engine;
+let kzg;
 
-async function loadSetup(name) {
-  // An app has the hash in its source. Here it comes from what `msm-wasm precompute --json` printed.
-  const response = await fetch(`${name}.json`);
-  if (!response.ok)
-    throw new Error("there is no table yet; examples/README.md has the command that makes it.");
-  const { integrity } = await response.json();
-  engine ??= await createEngine();
-  // From the second time on, the table is found in the browser's storage, and is not downloaded.
-  return engine.g1.loadTable(new URL(`${name}.table`, document.baseURI), { integrity, cache: true });
-}
-
-const setups = {};
-
-onSubmit(async ({ blob }) => {
-  const [name, title] = blob.files[0]
-    ? ["kzg", "Ethereum's setup"]
-    : ["../samples/kzg", "the stand-in setup"];
-  setups[name] ??= await loadSetup(name);
-  const commitment = await setups[name].msm(await pickedOr(blob, "../samples/blob.bin"), {
-    scalarFormat: "be",
+onSubmit(async ({ message }) => {
+  kzg ??= await loadKzg();
+  const sidecars = toBlobSidecars({ data: stringToHex(message.value), kzg });
+  const hashes = sidecarsToVersionedHashes({ sidecars });
+  // A wallet would add the nonce and the fees, and sign it.
+  const transaction = serializeTransaction({
+    type: "eip4844",
+    chainId: 1,
+    to: zeroAddress,
+    blobVersionedHashes: hashes,
+    sidecars,
   });
-  const hex = Array.from(commitment, (byte) => byte.toString(16).padStart(2, "0")).join("");
-  return [`The commitment, on ${title}:`, `0x${hex}`];
+  const shown = sidecars.map(({ commitment, proof }, i) => ({ versionedHash: hashes[i], commitment, proof }));
+  return [
+    `The transaction has ${sidecars.length} blob(s), and ${transaction.length / 2 - 1} bytes with its sidecar:`,
+    JSON.stringify(shown, null, 2),
+  ];
 });

@@ -1,12 +1,8 @@
 // Makes the sample files beside it, from adult.circom and adult.json.
 
-import { createHash } from "node:crypto";
 import { copyFile, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { buffer } from "node:stream/consumers";
-import { bls12_381 } from "@noble/curves/bls12-381.js";
-import { createEngine as createBls377 } from "msm-wasm/bls12-377";
-import { createEngine as createBls381 } from "msm-wasm/bls12-381";
+import { createEngine } from "msm-wasm/bls12-377";
 import { createProver } from "msm-wasm/groth16";
 import { generatePoints, generateScalars } from "msm-wasm/testing";
 import { root } from "../../scripts/lib/paths.mjs";
@@ -27,25 +23,8 @@ async function makeCircuit() {
   );
 }
 
-/** A setup with the powers of 7, and a blob that counts from 1. */
-async function makeKzg() {
-  await using engine = await createBls381();
-  const powers = Array.from({ length: COUNT }, (_, i) =>
-    bls12_381.G1.Point.BASE.multiply(7n ** BigInt(i)).toBytes(),
-  );
-  const setup = await engine.g1.loadBases(Buffer.concat(powers), { format: "zcash-compressed" });
-  const table = await buffer(setup.exportTable());
-  const integrity = `sha256-${createHash("sha256").update(table).digest("base64")}`;
-  await writeFile(here("kzg.table"), table);
-  await writeFile(here("kzg.json"), `{ "integrity": "${integrity}" }\n`);
-  await writeFile(
-    here("blob.bin"),
-    Uint8Array.from({ length: 32 * COUNT }, (_, i) => (i % 32 === 31 ? (i + 1) / 32 : 0)),
-  );
-}
-
 async function makeAleo() {
-  await using engine = await createBls377();
+  await using engine = await createEngine();
   const count = new Uint8Array(BigUint64Array.of(BigInt(COUNT)).buffer);
   await writeFile(here("powers.usrs"), [
     count,
@@ -55,5 +34,4 @@ async function makeAleo() {
 }
 
 await makeCircuit();
-await makeKzg();
 await makeAleo();

@@ -1,11 +1,14 @@
 /** Arguments as the module takes them, and its answers as callers do. */
 import { MsmError } from "../errors.ts";
 import { hexDigits, hexToBytes } from "../files/text.ts";
-import { asBytes, type Bytes, classOf, concat } from "../util/bytes.ts";
+import { asBytes, type Bytes, classOf, concat, MIB } from "../util/bytes.ts";
 import type { CellsAndProofs, KzgData } from "./types.ts";
 
 export const CELLS = 128;
 export const SIZES = { blob: 131_072, cell: 2048, commitment: 48, proof: 48, z: 32, y: 32 };
+
+/** Of a batch's blobs or cells, which are copied. */
+const MOST_LIST_BYTES = 256 * MIB;
 
 export type Kind = keyof typeof SIZES | "cellIndex";
 
@@ -48,8 +51,12 @@ export function capture(kind: Kind, given: unknown, place: Place = { name: kind 
 }
 
 export function lengthOf(kind: Kind, given: unknown): number {
-  if (Array.isArray(given)) return given.length;
-  throw new MsmError("BAD_INPUT", `${listName(kind)} must be an array, not ${classOf(given)}.`);
+  const name = listName(kind);
+  if (!Array.isArray(given))
+    throw new MsmError("BAD_INPUT", `${name} must be an array, not ${classOf(given)}.`);
+  const [{ length }, most] = [given, MOST_LIST_BYTES / (kind === "blob" ? SIZES.blob : SIZES.cell)];
+  if (length <= most) return length;
+  throw new MsmError("BAD_LENGTH", `${name} has ${length} items, and the limit is ${most}. Split the batch.`);
 }
 
 /** Copies of lists that must be equally long, each with its items one after another. */

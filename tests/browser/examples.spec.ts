@@ -1,15 +1,16 @@
 // The example pages as examples/README.md says to open them, on a phone.
 
-import { execFileSync } from "node:child_process";
+import { hash } from "node:crypto";
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "@playwright/test";
+import { loadKZG } from "kzg-wasm";
+import { run } from "../../scripts/lib/process.mjs";
+import { ensurePackages } from "../../scripts/setup/packages.mjs";
 import { serve } from "../../tooling/server.ts";
-import { cliPath } from "../cli/path.ts";
-import { blobCases } from "../files/blobs.ts";
-import { kzgText, le, point, range } from "../files/samples.ts";
-import { hex } from "../msm/oracle/encode.ts";
+import { range } from "../files/samples.ts";
 import { ceremony, circuit, makeKey, terminateSnarkjs, verify } from "../snarkjs/circuit.ts";
-import { full, root, vectorPath, vectors } from "../support/environment.ts";
+import { full, root } from "../support/environment.ts";
 import { PHONE, sample, widthOf } from "./demo-site.ts";
 
 const upload = (name, bytes) => ({ name, mimeType: "application/octet-stream", buffer: Buffer.from(bytes) });
@@ -18,7 +19,7 @@ const shown = (page) => page.locator("pre").textContent();
 const VALID = "The proof is valid; msm-wasm served 5 MSMs.";
 
 async function submit(page) {
-  await page.getByRole("button", { name: /^(Prove|Commit)$/ }).tap();
+  await page.getByRole("button", { name: /^(Prove|Build)$/ }).tap();
   const outcome = await page
     .getByRole("status")
     .filter({ hasText: /^(The|Failed)/ })
@@ -80,44 +81,19 @@ test("the snarkjs page proves twice with a visitor's BLS12-381 key, without shar
   }
 });
 
-test("the KZG page commits to its sample, and downloads the table once", async ({ page }) => {
-  // The sample's setup has the powers of 7, and its blob counts from 1.
-  const atSeven = range(64).reduce((sum, i) => sum + BigInt(i + 1) * 7n ** BigInt(i), 0n);
+test("the KZG page makes a sidecar that the peer's verifier accepts", async ({ page }) => {
+  test.skip(!full, "It installs viem, and loads kzg-wasm");
+  const folder = join(root, "examples", "kzg-page");
+  await ensurePackages(process.env, folder);
+  await run(["npm", "run", "build"], { cwd: folder });
   await using server = await serve({ folders: { "/": root } });
-  for (const _visit of range(2)) {
-    await page.goto(`${server.origin}/examples/kzg-page/`);
-    expect(await submit(page)).toContain("stand-in");
-    expect(await shown(page)).toBe(`0x${hex(point("bls12-381/g1", "zcash-compressed", atSeven))}`);
-    expect(server.requests.filter((path) => path.endsWith(".table"))).toHaveLength(1);
-  }
-});
-
-/** Makes the table as examples/README.md says, and commits to the blob. */
-async function expectCommitment(page, setup, { blob, commitment }) {
-  const tablePath = test.info().outputPath("kzg.table");
-  const flags = "precompute --points - --section g1LagrangeBitReversed --max-bytes 4MiB --json --out".split(
-    " ",
-  );
-  const description = execFileSync(process.execPath, [cliPath, ...flags, tablePath], { input: setup });
-  const routes = {
-    "/examples/kzg-page/kzg.table": readFileSync(tablePath),
-    "/examples/kzg-page/kzg.json": description,
-  };
-  await using server = await serve({ folders: { "/": root }, routes });
   await page.goto(`${server.origin}/examples/kzg-page/`);
-  await page.getByLabel("Blob").setInputFiles(upload("blob.bin", blob));
-  await submit(page);
-  expect(await shown(page)).toBe(`0x${commitment}`);
-}
+  await page.getByLabel("Message").fill("gm");
+  expect(await submit(page)).toMatch(/^The transaction has 1 blob/);
 
-test("the KZG page commits to a visitor's blob", async ({ page }) => {
-  test.skip(!full, "The sample shows the same path");
-  const blob = Buffer.concat([0, 1, 0, 0, 0, 0, 0, 2].map((value) => le(value, 32).reverse()));
-  const commitment = hex(point("bls12-381/g1", "zcash-compressed", 14 + 2 * 17));
-  await expectCommitment(page, kzgText, { blob, commitment });
-});
-
-test("the KZG page gives Ethereum's commitment", async ({ page }) => {
-  test.skip(!vectors || !full, "It needs MSM_VECTORS, and builds a table");
-  await expectCommitment(page, readFileSync(vectorPath("kzg4844", "trusted_setup.txt")), blobCases()[3]);
+  const [{ commitment, proof, versionedHash }] = JSON.parse(await shown(page));
+  // viem leaves each element's first byte empty, and ends the data with 0x80.
+  const blob = "0x00676d80".padEnd(2 + 2 * 131_072, "0");
+  expect((await loadKZG(0)).verifyBlobKZGProof(blob, commitment, proof)).toBe(true);
+  expect(versionedHash).toBe(`0x01${hash("sha256", Buffer.from(commitment.slice(2), "hex")).slice(2)}`);
 });

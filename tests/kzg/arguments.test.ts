@@ -97,6 +97,7 @@ test.for([
     "element 9 of blobs[2]",
   ],
   ["verifyBlobKzgProofBatch", [1, 1], new Uint8Array(48), "BAD_ENCODING", 1, "commitments[1] "],
+  ["verifyBlobKzgProofBatch", [0], Array(1e6).fill(blob), "BAD_LENGTH", undefined, "the limit is 2048."],
   ["verifyBlobKzgProofBatch", [2], [], "BAD_LENGTH", undefined, "blobs has 3 items and proofs has 0."],
   [
     "verifyCellKzgProofBatch",

@@ -91,7 +91,7 @@ describe("another setup", () => {
     ["with its monomial points", {}],
     ...(full ? [["from before EIP-7594", { g1_monomial: [] }]] : []),
   ])("%s gives the commitment and proofs that its secret does", async ([, lists]) => {
-    await using kzg = await loadKzg({ setup: fileOf(lists) });
+    await using kzg = await loadKzg({ setup: fileOf(lists), maxMemory: 16 << 20 });
     // X^65, whose quotient by X^64 - y is X.
     const blob = blobOf((i) => power(OMEGA, 65n * reversed(i), R));
     const [{ commitment, cells, proofs }] = await kzg.proveBlobs([blob], { cells: true });

@@ -1,7 +1,6 @@
 import { createCipheriv, createHash } from "node:crypto";
 import { bls12_381 } from "@noble/curves/bls12-381.js";
 import { MsmError } from "msm-wasm/kzg";
-import { expect } from "vitest";
 import { builds } from "../support/builds.ts";
 
 export const { G1, G2 } = bls12_381;
@@ -39,7 +38,7 @@ export function refusalOf(call) {
   try {
     call();
   } catch (error) {
-    expect(error).toBeInstanceOf(MsmError);
+    if (!(error instanceof MsmError)) throw error;
     return { code: error.code, index: error.index, message: error.message };
   }
   throw new Error("The call was not refused");

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import loadWabt from "wabt";
+import { KZG_SETUP } from "../../scripts/lib/wasm-builds.mjs";
 import { builds } from "../support/builds.ts";
 import { root } from "../support/environment.ts";
 
@@ -34,7 +35,7 @@ function isValid(bytes, features) {
   }
 }
 
-describe.each(builds)("$name", ({ name, backend, memory }) => {
+describe.each(builds.filter((build) => build !== KZG_SETUP))("$name", ({ name, backend, memory }) => {
   const bytes = readFileSync(join(root, "dist", "wasm", `${name}.wasm`));
   const shared = memory === "shared";
 

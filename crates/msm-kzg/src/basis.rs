@@ -18,9 +18,11 @@ use crate::{Bytes48, FIELD_ELEMENTS_PER_BLOB, FIELD_ELEMENTS_PER_CELL};
 
 /// One window for a commitment, and two for the short sums of cell proofs.
 const TABLE_STRIDE: u32 = 13;
-/// A table takes as long as ten commitments, and saves a quarter of each. So an app gets none for one transaction,
-/// whose six blobs are at most this much work.
-const WORK_BEFORE_TABLE: usize = 18;
+/// A table takes as long as fourteen commitments and saves a fifth of each, so it pays after seventy. An app that has
+/// done about half as many is taken to go on. One transaction's six blobs stay below this.
+const WORK_BEFORE_TABLE: usize = 32;
+/// What it saves of the short sums, in what it saves of a commitment.
+const WORK_OF_SUMS: usize = 4;
 /// What a table must leave free, for the calls themselves.
 const WORKING_BYTES: u64 = 6 << 20;
 
@@ -43,7 +45,7 @@ impl Basis {
     /// For each y, the sum of its points times the coefficients of the remainder modulo X^64 - y.
     pub fn sums(&mut self, polynomial: &Polynomial) -> Outcome<Vec<Point>> {
         let scalars = remainders(polynomial, &self.coset)?;
-        lincombs(self.bases_for(2)?, &scalars, FIELD_ELEMENTS_PER_CELL)
+        lincombs(self.bases_for(WORK_OF_SUMS)?, &scalars, FIELD_ELEMENTS_PER_CELL)
     }
 
     /// All of those sums together, as one MSM.
