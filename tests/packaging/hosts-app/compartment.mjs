@@ -15,7 +15,7 @@ const globals = {
   crypto,
 };
 const compartment = new globalThis.Compartment({
-  globals: { ...globals, Math, Date, Float64Array },
+  globals: { ...globals, Date, Float64Array },
   __options__: true,
 });
 const { createProver } = compartment.evaluate(readFileSync(script, "utf8"));

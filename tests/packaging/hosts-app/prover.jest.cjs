@@ -6,9 +6,12 @@ test("every entry can be imported", () => {
   for (const path of entries) expect(Object.keys(require(`msm-wasm${path.slice(1)}`))).not.toEqual([]);
 });
 
-test("it proves with the two globals that jsdom lacks", async () => {
+test("it proves with polyfills for what jsdom lacks", async () => {
   const { TextDecoder, TextEncoder } = require("node:util");
   Object.assign(globalThis, { TextDecoder, TextEncoder });
+  AbortSignal.prototype.throwIfAborted = function () {
+    if (this.aborted) throw this.reason;
+  };
   const { createProver } = require("msm-wasm/groth16");
   const prover = await createProver("public/circuit.zkey", { circuit: "public/circuit.wasm", threads: 2 });
   const proved = await prover.fullProve(JSON.parse(readFileSync("input.json", "utf8")));
