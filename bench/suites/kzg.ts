@@ -46,14 +46,14 @@ function tasksOn(kzg: Kzg, blobs: Uint8Array[]): Task[] {
       title: "Commitment",
       names: ["blobToKzgCommitment", "blobToKzgCommitment"],
       args: [blob],
-      rounds: 7,
+      rounds: 5,
       native: 1.3,
     },
     {
       title: "Blob proof",
       names: ["computeBlobKzgProof", "computeBlobProof"],
       args: [blob, commitment],
-      rounds: 7,
+      rounds: 5,
       native: 1.2,
     },
     {

@@ -1,7 +1,7 @@
 /** Arguments as the module takes them, and its answers as callers do. */
 import { MsmError } from "../errors.ts";
-import { hexDigits, hexToBytes } from "../files/text.ts";
 import { asBytes, type Bytes, classOf, concat, MIB } from "../util/bytes.ts";
+import { fromHex, toHex } from "./hex.ts";
 import type { CellsAndProofs, KzgData } from "./types.ts";
 
 export const CELLS = 128;
@@ -39,10 +39,11 @@ export function capture(kind: Kind, given: unknown, place: Place = { name: kind 
       throw new MsmError("BAD_LENGTH", `${name} has ${length} ${unit}, not ${wanted}.`, place);
   };
   if (typeof given === "string") {
-    checkLength(given.replace(/^0x/i, "").length, 2 * SIZES[kind], "hex digits");
-    const digits = hexDigits(given);
-    if (!digits) throw new MsmError("BAD_ENCODING", `${name} is not hexadecimal.`, place);
-    return hexToBytes(digits);
+    const digits = /^0x/i.test(given) ? given.slice(2) : given;
+    checkLength(digits.length, 2 * SIZES[kind], "hex digits");
+    const bytes = fromHex(digits);
+    if (!bytes) throw new MsmError("BAD_ENCODING", `${name} is not hexadecimal.`, place);
+    return bytes;
   }
   const bytes = asBytes(given);
   if (!bytes) throw new MsmError("BAD_INPUT", `${name} must be bytes or hex, not ${classOf(given)}.`, place);
@@ -74,17 +75,6 @@ export function captureLists(kinds: readonly Kind[], lists: readonly unknown[]):
     }
     return concat(items);
   });
-}
-
-const DIGITS = "0123456789abcdef";
-
-function toHex(bytes: Uint8Array): string {
-  const codes = new Uint8Array(2 * bytes.length);
-  for (let i = 0; i < bytes.length; i++) {
-    codes[2 * i] = DIGITS.charCodeAt(bytes[i] >> 4);
-    codes[2 * i + 1] = DIGITS.charCodeAt(bytes[i] & 15);
-  }
-  return `0x${new TextDecoder().decode(codes)}`;
 }
 
 /** An answer of the module, which is read from its start. Items are hex if `given` is, and else own their bytes. */

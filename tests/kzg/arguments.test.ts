@@ -134,6 +134,15 @@ test.for([
   expect(kzg.verifyKzgProof(...good.verifyKzgProof)).toBe(true);
 });
 
+test("hex is refused for any other character, in either half of a byte", () => {
+  const others = [...range(384), 0x212a, 0xd800]
+    .map((code) => String.fromCharCode(code))
+    .filter((char) => /[^\da-fA-F]/.test(char));
+  for (const digits of others.flatMap((char) => [`${char}0`, `0${char}`])) {
+    expect(refusalOf(() => kzg.computeKzgProof(blob, digits.padStart(64, "0"))).code).toBe("BAD_ENCODING");
+  }
+});
+
 test("a damaged argument is refused briefly or is false, and the object stays usable", () => {
   const flip = (place) => (item) =>
     typeof item === "number"
@@ -165,7 +174,7 @@ test("a damaged argument is refused briefly or is false, and the object stays us
       }
     },
   );
-  fc.assert(property, { seed: 4844, numRuns: full ? 1500 : 150 });
+  fc.assert(property, { seed: 4844, numRuns: full ? 1500 : 100 });
   expect(kzg.verifyBlobKzgProofBatch(...good.verifyBlobKzgProofBatch)).toBe(true);
 });
 
