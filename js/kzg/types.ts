@@ -1,3 +1,4 @@
+/// <reference lib="esnext.disposable" preserve="true" />
 import type { FileSource, ReadOptions } from "../source/file.ts";
 import type { Backend, CallOptions, EngineOptions } from "../types.ts";
 
@@ -71,7 +72,7 @@ export interface KzgFunctions {
   ): boolean;
 }
 
-export interface Kzg extends KzgFunctions {
+export interface Kzg extends KzgFunctions, AsyncDisposable {
   // The names that ethereumjs calls.
   computeBlobProof: KzgFunctions["computeBlobKzgProof"];
   verifyProof: KzgFunctions["verifyKzgProof"];
@@ -98,5 +99,4 @@ export interface Kzg extends KzgFunctions {
   memoryUsed(): Promise<number>;
   /** Ends the workers and frees the memory. Later calls throw `DISPOSED`. */
   dispose(): Promise<void>;
-  [Symbol.asyncDispose](): Promise<void>;
 }
