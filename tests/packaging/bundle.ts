@@ -8,7 +8,7 @@ import { rollup } from "rollup";
 import * as vite from "vite";
 import webpack from "webpack";
 
-const SIZE_ADVICE = /^(asset size limit|webpack performance recommendations)/;
+const SIZE_ADVICE = /^((asset|entrypoint) size limit|webpack performance recommendations)/;
 
 /** Vite's settings for an app's folder, and the list that its warnings go to. */
 export function viteSettings(project, base, app = "bundled") {

@@ -1,5 +1,5 @@
 // Published SDKs, unchanged, with the package in snarkjs's place.
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect } from "@playwright/test";
 
@@ -76,6 +76,7 @@ test.describe("Semaphore proves and verifies", () => {
 
   test("in a Vite build", async ({ project, host, page }) => {
     const folder = project.path("out");
+    cpSync(project.path("prover", "index.html"), project.path("semaphore", "index.html"));
     await buildWithVite(project, folder, "/", "semaphore");
     for (const isolated of [true, false]) {
       const server = await host({ folders: { "/keys/": keys(), "/": folder }, isolated });
