@@ -13,4 +13,4 @@
 //! # Ok::<(), msm_core::Error>(())
 //! ```
 
-pub use crate::adapters::arkworks_06::*;
+pub use crate::adapters::ark::arkworks_06::*;

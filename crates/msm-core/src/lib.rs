@@ -1,9 +1,9 @@
 //! Multi-scalar multiplication (MSM) for provers that run as WebAssembly.
 //!
-//! Rust provers use the module for their version of arkworks, behind the feature of that name, or else
+//! Rust provers use the module for their library of curves, behind the feature of that name, or else
 //! [`seam`]. The hidden modules serve the `msm-wasm` npm package, and can change in any release.
 
-#[cfg(any(feature = "arkworks-04", feature = "arkworks-05", feature = "arkworks-06"))]
+#[cfg(any(feature = "_ark", feature = "_ff"))]
 mod adapters;
 #[cfg(feature = "arkworks")]
 pub mod arkworks;
@@ -45,8 +45,10 @@ pub mod storage;
 #[doc(hidden)]
 pub mod vectors;
 
-#[cfg(any(feature = "arkworks-04", feature = "arkworks-05", feature = "arkworks-06"))]
-pub use adapters::*;
+#[cfg(feature = "_ark")]
+pub use adapters::ark::*;
+#[cfg(feature = "_ff")]
+pub use adapters::ff::*;
 pub use error::{Error, Fault};
 
 #[cfg(all(test, feature = "arkworks"))]

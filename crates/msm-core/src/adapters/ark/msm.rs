@@ -7,9 +7,10 @@ use super::ark_ec::short_weierstrass::{Affine, Projective, SWCurveConfig};
 use super::ark_ff::{Field, PrimeField, Zero};
 use super::bytes;
 use crate::Error;
+use crate::adapters::erased::{AnyBases, Scalars};
 use crate::curve::ScalarOf;
 use crate::field::{self, Field as _, PrimeField as _};
-use crate::seam::{self, Group, Scalar, Search};
+use crate::seam::{self, Group, Search};
 
 type BigInt<P> = <<P as super::ark_ec::CurveConfig>::ScalarField as PrimeField>::BigInt;
 type TheirPrime<P> = <<P as super::ark_ec::CurveConfig>::BaseField as Field>::BasePrimeField;
@@ -48,7 +49,7 @@ impl<P: SWCurveConfig> PreparedBases<P> {
     /// # Errors
     /// [`Error::BadLength`] unless there is one scalar for each base, or [`Error::OutOfMemory`].
     pub fn msm(&self, scalars: &[P::ScalarField]) -> Result<Projective<P>, Error> {
-        self.check_count(scalars.len())?;
+        self.0.check_count(scalars.len())?;
         self.msm_from(0, scalars)
     }
 
@@ -65,7 +66,7 @@ impl<P: SWCurveConfig> PreparedBases<P> {
     /// # Errors
     /// Also [`Error::ScalarOutOfRange`].
     pub fn msm_bigint(&self, scalars: &[BigInt<P>]) -> Result<Projective<P>, Error> {
-        self.check_count(scalars.len())?;
+        self.0.check_count(scalars.len())?;
         self.msm_bigint_from(0, scalars)
     }
 
@@ -76,17 +77,16 @@ impl<P: SWCurveConfig> PreparedBases<P> {
     pub fn msm_bigint_from(&self, offset: usize, scalars: &[BigInt<P>]) -> Result<Projective<P>, Error> {
         sum(&*self.0, offset, &mut scalars.iter().map(bytes::of_integer))
     }
-
-    fn check_count(&self, scalars: usize) -> Result<(), Error> {
-        if scalars == self.len() { Ok(()) } else { Err(Error::BadLength { bases: self.len(), scalars }) }
-    }
 }
 
 /// One MSM on bases that are used once.
 ///
 /// # Errors
 /// As for [`PreparedBases::new`] and [`PreparedBases::msm`].
-pub fn msm<P: SWCurveConfig>(points: &[Affine<P>], scalars: &[P::ScalarField]) -> Result<Projective<P>, Error> {
+pub fn msm<P: SWCurveConfig>(
+    points: &[Affine<P>],
+    scalars: &[P::ScalarField],
+) -> Result<Projective<P>, Error> {
     PreparedBases::new(points)?.msm(scalars)
 }
 
@@ -94,29 +94,18 @@ pub fn msm<P: SWCurveConfig>(points: &[Affine<P>], scalars: &[P::ScalarField]) -
 ///
 /// # Errors
 /// As for [`PreparedBases::new`] and [`PreparedBases::msm_bigint`].
-pub fn msm_bigint<P: SWCurveConfig>(points: &[Affine<P>], scalars: &[BigInt<P>]) -> Result<Projective<P>, Error> {
+pub fn msm_bigint<P: SWCurveConfig>(
+    points: &[Affine<P>],
+    scalars: &[BigInt<P>],
+) -> Result<Projective<P>, Error> {
     PreparedBases::new(points)?.msm_bigint(scalars)
 }
 
-type Scalars<'a> = &'a mut dyn ExactSizeIterator<Item = Scalar>;
-
-/// The seam's bases, of whichever group.
-pub trait AnyBases: Send + Sync {
-    fn len(&self) -> usize;
-    fn msm(&self, offset: usize, scalars: Scalars) -> Result<Vec<u8>, Error>;
-}
-
-impl<G: Group> AnyBases for seam::Bases<G> {
-    fn len(&self) -> usize {
-        self.len()
-    }
-
-    fn msm(&self, offset: usize, scalars: Scalars) -> Result<Vec<u8>, Error> {
-        self.msm(offset, scalars)
-    }
-}
-
-pub fn sum<P: SWCurveConfig>(bases: &dyn AnyBases, offset: usize, scalars: Scalars) -> Result<Projective<P>, Error> {
+pub fn sum<P: SWCurveConfig>(
+    bases: &dyn AnyBases,
+    offset: usize,
+    scalars: Scalars,
+) -> Result<Projective<P>, Error> {
     let sum = bases.msm(offset, scalars)?;
     if sum.iter().all(|&byte| byte == 0) {
         return Ok(Projective::zero());
@@ -135,10 +124,10 @@ impl<P: SWCurveConfig> Search for PreparedBases<P> {
             TheirPrime::<P>::MODULUS_BIT_SIZE == OurPrime::<G>::BITS
                 && size_of::<P::BaseField>() == G::Field::DEGREE * size_of::<TheirPrime<P>>()
         } && bytes::same_field::<TheirPrime<P>, OurPrime<G>>()
-                && bytes::same_field::<P::ScalarField, ScalarOf<G>>()
-                && same_equation::<P, G>()
-            {
-                return Some(prepare::<P, G>);
+            && bytes::same_field::<P::ScalarField, ScalarOf<G>>()
+            && same_equation::<P, G>()
+        {
+            return Some(prepare::<P, G>);
         }
         None
     }

@@ -5,10 +5,10 @@ use std::marker::PhantomData;
 use super::ark_ff::PrimeField;
 use super::bytes;
 use crate::Error;
+use crate::adapters::erased::{Transform, on_copy};
 use crate::curve::ScalarOf;
 use crate::field::{Field as _, PrimeField as _};
-use crate::runtime::Memory;
-use crate::seam::{self, Group, Ntt, Scalar, Search};
+use crate::seam::{self, Group, Ntt, Search};
 
 /// As `fft_in_place` of ark-poly's radix-2 domain with the offset `shift`, which is one for the subgroup itself.
 ///
@@ -41,21 +41,22 @@ pub fn quotient<F: PrimeField>(rows: &mut [F], root: F, shift: F) -> Result<(), 
     in_core(rows, root, shift, false, |calls| calls.quotient)
 }
 
-fn in_core<F: PrimeField>(values: &mut [F], root: F, shift: F, inverse: bool, choose: fn(Calls) -> Call) -> Result<(), Error> {
+fn in_core<F: PrimeField>(
+    values: &mut [F],
+    root: F,
+    shift: F,
+    inverse: bool,
+    choose: fn(Calls) -> Transform,
+) -> Result<(), Error> {
     let calls = seam::search::<ScalarsAre<F>>()
         .ok_or(Error::Unsupported("this field is not the scalar field of any group in msm_core::seam"))?;
-    let mut scalars = Memory::UNLIMITED.reserve_secret(values.len())?.filled([0; 32]);
-    scalars.iter_mut().zip(&*values).for_each(|(scalar, value)| *scalar = bytes::of_scalar(value));
-    choose(calls)(&Ntt { root: bytes::of_scalar(&root), shift: bytes::of_scalar(&shift), inverse }, &mut scalars)?;
-    values.iter_mut().zip(&*scalars).for_each(|(value, scalar)| *value = bytes::read(scalar));
-    Ok(())
+    let ntt = Ntt { root: bytes::of_scalar(&root), shift: bytes::of_scalar(&shift), inverse };
+    on_copy(values, bytes::of_scalar, bytes::read, |copy| choose(calls)(&ntt, copy))
 }
 
-type Call = fn(&Ntt, &mut [Scalar]) -> Result<(), Error>;
-
 struct Calls {
-    transform: Call,
-    quotient: Call,
+    transform: Transform,
+    quotient: Transform,
 }
 
 struct ScalarsAre<F>(PhantomData<F>);
@@ -66,7 +67,8 @@ impl<F: PrimeField> Search for ScalarsAre<F> {
     #[inline(always)]
     fn test<G: Group>() -> Option<Self::Found> {
         if const { F::MODULUS_BIT_SIZE == ScalarOf::<G>::BITS && G::Field::DEGREE == 1 } {
-            bytes::same_field::<F, ScalarOf<G>>().then_some(Calls { transform: Ntt::run::<G>, quotient: Ntt::quotient::<G> })
+            bytes::same_field::<F, ScalarOf<G>>()
+                .then_some(Calls { transform: Ntt::run::<G>, quotient: Ntt::quotient::<G> })
         } else {
             None
         }

@@ -11,7 +11,8 @@ pub type Parts<'a, F> = ([Matrix<F>; 3], [&'a [F]; 2]);
 
 /// `None` if there are constraints of another predicate, which a proof would leave out.
 pub fn parts<F: Field>(system: &ConstraintSystem<F>) -> Option<Parts<'_, F>> {
-    let matrices: [Matrix<F>; 3] = system.to_matrices().ok()?.remove(R1CS_PREDICATE_LABEL)?.try_into().ok()?;
+    let matrices: [Matrix<F>; 3] =
+        system.to_matrices().ok()?.remove(R1CS_PREDICATE_LABEL)?.try_into().ok()?;
     let assignment = [system.instance_assignment().ok()?, system.witness_assignment().ok()?];
     (matrices[0].len() == system.num_constraints()).then_some((matrices, assignment))
 }

@@ -9,11 +9,12 @@ use super::ark_ec::pairing::Pairing;
 use super::ark_ec::short_weierstrass::{Affine, Projective, SWCurveConfig};
 use super::ark_ff::{Field, PrimeField, UniformRand};
 use super::ark_groth16::{Proof, ProvingKey};
-use super::constraints::{self, ConstraintSynthesizer, ConstraintSystem, OptimizationGoal, SynthesisError};
-use super::msm::{AnyBases, PreparedBases, sum};
-pub use super::qap::Reduction;
 use super::bytes;
+use super::constraints::{self, ConstraintSynthesizer, ConstraintSystem, OptimizationGoal, SynthesisError};
+use super::msm::{PreparedBases, sum};
+pub use super::qap::Reduction;
 use crate::Error;
+use crate::adapters::erased::AnyBases;
 use crate::runtime::{Buffer, Memory};
 
 /// A matrix of a circuit: for each constraint, its coefficients with the indices of their variables.
@@ -112,7 +113,11 @@ where
     ///
     /// # Errors
     /// Any [`ProofError`].
-    pub fn prove(&self, circuit: impl ConstraintSynthesizer<F>, rng: &mut impl Rng) -> Result<Proof<E>, ProofError> {
+    pub fn prove(
+        &self,
+        circuit: impl ConstraintSynthesizer<F>,
+        rng: &mut impl Rng,
+    ) -> Result<Proof<E>, ProofError> {
         let (r, s) = (UniformRand::rand(rng), UniformRand::rand(rng));
         self.prove_with(circuit, r, s)
     }
@@ -121,7 +126,12 @@ where
     ///
     /// # Errors
     /// Any [`ProofError`].
-    pub fn prove_with(&self, circuit: impl ConstraintSynthesizer<F>, r: F, s: F) -> Result<Proof<E>, ProofError> {
+    pub fn prove_with(
+        &self,
+        circuit: impl ConstraintSynthesizer<F>,
+        r: F,
+        s: F,
+    ) -> Result<Proof<E>, ProofError> {
         let system = ConstraintSystem::new_ref();
         system.set_optimization_goal(OptimizationGoal::Constraints);
         system.set_mode(constraints::PROVING);
@@ -166,16 +176,24 @@ where
     /// The values of a and b on the domain, alternating: a row for each constraint, and then one for each public variable.
     fn evaluate(&self, matrices: [&Rows<F>; 3], assignment: &[F]) -> Result<Buffer<F>, ProofError> {
         let [rows, b_rows, c_rows] = matrices.map(<[_]>::len);
-        require(b_rows == rows && [0, rows].contains(&c_rows), "the matrices differ in their number of rows")?;
+        require(
+            b_rows == rows && [0, rows].contains(&c_rows),
+            "the matrices differ in their number of rows",
+        )?;
         require(
             (rows + self.inputs).next_power_of_two() == self.domain,
             "the key is for another number of constraints, or for another reduction",
         )?;
         let value = |row: &[(F, usize)]| {
             let term = |&(coefficient, variable): &(F, usize)| {
-                assignment.get(variable).map(|&value| if coefficient.is_one() { value } else { value * coefficient })
+                assignment
+                    .get(variable)
+                    .map(|&value| if coefficient.is_one() { value } else { value * coefficient })
             };
-            row.iter().map(term).sum::<Option<F>>().ok_or(ProofError::Mismatch("a matrix names a variable that the key lacks"))
+            row.iter()
+                .map(term)
+                .sum::<Option<F>>()
+                .ok_or(ProofError::Mismatch("a matrix names a variable that the key lacks"))
         };
         let mut values = secret_zeros(2 * self.domain)?;
         let (constraints, inputs) = values.as_chunks_mut::<2>().0.split_at_mut(rows);
