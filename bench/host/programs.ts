@@ -11,8 +11,12 @@ import {
   buildRustExample,
   buildRustGroth16,
 } from "./builds.ts";
+import { buildFfPeers, buildProver } from "./ff-builds.ts";
 
-const BUILDERS: Record<Program, () => Promise<string>> = {
+const BUILDERS: Record<
+  Program | "ff-peers" | `${"halo2" | "bellman"}-${"stock" | "adopted"}`,
+  () => Promise<string>
+> = {
   "arkworks-wasm": buildArkworksWasm,
   "native-peers": buildNativePeers,
   gnark: buildGnark,
@@ -22,6 +26,11 @@ const BUILDERS: Record<Program, () => Promise<string>> = {
   "rust-example": buildRustExample,
   "rust-example-O3": buildOptimisedRustExample,
   "rust-groth16": buildRustGroth16,
+  "ff-peers": buildFfPeers,
+  "halo2-stock": () => buildProver("halo2", "prover"),
+  "halo2-adopted": () => buildProver("halo2", "adopted"),
+  "bellman-stock": () => buildProver("bellman", "prover"),
+  "bellman-adopted": () => buildProver("bellman", "adopted"),
 };
 
 /** The program's path. It is built once, and a failure is kept for each row that needs it. */

@@ -2,6 +2,7 @@ import { compiled } from "../scenario/host.ts";
 import { checkAnswer, race, type Trial, timed, warmUp } from "../scenario/race.ts";
 import { ratio } from "../scenario/results.ts";
 import { atUsualSize, type Suite } from "../scenario/suite.ts";
+import { BELLMAN, raceBellman } from "./rust-ff.ts";
 
 /** The exports of examples/rust-groth16. Each prover returns the address of its proof. */
 interface Example {
@@ -31,9 +32,9 @@ async function trials(size: number): Promise<{ arkworks: Trial; ours: Trial }> {
 }
 
 export const rustGroth16: Suite = {
-  summary: "msm-core's prover for ark-groth16, against ark-groth16's own in the same wasm",
+  summary: "ark-groth16 and bellman in wasm, with and without msm-core",
   runtimes: ["node"],
-  programs: ["rust-groth16"],
+  programs: ["rust-groth16", ...BELLMAN],
   async run(bench) {
     for (const size of bench.sizes()) {
       await bench.measure("BLS12-377, one thread, key prepared", { Constraints: `2^${size}` }, async () => {
@@ -49,6 +50,7 @@ export const rustGroth16: Suite = {
           "Speed-up": ratio(arkworks, ours, atUsualSize(size, { atLeast: 3 })),
         };
       });
+      await raceBellman(bench, size);
     }
   },
 };

@@ -3,6 +3,7 @@ import { BLS12_377_G1, labels } from "../scenario/problems.ts";
 import { checkAnswer, race, type Trial, timed, warmUp } from "../scenario/race.ts";
 import { ratio } from "../scenario/results.ts";
 import { atUsualSize, type Suite } from "../scenario/suite.ts";
+import { FF_PEERS, HALO2, raceHalo2, raceMsms } from "./rust-ff.ts";
 
 /** The exports of examples/rust. Each MSM returns 32 bits of its sum. */
 interface Example {
@@ -32,9 +33,9 @@ async function trials(program: WasmProgram, size: number): Promise<{ arkworks: T
 }
 
 export const rust: Suite = {
-  summary: "msm-core inside a Rust prover's own wasm, against arkworks there",
+  summary: "msm-core inside a Rust prover's own wasm, against arkworks, halo2 and their like there",
   runtimes: ["node"],
-  programs: BUILDS.map(([, program]) => program),
+  programs: [...BUILDS.map(([, program]) => program), FF_PEERS, ...HALO2],
   async run(bench) {
     for (const size of bench.sizes()) {
       for (const [wasmOpt, program, atLeast] of BUILDS) {
@@ -44,7 +45,7 @@ export const rust: Suite = {
           const full = await trials(program, size);
           const { arkworks, ours } = await race(
             { arkworks: () => full.arkworks, ours: () => full.ours },
-            bench.rounds(5),
+            bench.rounds(3),
           );
           return {
             arkworks,
@@ -53,6 +54,9 @@ export const rust: Suite = {
           };
         });
       }
+      await raceMsms(bench, size);
     }
+    // An Orchard action has one size.
+    if (!bench.settings.smoke) await raceHalo2(bench);
   },
 };

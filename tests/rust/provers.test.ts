@@ -4,6 +4,8 @@ import { join } from "node:path";
 import { groth16, zKey } from "snarkjs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { run } from "../../scripts/lib/process.mjs";
+import { ensureClang } from "../../scripts/setup/clang.mjs";
+import { exportsOf } from "../../tooling/rust-provers.ts";
 import { circuit } from "../circuits/index.ts";
 import { full, root } from "../support/environment.ts";
 
@@ -11,18 +13,16 @@ const WASM = "wasm32-unknown-unknown";
 const TARGET = join(root, "target", "provers");
 const PATIENCE_MS = 900_000;
 
-const cargo = (folder, ...args) =>
+const cargo = async (folder, ...args) =>
   run(["cargo", ...args, "--target", WASM], {
     cwd: join(root, folder),
-    env: { ...process.env, CARGO_TARGET_DIR: TARGET },
+    env: { ...process.env, ...(await ensureClang()), CARGO_TARGET_DIR: TARGET },
   });
 
 /** Calls an export with `text`, and resolves to the text that it leaves. A panic rejects with its message. */
 async function call(crate, name, text = "") {
-  const { instance } = await WebAssembly.instantiate(
-    readFileSync(join(TARGET, WASM, "debug", `${crate}.wasm`)),
-  );
-  const wasm = instance.exports;
+  const file = readFileSync(join(TARGET, WASM, "debug", `${crate}.wasm`));
+  const wasm = await exportsOf(await WebAssembly.compile(file));
   const textOf = (length) => {
     const address = wasm.resize_text(length);
     return Buffer.from(wasm.memory.buffer, address, length);
@@ -63,8 +63,19 @@ function numbersOf(key, witness) {
 
 afterAll(() => Promise.all([globalThis.curve_bn128?.terminate(), globalThis.curve_bls12381?.terminate()]));
 
-describe.runIf(full)("with the features of all versions together", () => {
+describe.runIf(full)("with the features of all adapters together", () => {
   beforeAll(() => cargo("tests/rust", "build"), PATIENCE_MS);
+
+  test.each([
+    "pasta_curves",
+    "halo2curves",
+    "zkcrypto",
+    "midnight",
+    "other_curves_are_refused",
+    "a_point_off_the_curve_is_refused",
+  ])("on ff and group: %s", { timeout: PATIENCE_MS }, (name) =>
+    expect(call("ff_adapters", name)).resolves.toBe(""),
+  );
 
   describe.each(["ark04", "ark05", "ark06"])("%s", (crate) => {
     test.each([
@@ -90,7 +101,8 @@ describe.runIf(full)("with the features of all versions together", () => {
 });
 
 describe.runIf(full)("alone", { timeout: PATIENCE_MS }, () => {
-  test.each(["04", "05", "06"].flatMap((version) => [`arkworks-${version}`, `groth16-${version}`]))(
+  const arkworks = ["04", "05", "06"].flatMap((version) => [`arkworks-${version}`, `groth16-${version}`]);
+  test.each([...arkworks, "pasta-curves", "halo2curves", "zkcrypto", "midnight"])(
     "the feature %s compiles without a warning",
     async (feature) => {
       expect(await cargo(".", "check", "--package", "msm-core", "--features", feature)).not.toMatch(

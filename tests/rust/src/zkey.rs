@@ -7,7 +7,7 @@ use ark_ec::short_weierstrass::{Affine, SWCurveConfig};
 use ark_ff::{Field, PrimeField, UniformRand, Zero};
 use ark_groth16::{ProvingKey, VerifyingKey};
 
-use super::TEXT;
+use super::text::TEXT;
 use crate::adapter::groth16::{Prover, Reduction};
 
 struct Numbers<'a>(SplitWhitespace<'a>);
