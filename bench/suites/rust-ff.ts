@@ -19,7 +19,7 @@ const LIBRARIES: [adapter: string, group: string, msms: string[]][] = [
   ["pasta_curves", "Vesta", ["halo2's best_multiexp", "try_multiexp_vartime"]],
   ["halo2curves", "BN254 G1", ["msm_best"]],
   ["zkcrypto", "BLS12-381 G1", ["bellman's multiexp"]],
-  ["midnight", "BLS12-381 G1", ["msm_best", "blst's multi_exp"]],
+  ["midnight", "BLS12-381 G1", ["blst's multi_exp"]],
 ];
 
 export async function raceMsms(bench: Bench, size: number): Promise<void> {

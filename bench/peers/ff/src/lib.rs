@@ -69,12 +69,7 @@ library!(zkcrypto, group_14, bls12_381::G1Projective, |points, scalars| {
     let exponents = Arc::new(scalars.iter().map(Exponent::from).collect());
     multiexp(&Worker::new(), (points.clone(), 0), FullDensity, exponents).wait().unwrap()
 });
-library!(
-    midnight,
-    group_13,
-    midnight_curves::G1Projective,
-    |points, scalars| midnight_curves::msm::msm_best(scalars, points),
-    |points, scalars| {
-        midnight_curves::G1Projective::multi_exp(&Vec::from_iter(points.iter().map(Into::into)), scalars)
-    }
-);
+// Its `msm_best` takes nine times as long as this, which is blst's.
+library!(midnight, group_13, midnight_curves::G1Projective, |points, scalars| {
+    midnight_curves::G1Projective::multi_exp(&Vec::from_iter(points.iter().map(Into::into)), scalars)
+});
