@@ -63,7 +63,7 @@ function numbersOf(key, witness) {
 
 afterAll(() => Promise.all([globalThis.curve_bn128?.terminate(), globalThis.curve_bls12381?.terminate()]));
 
-describe.runIf(full)("with the features of all adapters together", () => {
+describe.runIf(full)("with the features of all adapters together", { timeout: PATIENCE_MS }, () => {
   beforeAll(() => cargo("tests/rust", "build"), PATIENCE_MS);
 
   test.each([
@@ -73,9 +73,7 @@ describe.runIf(full)("with the features of all adapters together", () => {
     "midnight",
     "other_curves_are_refused",
     "a_point_off_the_curve_is_refused",
-  ])("on ff and group: %s", { timeout: PATIENCE_MS }, (name) =>
-    expect(call("ff_adapters", name)).resolves.toBe(""),
-  );
+  ])("on ff and group: %s", (name) => expect(call("ff_adapters", name)).resolves.toBe(""));
 
   describe.each(["ark04", "ark05", "ark06"])("%s", (crate) => {
     test.each([
