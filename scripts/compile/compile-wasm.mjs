@@ -1,20 +1,12 @@
 import { createHash } from "node:crypto";
-import {
-  cpSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { MEMORIES, manifest } from "../lib/manifest.mjs";
 import { root } from "../lib/paths.mjs";
 import { run, secondsSince } from "../lib/process.mjs";
 import { KZG_BUILDS, KZG_SETUP } from "../lib/wasm-builds.mjs";
+import { reorderFunctions } from "../reorder/index.mjs";
 import { WASM_TARGET } from "../setup/rust.mjs";
 import { toolchain } from "../toolchain.mjs";
 import { CIRCOM_OUTPUTS, compileCircomModules } from "./circom-runtime.mjs";
@@ -134,7 +126,7 @@ async function compile(build, stamp, env) {
     // Stable Cargo rebuilds the standard library only with this switch.
     { env: { ...env, MSM_CURVE: curve, CARGO_TARGET_DIR: target, RUSTC_BOOTSTRAP: "1" } },
   );
-  renameSync(join(staging, "msm_wasm_bg.wasm"), wasmPath(build));
+  writeFileSync(wasmPath(build), reorderFunctions(readFileSync(join(staging, "msm_wasm_bg.wasm"))));
   keepGlue(build, stamp, staging);
 }
 
@@ -177,7 +169,7 @@ function keepGlue({ curve, memory }, stamp, staging) {
 function hashSources() {
   const files = [
     ...["Cargo.toml", "Cargo.lock"].map((name) => join(root, name)),
-    ...["crates", ".cargo"].flatMap((name) => sourcesIn(join(root, name))),
+    ...["crates", ".cargo", "scripts/reorder"].flatMap((name) => sourcesIn(join(root, name))),
     fileURLToPath(import.meta.url),
     join(root, "scripts", "compile", "circom-runtime.mjs"),
   ];
