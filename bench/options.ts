@@ -97,7 +97,8 @@ export function parseOptions(): Options {
   const given = command.opts();
   const { smoke, full, rounds, sizes, curve, group, zkey, wtns, backend, mode, threads, glv } = given;
   const named = command.args.flatMap((name) => (name === "all" ? Object.keys(COMPARISONS) : [name]));
-  if (command.args.includes("against") && !given.against) command.error("error: that suite needs --against");
+  if (command.args.some((name) => name.startsWith("against")) && !given.against)
+    command.error("error: that suite needs --against");
   if (!zkey !== !wtns) command.error("error: --zkey and --wtns go together");
 
   const ownCircuits = zkey && [{ name: basename(zkey), zkey, wtns }];

@@ -26,8 +26,6 @@ export const SMOKE_CIRCUITS: Circuit[] = ["bn254", "bls12_381"].map((curve) => (
 /** The files that scenarios may ask for, by name. */
 export function dataFiles(circuits: Circuit[]): Record<string, string> {
   const files: Record<string, string> = {
-    "kzg-setup": "kzg4844/trusted_setup.txt",
-    "kzg-blob": "kzg4844/blob_to_kzg_commitment_case_valid_blob_2/data.yaml",
     "zkey-semaphore": "semaphore/semaphore-10.zkey",
     "circuit-semaphore": "semaphore/semaphore-10.wasm",
     "input-semaphore": "semaphore/input.json",
@@ -38,6 +36,7 @@ export function dataFiles(circuits: Circuit[]): Record<string, string> {
       [`input-${id}`]: `circuits/${id}.input.json`,
     });
   }
+  files["r1cs-rsa"] = "circuits/rsa.r1cs.gz";
   for (const [index, { zkey, wtns }] of circuits.entries()) {
     Object.assign(files, { [`zkey-${index}`]: zkey, [`wtns-${index}`]: wtns });
   }

@@ -12,6 +12,8 @@ import { onDisk, readData, scratchFolder } from "./data.ts";
 import { type NativePeer, startNativePeer } from "./native-peers.ts";
 import { built } from "./programs.ts";
 import { runModule } from "./runtimes.ts";
+import { servedFiles } from "./served.ts";
+import { slowLink } from "./slow-link.ts";
 
 function answering(answer: (request: IncomingMessage) => Promise<Uint8Array | string>): Route {
   return async (request, response) => {
@@ -43,6 +45,10 @@ export function hostRoutes(runtime: Runtime, programs: Program[], files: Record<
   routes["/large-key"] = answering(async (request) =>
     JSON.stringify(await makeLargeKey(Number(parameter(request, "size")), await scratchFolder())),
   );
+  routes["/served"] = answering(async (request) =>
+    JSON.stringify(await servedFiles(parameter(request, "id"), files)),
+  );
+  routes["/file"] = slowLink();
   routes["/probe"] = answering(async (request) => {
     const module = `probes/${parameter(request, "name")}`;
     const argument = JSON.parse(parameter(request, "argument"));

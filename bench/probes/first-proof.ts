@@ -1,3 +1,4 @@
+import "msm-wasm/groth16";
 import { ourProver } from "../scenario/provers.ts";
 import { firstAndWarm, timed } from "../scenario/race.ts";
 import { type Proved, statementOf } from "../scenario/statements.ts";

@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { createProver, type ProverOptions } from "msm-wasm/groth16";
+import { peakMemory } from "../scenario/peak.ts";
 
 /** One proof from files on disk, in Node. `outside` is how far the process's peak passed its start, less the wasm memory. */
 export default async function proofMemory({
@@ -18,6 +19,5 @@ export default async function proofMemory({
   const proved = await prover.prove(witness);
   const ms = performance.now() - start;
   const wasm = await prover.memoryUsed();
-  const peak = 1024 * Number((await readFile("/proc/self/status", "utf8")).match(/VmHWM:\s*(\d+)/)?.[1]);
-  return { ms, proved, resident: prover.info.resident, wasm, outside: peak - before - wasm };
+  return { ms, proved, resident: prover.info.resident, wasm, outside: (await peakMemory()) - before - wasm };
 }

@@ -4,9 +4,14 @@ import { Unavailable } from "./results.ts";
 
 export const UNAVAILABLE_STATUS = 501;
 
+export const hostUrl = (path: string): URL =>
+  new URL(path, globalThis.location?.origin ?? process.env.MSM_BENCH_ORIGIN);
+
 export async function askHost(path: string, body?: Uint8Array): Promise<Response> {
-  const url = new URL(path, globalThis.location?.origin ?? process.env.MSM_BENCH_ORIGIN);
-  const response = await fetch(url, body && { method: "POST", body: body as Uint8Array<ArrayBuffer> });
+  const response = await fetch(
+    hostUrl(path),
+    body && { method: "POST", body: body as Uint8Array<ArrayBuffer> },
+  );
   if (response.ok) return response;
   throw new (response.status === UNAVAILABLE_STATUS ? Unavailable : Error)(await response.text());
 }

@@ -8,3 +8,8 @@ export function packedEntry<Entry>(name: string): Promise<Entry> {
     : `../../build/bench/packed/dist/node/${name}.js`;
   return import(path);
 }
+
+type Groth16Entry = typeof import("msm-wasm/groth16");
+
+export const groth16Of = (build: Package): Promise<Groth16Entry> =>
+  build === "ours" ? import("msm-wasm/groth16") : packedEntry<Groth16Entry>("groth16");

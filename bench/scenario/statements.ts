@@ -1,4 +1,4 @@
-import { askHost, download } from "./host.ts";
+import { askHost, download, hostUrl } from "./host.ts";
 
 export interface Proved {
   proof: object;
@@ -25,3 +25,17 @@ export const witnessed = async (index: number) => ({
 
 export const statementOf = (id: "semaphore" | number): Promise<Statement> =>
   id === "semaphore" ? semaphore() : witnessed(id);
+
+export interface ServedFile {
+  name: string;
+  bytes: number;
+  integrity: string;
+}
+
+/** The packed key holds the circuit, if there is one. */
+export type Served = Record<"zkey" | "gzipped" | "packed", ServedFile> & { circuit?: ServedFile };
+
+export const served = async (id: string): Promise<Served> => (await askHost(`/served?id=${id}`)).json();
+
+export const urlOf = ({ name }: ServedFile, mbit = Infinity): string =>
+  hostUrl(`/file?name=${name}&mbit=${mbit}`).href;

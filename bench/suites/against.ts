@@ -1,17 +1,19 @@
-import { engineFor } from "../scenario/engines.ts";
+import { engineFor, groupOf } from "../scenario/engines.ts";
 import { solving } from "../scenario/implementation.ts";
-import { ours } from "../scenario/ours.ts";
+import { FORMAT, ours } from "../scenario/ours.ts";
+import type { Package } from "../scenario/packages.ts";
 import {
   ALL_GROUPS,
   BLS12_377_G1,
   BLS12_381_G1,
   BN254_G1,
   BN254_G2,
+  instanceOf,
   labels,
   PALLAS,
   problems,
 } from "../scenario/problems.ts";
-import { race } from "../scenario/race.ts";
+import { type Contender, checkAnswer, race, timed } from "../scenario/race.ts";
 import { medianRatio, medianTime } from "../scenario/results.ts";
 import type { Suite } from "../scenario/suite.ts";
 
@@ -43,6 +45,34 @@ export const against: Suite = {
           "Speed-up": medianRatio(packed, now, NO_SLOWER),
         };
       });
+    }
+    for (const problem of problems(bench.groups(ALL_GROUPS, [BLS12_377_G1, BN254_G1]), bench.sizes())) {
+      await bench.measure(
+        "Uniform scalars, points from bytes and checked: medians",
+        labels(problem),
+        async () => {
+          const { points, scalars, expected } = await instanceOf(problem, FORMAT);
+          const fromBytes =
+            (build: Package): Contender =>
+            async () => {
+              const group = groupOf(await engineFor(problem.curve, options, build), problem.group);
+              return () =>
+                timed(
+                  () => group.msm(points, scalars, { format: FORMAT }),
+                  (sum) => checkAnswer(sum, expected),
+                );
+            };
+          const { now, packed } = await race(
+            { now: fromBytes("ours"), packed: fromBytes("packed") },
+            bench.rounds(11),
+          );
+          return {
+            "Packed build": medianTime(packed),
+            "This build": medianTime(now),
+            "Speed-up": medianRatio(packed, now, NO_SLOWER),
+          };
+        },
+      );
     }
   },
 };

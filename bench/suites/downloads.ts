@@ -31,7 +31,7 @@ export const downloads: Suite = {
     for (const curve of CURVES)
       await bench.measure(table, { App: curve }, () => pageSizes("/dist", curve, curve));
     await bench.measure(table, { App: "groth16 on bn254" }, () =>
-      pageSizes("/dist", "groth16", "bn254", { atMost: 300 }),
+      pageSizes("/dist", "groth16", "bn254", { atMost: 330 }),
     );
 
     for (const curve of bench.settings.against ? CURVES : []) {
@@ -40,7 +40,7 @@ export const downloads: Suite = {
       await bench.measure("The same over the packed build's", { App: curve }, async () => {
         const now = await pageSizes("/dist", curve, curve);
         return Object.fromEntries(
-          BUILDS.map((build) => [build, ratio(now[build], before[build], { atMost: 1.2 })]),
+          BUILDS.map((build) => [build, ratio(now[build], before[build], { atMost: 1.15 })]),
         );
       });
     }

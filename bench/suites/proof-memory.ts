@@ -1,4 +1,5 @@
 import type { ProverOptions } from "msm-wasm/groth16";
+import type packingProbe from "../probes/packing.ts";
 import type proofMemoryProbe from "../probes/proof-memory.ts";
 import { askHost, inFreshRuntime, pathOnDisk } from "../scenario/host.ts";
 import { proving } from "../scenario/provers.ts";
@@ -58,17 +59,25 @@ export const proofMemory: Suite = {
 };
 
 export const largeKey: Suite = {
-  summary: "A proof of 2^20 constraints within 512 MiB, with a key made from a trapdoor",
+  summary: "A proof of 2^20 constraints within 512 MiB, and packing its key",
   runtimes: ["node"],
   packages: ["snarkjs"],
   async run(bench) {
-    for (const size of bench.sizes([18, 20])) {
-      await bench.measure(
-        "prove on all cores with a maxMemory of 512 MiB",
-        { Constraints: `2^${size}` },
-        async () =>
-          memoryOf(await (await askHost(`/large-key?size=${size}`)).json(), { maxMemory: 512 * MIB }),
+    for (const size of bench.sizes([17, 20])) {
+      const labels = { Constraints: `2^${size}` };
+      const paths: Promise<Paths> = askHost(`/large-key?size=${size}`).then((answer) => answer.json());
+      await bench.measure("prove on all cores with a maxMemory of 512 MiB", labels, async () =>
+        memoryOf(await paths, { maxMemory: 512 * MIB }),
       );
+      await bench.measure("Packing the key from disk to disk, and loading it", labels, async () => {
+        const run = await inFreshRuntime<typeof packingProbe>("packing", await paths);
+        await (await judgeFor((await paths).zkey)).check(run.proved);
+        return {
+          Packing: figure(run.packMs, "ms"),
+          "Its peak memory": mebibytes(run.peak),
+          Loading: figure(run.loadMs, "ms"),
+        };
+      });
     }
   },
 };

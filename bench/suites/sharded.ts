@@ -11,9 +11,9 @@ type Workers = (threads: number) => Contender;
 const TABLE = "Two sharded workers against one: medians";
 
 const workersOf =
-  (problem: Problem, from: Package): Workers =>
+  (problem: Problem, from: Package, maxCopyMemory?: number): Workers =>
   (threads) =>
-    solving(problem, ours({ mode: "sharded", threads }, undefined, from));
+    solving(problem, ours({ mode: "sharded", threads, maxCopyMemory }, undefined, from));
 
 /** Each worker stays on one core, and two other processes spin on the second. The pinning outlasts the race. */
 async function raceOnBusyCore(workers: Workers, rounds: number) {
@@ -37,20 +37,32 @@ export const sharded: Suite = {
   runtimes: ["node", "chromium"],
   async run(bench) {
     const problem = { ...BLS12_377_G1, size: bench.sizes()[0] };
-    const builds: Package[] = bench.settings.against && bench.settings.full ? ["ours", "packed"] : ["ours"];
+    const { against, full } = bench.settings;
+    const variants: [name: string, workers: Workers][] = [["Default", workersOf(problem, "ours")]];
+    // Half the bases' bytes leave no room for copies, and some for loans.
+    if (full)
+      variants.push(
+        ["Loans only", workersOf(problem, "ours", 64 * 2 ** problem.size)],
+        ["No copies", workersOf(problem, "ours", 0)],
+      );
+    if (full && against) variants.push(["Packed build", workersOf(problem, "packed")]);
     const conditions = [
       { core: "idle", run: raceOnIdleCores, atLeast: 1.7 },
       ...(bench.runtime === "node" ? [{ core: "busy", run: raceOnBusyCore, atLeast: 1.1 }] : []),
     ];
     for (const { core, run, atLeast } of conditions) {
-      for (const from of builds) {
-        const label = { ...labels(problem), ...(builds.length > 1 && { Build: from }), "Second core": core };
+      for (const [name, workers] of variants) {
+        const label = { ...labels(problem), ...(full && { Variant: name }), "Second core": core };
         await bench.measure(TABLE, label, async () => {
-          const { one, two } = await run(workersOf(problem, from), bench.rounds(21));
+          const { one, two } = await run(workers, bench.rounds(21));
           return {
             "One worker": medianTime(one),
             "Two workers": medianTime(two),
-            "Speed-up": medianRatio(one, two, from === "ours" ? atUsualSize(problem.size, { atLeast }) : {}),
+            "Speed-up": medianRatio(
+              one,
+              two,
+              name === "Default" ? atUsualSize(problem.size, { atLeast }) : {},
+            ),
           };
         });
       }

@@ -49,11 +49,3 @@ export const sizes: Suite = {
   packages: ["ffjavascript", "montgomery"],
   run: (bench) => raceWasmPeers(bench, [8, 10, 12, 14, 16, 18]),
 };
-
-export const large: Suite = {
-  summary: "The same at 2^20 points",
-  runtimes: ["node"],
-  programs: ["arkworks-wasm"],
-  packages: ["ffjavascript", "montgomery"],
-  run: (bench) => raceWasmPeers(bench, [20]),
-};

@@ -1,19 +1,17 @@
-import type { EngineOptions, PrecomputeOptions } from "msm-wasm";
+import type { EngineOptions } from "msm-wasm";
 import { readTableInfo } from "msm-wasm/files";
 import { createEngine, groupOf, ONE_THREAD, TWO_THREADS } from "../scenario/engines.ts";
-import { msmTrial, planLabel, prepared } from "../scenario/ours.ts";
+import { msmTrial, prepared } from "../scenario/ours.ts";
 import {
   ALL_GROUPS,
   BLS12_377_G1,
-  BLS12_381_G1,
-  BLS12_381_G2,
   type Instance,
   labels,
   type Problem,
   problems,
 } from "../scenario/problems.ts";
-import { type Contender, race, withCleanUp } from "../scenario/race.ts";
-import { figure, MIB, mebibytes, type Row, ratio, saving } from "../scenario/results.ts";
+import { race, withCleanUp } from "../scenario/race.ts";
+import { figure, MIB, mebibytes, type Row, ratio } from "../scenario/results.ts";
 import { atUsualSize, type Suite } from "../scenario/suite.ts";
 import { tableFile } from "../scenario/table-file.ts";
 
@@ -87,52 +85,6 @@ export const tables: Suite = {
           }),
         );
       }
-    }
-  },
-};
-
-const AMPLE = 1024 * MIB;
-/** A partial table may take this many times the size of the bases' file. */
-const PARTIAL_COPIES = 4;
-
-export const tableMethods: Suite = {
-  summary: "No table, a partial one, BGMW's and Luo, Fu and Gong's",
-  runtimes: ["node"],
-  async run(bench) {
-    for (const problem of problems(
-      bench.groups(ALL_GROUPS, [BLS12_381_G1, BLS12_381_G2]),
-      bench.sizes([12, 14]),
-    )) {
-      await bench.measure("Speed against table size, on one thread", labels(problem), () =>
-        withCleanUp(async (defer) => {
-          const { bases, instance } = await prepared(problem, defer);
-          const descriptions: Record<string, Row["cells"]> = {};
-          const withTable = (name: string, options?: PrecomputeOptions): Record<string, Contender> => ({
-            async [name]() {
-              const table = options ? await bases.precompute(options) : bases;
-              defer(() => table.dispose());
-              const file = await tableFile(table);
-              descriptions[name] = { File: mebibytes(file.length), Plan: planLabel(await table.plan()) };
-              return msmTrial(table, instance);
-            },
-          });
-          const partial = PARTIAL_COPIES * (await tableFile(bases)).length + 4096;
-          const contenders = {
-            ...withTable("None"),
-            ...withTable("Partial", { maxBytes: partial, tuning: { method: "bgmw" } }),
-            ...withTable("BGMW", { maxBytes: AMPLE, tuning: { method: "bgmw" } }),
-            ...withTable("Luo-Fu-Gong", { maxBytes: AMPLE, tuning: { method: "lfg" } }),
-          };
-          const times = await race(contenders, bench.rounds(7));
-          return Object.keys(contenders).map((name) => ({
-            Table: name,
-            ...descriptions[name],
-            Time: times[name],
-            "Saved on none": name === "None" ? undefined : saving(times.None, times[name]),
-            "Saved on BGMW": name === "Luo-Fu-Gong" ? saving(times.BGMW, times[name]) : undefined,
-          }));
-        }),
-      );
     }
   },
 };

@@ -25,7 +25,6 @@ import { inPieces } from "../util/pace.ts";
 import type { FormatDescription, Run } from "../wasm/reports.ts";
 import { DISTRIBUTIONS, type Distribution, makeScalars } from "./scalars.ts";
 
-export { Schedule, threadsFor } from "../jobs/schedule.ts";
 export { DISTRIBUTIONS, type Distribution, type Run, type TaskRecord };
 
 const MAX_COUNT = 2 ** 26;
