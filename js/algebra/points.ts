@@ -88,10 +88,10 @@ export async function multiplesOf(job: Job, bases: Held, scalars: Scalars, forma
   };
 }
 
-/** Two lists of one length are dealt alike, so each shard pairs the points that it has. */
-export async function pairsToOne(job: Job, g1: Held, g2: Held, report: Report): Promise<boolean> {
+/** The coordinates of the pairings' product. Two lists of one length are dealt alike, so each shard pairs its own. */
+export async function pairingOf(job: Job, [g1, g2]: readonly number[], report: Report): Promise<Uint8Array> {
   const { signal } = job;
   const { pool } = job.resources;
-  const products = await pool.all("startMillerProduct", () => [g1.id, g2.id], { signal, report });
-  return pool.ask("pairsToOne", [concat(products)], { signal });
+  const products = await pool.all("startMillerProduct", () => [g1, g2], { signal, report });
+  return pool.ask("finishPairing", [concat(products)], { signal });
 }

@@ -1,9 +1,9 @@
 /** `engine.pairingCheck`. */
-import { pairsToOne } from "../algebra/points.ts";
+import { pairingOf } from "../algebra/points.ts";
 import { adopt } from "../source/kinds.ts";
 import type { PairingEngine } from "../types.ts";
 import { split } from "../util/progress.ts";
-import { type GroupContext, heldOf } from "./context.ts";
+import type { GroupContext } from "./context.ts";
 import { withPlainPoints } from "./load.ts";
 import { checkOptions, WHOLE } from "./options.ts";
 import { loadBoth, optionsOfLists } from "./pointwise.ts";
@@ -20,7 +20,8 @@ export function pairingCheckOf([g1, g2]: readonly GroupContext[]): PairingEngine
         runner.run(options, async (job) => {
           const [reportLoad, report] = split(job.report, [1, 2]);
           const [inG1, inG2] = await loadBoth(job, first, second, "points of G2", reportLoad);
-          return pairsToOne(job, heldOf(inG1), heldOf(inG2), report);
+          const product = await pairingOf(job, [inG1.id, inG2.id], report);
+          return product.every((byte, at) => byte === (at === 0 ? 1 : 0));
         }),
       ),
     );

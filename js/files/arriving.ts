@@ -52,6 +52,7 @@ export async function* sectionsOf(
       return parts.length === 1 ? parts[0] : concat(parts);
     };
     yield { id, length, read };
-    while (reader.position < start + length) (await reader.next(start + length - reader.position)) ?? ended();
+    await reader.skip(start + length - reader.position);
+    if (reader.position < start + length) ended();
   }
 }

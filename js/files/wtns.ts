@@ -33,8 +33,13 @@ export async function readWtns(source: FileSource, options?: ReadOptions): Promi
     const fields = await file.header(1);
     const curve = curveWithOrder(fields.modulus());
     const section = file.records(2, "witness", fields.u32(), SCALAR_BYTES);
-    const scalars = asBytes(section)?.slice() ?? (await bytesOf(section, signal));
-    return { curve, scalarFormat: "le", scalars };
+    const view = asBytes(section);
+    if (!view) return { curve, scalarFormat: "le", scalars: await bytesOf(section, signal) };
+    // The last copy holds the result, and nothing else once the rest of it is wiped.
+    const whole = copies.pop() as Uint8Array;
+    const start = view.byteOffset - whole.byteOffset;
+    copies.push(whole.subarray(0, start), whole.subarray(start + view.length));
+    return { curve, scalarFormat: "le", scalars: view };
   } finally {
     copies.forEach(wipe);
   }

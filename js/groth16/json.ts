@@ -95,7 +95,7 @@ function recordsOf(points: readonly Coordinates[], curve: SnarkjsCurve): Uint8Ar
   return encodeIntegers(points.flat(), fieldBytes(curve));
 }
 
-function coordinatesIn(records: Uint8Array, curve: SnarkjsCurve): Coordinates {
+export function coordinatesIn(records: Uint8Array, curve: SnarkjsCurve): Coordinates {
   const [view, width] = [viewOf(records), fieldBytes(curve)];
   return Array.from({ length: records.length / width }, (_, i) => readInteger(view, i * width, width));
 }

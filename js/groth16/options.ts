@@ -10,6 +10,7 @@ import {
 import { badOption } from "../errors.ts";
 import { locate } from "../source/file.ts";
 import { isModule } from "../start/assets.ts";
+import { checkHost } from "../start/features.ts";
 import type { EngineOptions } from "../types.ts";
 import { asBytes } from "../util/bytes.ts";
 import { parseVerificationKey } from "./json.ts";
@@ -56,6 +57,7 @@ export interface ProverSettings extends ProverOptions, Pick<PackOptions, "compre
 }
 
 export function checkEntryOptions(given: unknown, name: string): ProverOptions & VerifierOptions {
+  checkHost();
   const options = checkOptions<ProverOptions>(given, name, USAGE);
   return { ...options, ...checkEngineOptions(engineOptionsIn(options)) };
 }

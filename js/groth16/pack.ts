@@ -3,9 +3,10 @@
 import { SNARKJS_ASSETS } from "../curves/assets.ts";
 import { badFile, MsmError } from "../errors.ts";
 import type { Job } from "../jobs/job.ts";
+import { arrive } from "../keys/arriving.ts";
 import { type KeyFile, type KeySection, QUERIES } from "../keys/key-file.ts";
-import { arrive, type StoredKey, survey } from "../keys/open.ts";
 import { writePackedKey } from "../keys/packed/index.ts";
+import { type StoredKey, survey } from "../keys/stored.ts";
 import { requireGlobals } from "../platform/globals.ts";
 import { chunksOf, type Kept, type Section } from "../source/file.ts";
 import { adopt } from "../source/kinds.ts";

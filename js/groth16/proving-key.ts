@@ -9,7 +9,7 @@ import {
   type KeySection,
   type QueryName,
 } from "../keys/key-file.ts";
-import type { StoredKey } from "../keys/open.ts";
+import { fleeting, type StoredKey } from "../keys/stored.ts";
 import { makeCopies } from "../msm/copies.ts";
 import { TERMS_WORTH_A_COPY } from "../msm/run.ts";
 import type { Validation } from "../types.ts";
@@ -80,7 +80,7 @@ export function leaveStored(
   async function* stream(job: Job): AsyncGenerator<KeyParts> {
     const most = async (query: QueryName): Promise<number> =>
       Math.min(await stretchLength(runner, query), longestStretch);
-    for await (const parts of partsOf(job, await stored.read(job.signal), loading.validate, most)) {
+    for await (const parts of partsOf(job, fleeting(await stored.read(job.signal)), loading.validate, most)) {
       yield parts;
       for (const id of idsOf(parts)) job.free(id);
     }

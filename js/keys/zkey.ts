@@ -27,8 +27,15 @@ export async function inOrder(content: Section, signal: AbortSignal): Promise<Se
   return join((await Container.open(content, "zkey", { signal })).partsInOrder, "The key");
 }
 
-/** `undefined` if points come before the header and the coefficients, as in no file that snarkjs writes. */
-export async function readZkeyFile(reader: Reader, size: number | undefined): Promise<KeyFile | undefined> {
+/**
+ * `undefined` if points come before the header and the coefficients, as in no file that snarkjs writes. With `isOwn`,
+ * the reader's bytes may be changed.
+ */
+export async function readZkeyFile(
+  reader: Reader,
+  size: number | undefined,
+  isOwn: boolean,
+): Promise<KeyFile | undefined> {
   const sections = sectionsOf(reader, "zkey", size);
   const early = new Map<number, Uint8Array>();
   let section = (await sections.next()).value;
@@ -84,7 +91,7 @@ export async function readZkeyFile(reader: Reader, size: number | undefined): Pr
       if (name !== "a" && name !== "b1" && name !== "b2" && name !== "c" && name !== "h") continue;
       const [total, width] = [name === "b1" ? nVars : points[name], name === "b2" ? g2 : g1];
       checkSectionSize("zkey", body.id, name, body.length, [total, width]);
-      if (name !== "b1") yield { name, format: "snarkjs", runs: finitePoints(body, total, width) };
+      if (name !== "b1") yield { name, format: "snarkjs", runs: finitePoints(body, total, width, isOwn) };
     }
     const missing = NAMES.findIndex((_, id) => id > 0 && !seen.has(id));
     if (missing > 0) sectionFault("zkey", missing, NAMES[missing], "is missing");
@@ -97,7 +104,12 @@ async function* runsOf(body: Body, count: number, size: number, most: number): A
 }
 
 /** Most signals are absent from A or from B, and a zkey has zeros for their points. */
-async function* finitePoints(body: Body, count: number, size: number): AsyncGenerator<PointRun> {
+async function* finitePoints(
+  body: Body,
+  count: number,
+  size: number,
+  isOwn: boolean,
+): AsyncGenerator<PointRun> {
   let first = 0;
   for await (const all of runsOf(body, count, size, Math.floor(RUN_BYTES / size))) {
     const view = viewOf(all);
@@ -108,8 +120,9 @@ async function* finitePoints(body: Body, count: number, size: number): AsyncGene
       while (at < start + size && view.getInt32(at) === 0) at += 4;
       if (at < start + size) places[length++] = first + start / size;
     }
-    const records = length === places.length ? all : new Uint8Array(length * size);
-    for (let i = 0; records !== all && i < length; i++) {
+    const isWhole = length === places.length;
+    const records = isWhole || isOwn ? all.subarray(0, length * size) : new Uint8Array(length * size);
+    for (let i = 0; !isWhole && i < length; i++) {
       records.set(all.subarray((places[i] - first) * size, (places[i] - first + 1) * size), i * size);
     }
     first += places.length;

@@ -130,13 +130,14 @@ function lazyJoin(parts: readonly Section[], name: string): LazySection {
     return bytes.length === end - start ? bytes : refuse();
   };
   return lazySection(async (start, end) => {
-    if (parts.length === 1 && isBlob(parts[0])) return readPart(parts[0], start, end) as never;
-    const bytes = new Uint8Array(end - start);
+    const pieces: Uint8Array[] = [];
     for (let i = 0, at = 0; at < end; at += sizes[i++]) {
       const [from, to] = [Math.max(start, at), Math.min(end, at + sizes[i])];
-      if (from < to) bytes.set(await readPart(parts[i], from - at, to - at), from - start);
+      if (from < to) pieces.push(await readPart(parts[i], from - at, to - at));
+      // What a Blob gives is a copy already.
+      if (to - from === end - start && from < to && isBlob(parts[i])) return pieces[0] as Bytes;
     }
-    return bytes;
+    return concat(pieces);
   }, sum(sizes));
 }
 

@@ -5,16 +5,26 @@ import type { Opened } from "./kinds.ts";
 const NOTHING = new Uint8Array();
 const SIGNATURE_BYTES = 8;
 
+export interface Pieces {
+  /** It may give more or fewer bytes than are `wanted`. */
+  next(wanted: number): Promise<Uint8Array | undefined>;
+  /** Passes over up to `count` bytes without reading them, and tells how many. */
+  skip?(count: number): number;
+}
+
 /** Cuts pieces of any size into the sizes asked for, copying only where it has to join them. */
 export class Reader {
   /** Bytes handed out so far. */
   position = 0;
+  #pieces: Pieces;
+  #wanted = 0;
   #nextPiece: Opened["next"];
   #onAdvance: ((position: number) => void) | undefined;
   #rest: Uint8Array = NOTHING;
 
-  constructor(pieces: Pick<Opened, "next">, onAdvance?: (position: number) => void) {
-    this.#nextPiece = inTurns(() => pieces.next());
+  constructor(pieces: Pieces, onAdvance?: (position: number) => void) {
+    this.#pieces = pieces;
+    this.#nextPiece = inTurns(() => pieces.next(this.#wanted));
     this.#onAdvance = onAdvance;
   }
 
@@ -44,6 +54,7 @@ export class Reader {
 
   /** The next `count` bytes, or fewer at the end, or before a failure that follows a whole signature. They stay. */
   async peek(count: number): Promise<Uint8Array> {
+    this.#wanted = count;
     while (this.#rest.length < count) {
       const piece = await this.#nextPiece().catch((error) => {
         if (this.#rest.length < Math.min(count, SIGNATURE_BYTES)) throw error;
@@ -58,6 +69,7 @@ export class Reader {
   /** What is at hand, up to `most` bytes, or `undefined` at the end. */
   async next(most = Number.POSITIVE_INFINITY): Promise<Uint8Array | undefined> {
     if (this.#rest.length === 0) {
+      this.#wanted = most;
       const piece = await this.#nextPiece();
       if (!piece) return undefined;
       this.#rest = piece;
@@ -67,6 +79,14 @@ export class Reader {
     this.position += taken.length;
     this.#onAdvance?.(this.position);
     return taken;
+  }
+
+  /** Passes over `count` bytes, or fewer at the end. */
+  async skip(count: number): Promise<void> {
+    for (const end = this.position + count; this.position < end; ) {
+      if (this.#rest.length === 0) this.position += this.#pieces.skip?.(end - this.position) ?? 0;
+      if (this.position < end && !(await this.next(end - this.position))) return;
+    }
   }
 }
 

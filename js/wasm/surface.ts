@@ -136,7 +136,7 @@ export interface Queries {
   suggestFormats(group: number, head: Uint8Array, given: Format): Format[];
   readCoefficients(id: number, records: Uint8Array, rows: number, signals: number): void;
   finishProof(keyId: number, a: Uint8Array, b: Uint8Array, c: Uint8Array): Uint8Array;
-  pairsToOne(products: Uint8Array): boolean;
+  finishPairing(products: Uint8Array): Uint8Array;
   /** Shared builds only. Every helper leaves `runPoolThread` with an exception. */
   closePool(): void;
   lastRun(): string;

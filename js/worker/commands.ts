@@ -79,7 +79,7 @@ export const COMMANDS: { [C in Command]: Declaration<C> } = {
   startVerifyingKey: long,
   startVerify: long,
   startMillerProduct: long,
-  pairsToOne: query,
+  finishPairing: query,
 
   startGeneratePoints: long,
   startExpectedSum: { ...long, secrets: ([, , scalars]) => [scalars.bytes] },

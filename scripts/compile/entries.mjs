@@ -23,7 +23,10 @@ export function packageExports() {
       default: `./dist/${bundle}`,
     });
     const node = { import: files("esm", `node/${name}.js`), require: files("cjs", `node/${name}.cjs`) };
-    return [name === "index" ? "." : `./${name}`, { node, default: files("esm", `browser/${name}.js`) }];
+    const browser = files("esm", `browser/${name}.js`);
+    // Bundlers know "module". What asks for "require" without it or "node" is Jest with jsdom, in Node.
+    const targets = { node, module: browser, require: node.require, default: browser };
+    return [name === "index" ? "." : `./${name}`, targets];
   });
   return {
     ...Object.fromEntries(entries),

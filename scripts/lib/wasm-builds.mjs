@@ -40,10 +40,10 @@ export const WASM_BUILDS = [
 
 /**
  * What `npm test` builds: every module of a wide and a narrow field, both memories for the prover's other
- * curve, and the ones that Node picks for a curve without a pairing and for KZG.
+ * curve, and the ones that Node picks for the remaining curves and for KZG.
  */
 export const QUICK_BUILDS = WASM_BUILDS.filter(({ name }) =>
-  /^(bls12-377|bn254|bls12-381\.fma|vesta\.fma\.shared|kzg\.(fma|setup))\b/.test(name),
+  /^(bls12-377|bn254|bls12-381\.fma|\w+\.fma\.shared|kzg\.(fma|setup))\b/.test(name),
 );
 
 /**

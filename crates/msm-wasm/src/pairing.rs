@@ -1,6 +1,9 @@
 //! The pairing check, in two steps, so that each shard can pair the points that it holds.
 
+use js_sys::Uint8Array;
 use msm_core::bases::Bases;
+use msm_core::codec::Format;
+use msm_core::curve::Affine;
 use msm_core::pairing::{MillerProduct, miller_product};
 use wasm_bindgen::prelude::*;
 
@@ -19,10 +22,16 @@ pub fn start_miller_product(g1_id: u32, g2_id: u32) -> Result<(), Failure> {
     Ok(())
 }
 
-/// Whether some results of `startMillerProduct`, one after another, are those of pairings whose product is one.
-#[wasm_bindgen(js_name = pairsToOne)]
-pub fn pairs_to_one(products: &[u8]) -> bool {
+/// The product of the pairings behind some results of `startMillerProduct`. Its coordinates are in the format "bigint",
+/// and in the order of the tower Fp2, Fp6, Fp12.
+#[wasm_bindgen(js_name = finishPairing)]
+pub fn finish_pairing(products: &[u8]) -> Uint8Array {
     let read = |bytes| MillerProduct::<Spec>::from_bytes(bytes).expect("an instance wrote it");
     let factors = products.chunks(MillerProduct::<Spec>::BYTES).map(read);
-    factors.fold(MillerProduct::empty(), |product, factor| product.times(&factor)).pairs_to_one()
+    let product = factors.fold(MillerProduct::empty(), |product, factor| product.times(&factor));
+    let (coefficients, mut bytes) = (product.final_exponentiation().coefficients(), Vec::new());
+    for &[x, y] in &[[0, 2], [4, 1], [3, 5]] {
+        bytes.extend(Format::BIGINT.encode_one::<G2>(&Affine { x: coefficients[x], y: coefficients[y] }));
+    }
+    bytes[..].into()
 }

@@ -3,7 +3,7 @@ import { badFile } from "../../errors.ts";
 import { readTableInfo } from "../../files/index.ts";
 import { checkKey } from "../../groth16/pack.ts";
 import { SCALAR_BYTES } from "../../input/scalars.ts";
-import { openPackedKey } from "../../keys/open.ts";
+import { openPackedKey } from "../../keys/stored.ts";
 import { CURVES, type Curve } from "../../manifest.ts";
 import { chunksOf, type Section } from "../../source/file.ts";
 import { readPointContainer, sectionLengths } from "../containers.ts";

@@ -4,7 +4,7 @@ import { readZkey } from "../../files/zkey.ts";
 import { captureSettings } from "../../groth16/options.ts";
 import { infoOf, openAndProve } from "../../groth16/proofs.ts";
 import { computedWitness, givenWitness } from "../../groth16/witness.ts";
-import { openPackedKey } from "../../keys/open.ts";
+import { openPackedKey } from "../../keys/stored.ts";
 import type { Curve, Section, Validation } from "../../types.ts";
 import { engineOptionsOf } from "../engine.ts";
 import { inFile } from "../failure.ts";

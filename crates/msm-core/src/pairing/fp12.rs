@@ -44,7 +44,6 @@ impl<C: Pairing> Fp12<C> {
         gather(&self.0, places, 0)
     }
 
-    #[cfg(test)]
     pub fn coefficients(&self) -> [G2Field<C>; 6] {
         std::array::from_fn(|i| self.lanes([i as u8; LANES]).to_fields()[0])
     }
