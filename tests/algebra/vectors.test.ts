@@ -131,7 +131,7 @@ describe.each(MODES)("%s", (mode) => {
       ).toEqual([expected, await bases.msm(values.slice(offset), { offset })]);
       if (n > 1000) continue;
       expect(await g1.scale(points, vector, { format })).toEqual(await g1.scale(points, values, { format }));
-      if (n > 0) expect(await (await bases.precompute()).msm(vector)).toEqual(expected);
+      if (n > 0) expect(await (await bases.precompute({ maxBytes: MIB })).msm(vector)).toEqual(expected);
     }
   });
 

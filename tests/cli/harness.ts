@@ -17,7 +17,7 @@ export function scratchFolder() {
 
 /** Workers are most of a short run's cost, so the quick run starts them only where a test is about them. */
 function withoutWorkers(args) {
-  const computes = ["run", "convert", "precompute", "inspect", "gen", "prove"].includes(args[0]);
+  const computes = ["run", "convert", "precompute", "inspect", "gen", "prove", "pack"].includes(args[0]);
   const choosesEngine = args.some((arg) => ["--mode", "--threads", "pallas", "vesta"].includes(arg));
   return computes && !choosesEngine && !full ? [...args, "--mode", "inline"] : args;
 }

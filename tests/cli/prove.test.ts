@@ -1,7 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
+import { optimizeCircuit } from "msm-wasm/groth16";
 import { describe, expect, test } from "vitest";
 import { circuit } from "../circuits/index.ts";
+import { integrityOf } from "../files/samples.ts";
 import { commandLine, failed, inFull, printed } from "./harness.ts";
 
 const { cli, write, read, folder } = commandLine();
@@ -44,6 +46,45 @@ describe.concurrent("prove writes what verify accepts", () => {
   });
 });
 
+test("pack writes a key that inspect describes and prove takes, and replaces no zkey", async () => {
+  const packing = await cli("pack key.zkey.gz --circuit circuit.wasm --out key.pack --json");
+  const integrity = integrityOf(read("key.pack"));
+  expect(JSON.parse(packing.stdout)).toMatchObject({ integrity });
+  write({ "damaged.pack": read("key.pack").with(-9, read("key.pack").at(-9) ^ 1) });
+  const [facts, damaged, fromInput, fromJson, overKey] = await Promise.all([
+    cli("inspect key.pack --json"),
+    cli("inspect damaged.pack"),
+    cli(`prove key.pack --input input.json p1 s1 --integrity ${integrity}`),
+    cli("prove key.pack w.json p2 s2"),
+    cli("pack key.zkey.gz --out checked.zkey"),
+  ]);
+  const zkeyIntegrity = integrityOf(read("key.zkey"));
+  expect(JSON.parse(facts.stdout)).toMatchObject({
+    kind: "packed-key",
+    hasCircuit: true,
+    integrity,
+    zkeyIntegrity,
+  });
+  expect(damaged).toMatchObject(failed(1, /damaged/));
+  expect([fromInput.status, fromJson.status, json("s2")]).toEqual([0, 0, product.publicSignals]);
+  expect(await cli("verify vkey.json s1 p1")).toMatchObject(printed("OK"));
+  expect(overKey).toMatchObject(failed(2, /holds a proving key/));
+});
+
+test("optimize writes the library's module, and says if it changed nothing", async () => {
+  expect(await cli("optimize circuit.wasm --out fast.wasm")).toMatchObject({ status: 0, stderr: "" });
+  expect(read("fast.wasm").equals(await optimizeCircuit(product.wasm))).toBe(true);
+  const [again, ofKey] = await Promise.all([
+    cli("optimize fast.wasm --out -"),
+    cli("optimize key.zkey --out no.wasm"),
+  ]);
+  expect([again.bytes.equals(read("fast.wasm")), again.stderr]).toEqual([
+    true,
+    expect.stringMatching(/unchanged/),
+  ]);
+  expect(ofKey).toMatchObject(failed(1, /key.zkey: .*it is a zkey/));
+});
+
 test("the circuit's log stays out of standard output", async () => {
   const { stdout, stderr } = await cli(
     "prove checked.zkey --circuit checked.wasm --input checked.json - c.public",
@@ -51,17 +92,22 @@ test("the circuit's log stays out of standard output", async () => {
   expect([JSON.parse(stdout).protocol, stderr]).toEqual(["groth16", "4\n7\n"]);
 });
 
-test("verify fails with the reason, and tells of a key without a contribution", async () => {
+test("verify fails with the reason, and names the file at fault", async () => {
   await cli("prove key.zkey w.wtns proof.json public.json");
-  const [invalid, fresh, swapped, malformed] = await Promise.all([
+  write({ "stray.json": JSON.stringify({ ...json("proof.json"), pi_c: ["1", "1", "1"] }) });
+  const [invalid, fresh, swapped, malformed, tooFew, stray] = await Promise.all([
     cli("verify vkey.json 33-4.json proof.json"),
     cli("verify fresh.json public.json proof.json --json"),
     cli("verify vkey.json proof.json public.json"),
     cli("verify proof.json public.json proof.json"),
+    cli("verify vkey.json w.json proof.json"),
+    cli("verify vkey.json public.json stray.json"),
   ]);
   expect(invalid).toMatchObject({ status: 1, stdout: expect.stringMatching(/^INVALID: /), stderr: "" });
-  expect(fresh).toMatchObject(failed(1, /^note: .*no contribution/));
-  expect(JSON.parse(fresh.stdout)).toMatchObject({ valid: false, notes: [expect.stringMatching(/forge/)] });
+  expect(fresh).toMatchObject(failed(1, /fresh.json: .*no contribution/));
+  expect(JSON.parse(fresh.stdout).error.code).toBe("FORGEABLE_KEY");
+  expect(tooFew.stdout).toMatch(/^INVALID: w.json: There are 4 public signals/);
+  expect(stray.stdout).toMatch(/^INVALID: stray.json: .*pi_c/);
   expect(swapped).toMatchObject(failed(1, /public.json holds public signals; the order is/));
   expect(malformed).toMatchObject(failed(1, /proof.json: .*IC is missing/));
 });

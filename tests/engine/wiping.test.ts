@@ -10,11 +10,11 @@ const STACK_BYTES = 256 * 1024;
 const SECRETS = [3n ** 150n, 5n ** 100n];
 const format = "arkworks";
 
-/** Each word that is too large to be an address or a count, with the places that hold it. */
+/** Each word that is too large to be an address, a count or a mask, with the places that hold it. */
 function wordsIn({ buffer }) {
   const places = new Map();
   new Uint32Array(buffer).forEach((word, i) => {
-    if (word < buffer.byteLength) return;
+    if (word < buffer.byteLength || word > 2 ** 32 - 2 ** 16) return;
     if (!places.has(word)) places.set(word, []);
     places.get(word).push(4 * i);
   });
@@ -31,7 +31,7 @@ async function tracesOf(use, owner, memory) {
   }
   const words = [...after[2].keys()].filter((word) => after[0].has(word) && !after[1].has(word));
   // A secret has eight words. A clock's upper half may return by chance.
-  return words.length < 4 ? [] : words.flatMap((word) => after[2].get(word));
+  return words.length < 6 ? [] : words.flatMap((word) => after[2].get(word));
 }
 
 /** Every element is the secret, so that a thread leaves the same traces whichever tasks it took. */

@@ -11,7 +11,7 @@ import { readPtau } from "../../js/files/ptau.ts";
 import { decodeText } from "../../js/files/text.ts";
 import { readWtns } from "../../js/files/wtns.ts";
 import { readZkey } from "../../js/files/zkey.ts";
-import { survey } from "../../js/keys/open.ts";
+import { survey } from "../../js/keys/stored.ts";
 import { hex } from "../msm/oracle/encode.ts";
 import {
   container,

@@ -15,7 +15,7 @@ import {
   test,
   vi,
 } from "vitest";
-import { survey } from "../../js/keys/open.ts";
+import { survey } from "../../js/keys/stored.ts";
 import { unpack } from "../../js/source/gzip.ts";
 import { makeLargeKey } from "../../tooling/large-key.ts";
 import { serve } from "../../tooling/server.ts";

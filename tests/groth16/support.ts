@@ -17,9 +17,9 @@ export async function expectVerified(verificationKey, { proof, publicSignals }) 
 
 export const SECTIONS = { header: 2, ic: 3, coefficients: 4, a: 5, b1: 6, b2: 7, c: 8, h: 9 };
 
-/** A copy of a key, and views of its sections by name. */
-export function dissect(path) {
-  const bytes = Buffer.from(new Uint8Array(readFileSync(path)).buffer);
+/** A copy of a key, given by its path or bytes, and views of its sections by name. */
+export function dissect(key) {
+  const bytes = Buffer.from(new Uint8Array(typeof key === "string" ? readFileSync(key) : key).buffer);
   const bodies = new Map(sectionsOf(bytes));
   return {
     bytes,

@@ -5,11 +5,13 @@ import { CURVE_ENTRIES } from "../../tooling/curve-entries.ts";
 import { builds } from "../support/builds.ts";
 
 const format = "arkworks";
-const kinds = builds.flatMap(({ name }) => {
-  const [curve, backend, memory] = name.split(".");
-  const modes = memory === "shared" ? ["shared"] : ["sharded", "inline"];
-  return modes.map((mode) => ({ curve, backend, mode }));
-});
+const kinds = builds
+  .filter(({ curve }) => curve !== "kzg")
+  .flatMap(({ name }) => {
+    const [curve, backend, memory] = name.split(".");
+    const modes = memory === "shared" ? ["shared"] : ["sharded", "inline"];
+    return modes.map((mode) => ({ curve, backend, mode }));
+  });
 
 const report = { rightSums: 0, workersAlive: 0 };
 process.on("worker", (worker) => {

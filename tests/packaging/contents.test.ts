@@ -53,7 +53,12 @@ test("the dependency line of docs/rust.md works inside a Cargo workspace", async
 
 test("installing it runs no script", () => {
   const { packages } = JSON.parse(readFileSync(project.path("package-lock.json"), "utf8"));
-  expect(Object.keys(packages)).toEqual(["", "node_modules/commander", "node_modules/msm-wasm"]);
+  expect(Object.keys(packages)).toEqual([
+    "",
+    "node_modules/commander",
+    "node_modules/csv-parse",
+    "node_modules/msm-wasm",
+  ]);
   expect(Object.values(packages).filter(({ hasInstallScript }) => hasInstallScript)).toEqual([]);
 });
 
@@ -74,7 +79,9 @@ test("no script has a top-level await, and none for browsers needs eval, import(
   for (const file of scripts) {
     const { code } = await transform(read(file), { supported: { "top-level-await": false }, minify: true });
     if (file.startsWith("dist/browser/")) {
-      expect(code.match(/\b(?:eval|Function|import|require)\(|from"node:/g), file).toBeNull();
+      // Only the root entry fetches another, and only when it is used in snarkjs's place.
+      const own = file.endsWith("/index.js") ? code.replace('import("./groth16.js")', "") : code;
+      expect(own.match(/\b(?:eval|Function|import|require)\(|from"node:/g), file).toBeNull();
     }
   }
 });

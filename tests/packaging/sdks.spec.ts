@@ -43,7 +43,7 @@ test("Circomkit computes a witness, exports a key, proves and verifies", async (
   const { witness, verificationKey } = circuit("chain");
   const report = JSON.parse(await project.run(process.execPath, "circomkit.js", JSON.stringify(input)));
   expect(report).toMatchObject({ witness: witness.map(String), isValid: true });
-  expect(report.verificationKey).toEqual({ ...verificationKey, vk_alphabeta_12: undefined });
+  expect(report.verificationKey).toEqual(verificationKey);
   await expectProof(report, undefined);
 });
 

@@ -1,27 +1,30 @@
 /** Keys as plain data, to pack and to compare with what is read back. */
 import { createHash } from "node:crypto";
-import { readKeyIndex } from "../../js/groth16/key-index.ts";
 import { QUERIES } from "../../js/keys/key-file.ts";
 import { readPackedKey, writePackedKey } from "../../js/keys/packed/index.ts";
 import { Reader } from "../../js/source/reader.ts";
+import { dissect } from "../groth16/support.ts";
 
 export const sha256 = (bytes) => createHash("sha256").update(bytes).digest();
 
 /** What the prover keeps of a zkey. */
 export async function keyOf(zkey) {
-  const { curve, nVars, nPublic, domainSize, points, sections } = await readKeyIndex(new Uint8Array(zkey));
-  const whole = async (name) => Buffer.from(await sections[name].read(0, sections[name].count));
+  const sections = dissect(zkey);
+  const width = sections.header.readUInt32LE(0);
+  const [nVars, nPublic, domainSize] = [0, 4, 8].map((at) => sections.header.readUInt32LE(width + 40 + at));
+  const curve = width === 32 ? "bn254" : "bls12-381";
+  const points = split(sections.header.subarray(width + 52), 2 * width);
   const queries = {};
   for (const name of QUERIES) {
-    const all = split(await whole(name), sections[name].recordBytes);
+    const all = split(sections[name], (name === "b2" ? 4 : 2) * width);
     const places = [...all.keys()].filter((place) => all[place].some((byte) => byte !== 0));
     queries[name] = { places, records: Buffer.concat(places.map((place) => all[place])) };
   }
   return {
     ...{ curve, nVars, nPublic, domainSize, zkeySha256: sha256(zkey), queries },
-    g1: Buffer.concat([points.alpha1, await whole("ic")]),
-    g2: Buffer.concat([points.beta2, points.gamma2, points.delta2]),
-    coefficients: await whole("coefficients"),
+    g1: Buffer.concat([points[0], sections.ic]),
+    g2: Buffer.concat([...points.slice(2, 6), ...points.slice(7)]),
+    coefficients: Buffer.from(sections.coefficients.subarray(4)),
   };
 }
 

@@ -68,17 +68,14 @@ test("a refused call leaves the output as it was", async () => {
   expect(await refusal(chain.input, chain.zkey, path)).toBe("BAD_FILE");
 });
 
-test.for(["bn254", "bls12-381"])(
-  "the verification key on %s is snarkjs's but for vk_alphabeta_12",
-  async (curve) => {
-    const { zkey } = circuit("chain", curve);
-    const { vk_alphabeta_12: _, ...expected } = await snarkjs.zKey.exportVerificationKey(zkey);
-    const packed = await new Response(await entry.packKey(zkey)).bytes();
-    for (const key of [zkey, { type: "mem", data: bytesOf(zkey) }, packed]) {
-      expect(JSON.stringify(await zKey.exportVerificationKey(key, console))).toBe(JSON.stringify(expected));
-    }
-  },
-);
+test.for(["bn254", "bls12-381"])("the verification key on %s is snarkjs's", async (curve) => {
+  const { zkey } = circuit("chain", curve);
+  const expected = await snarkjs.zKey.exportVerificationKey(zkey);
+  const packed = await new Response(await entry.packKey(zkey)).bytes();
+  for (const key of [zkey, { type: "mem", data: bytesOf(zkey) }, packed]) {
+    expect(JSON.stringify(await zKey.exportVerificationKey(key, console))).toBe(JSON.stringify(expected));
+  }
+});
 
 test("a key of another protocol is unsupported, and another file is refused", async () => {
   const key = bytesOf(chain.zkey);

@@ -5,9 +5,14 @@ import { full } from "./environment.ts";
 
 export const builds = full ? WASM_BUILDS : QUICK_BUILDS;
 
-/** Whether an engine with these options has its module. The defaults are what "auto" picks in Node 24. */
+/** Vesta stands for these in the quick run, where they give only one sum each. */
+const BARELY_TESTED = full ? [] : ["grumpkin", "pallas"];
+
+/** Whether a test may use an engine with these options. The defaults are what "auto" picks in Node 24. */
 export function isBuilt(options: { curve: Curve; backend?: Backend; mode?: Mode }): boolean {
   const { curve, backend = "fma", mode = backend === "portable" ? "sharded" : "shared" } = options;
   const memory = mode === "shared" ? "shared" : "unshared";
-  return builds.some(({ name }) => name === `${curve}.${backend}.${memory}`);
+  return (
+    !BARELY_TESTED.includes(curve) && builds.some(({ name }) => name === `${curve}.${backend}.${memory}`)
+  );
 }
