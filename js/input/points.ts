@@ -176,7 +176,7 @@ export class ByteInput implements PointInput {
     if (opened.size !== undefined) check(opened.size, true);
     if (total !== undefined) this.#counts[position] = Math.floor(total / size);
     else if (hasCount && isLikely(count)) this.#counts[position] = count;
-    if (hasCount && isLikely(count)) opened.expect(skipped + count * size);
+    if (hasCount && isLikely(count)) opened.expect({ total: skipped + count * size });
     if (!hasCount && this.#countPrefix === undefined && isLikely(count)) {
       // A known size that disagrees with the count leaves only a vector with more behind it.
       const isSizeKnown = opened.size !== undefined;

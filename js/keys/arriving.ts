@@ -1,11 +1,12 @@
 import { checkKind } from "../files/container.ts";
+import { pointSizes } from "../files/moduli.ts";
 import type { Kept } from "../source/file.ts";
 import { IDENTIFYING_BYTES } from "../source/identify.ts";
 import { piecesOf } from "../source/open.ts";
 import { Reader } from "../source/reader.ts";
 import { spool } from "../source/spool.browser.ts";
 import type { TrustedFile } from "../source/trusted.ts";
-import type { KeyFile, KeyHeader } from "./key-file.ts";
+import { COEFFICIENT_BYTES, type KeyFile, type KeyHeader } from "./key-file.ts";
 import { isPackedKey, readPackedKey } from "./packed/index.ts";
 import { readZkeyFile } from "./zkey.ts";
 
@@ -29,6 +30,7 @@ export async function arrive(source: TrustedFile): Promise<Arrival> {
     yield* piecesOf(source);
   }
   const file = await readKeyFile(new Reader({ next }), source.size);
+  if (file) source.estimate(roughSize(file));
   return {
     header: file?.header,
     readOn() {
@@ -44,4 +46,13 @@ async function readKeyFile(reader: Reader, size: number | undefined): Promise<Ke
   if (isPackedKey(head)) return readPackedKey(reader, size);
   checkKind(head, "zkey");
   return readZkeyFile(reader, size, false);
+}
+
+/** A packed key is nearly all points, and a zkey has its coefficients and B1 as well. */
+function roughSize(file: KeyFile): number {
+  const { curve, points, nVars, coefficients } = file.header;
+  const { g1 } = pointSizes(curve);
+  const bytes = g1 * (points.a + 2 * points.b2 + points.c + points.h);
+  if (!("version" in file)) return bytes + g1 * nVars + COEFFICIENT_BYTES * coefficients;
+  return file.isCompressed ? bytes / 2 : bytes;
 }

@@ -135,8 +135,8 @@ export class Chunk implements Pick<Opened, "size" | "announced" | "next"> {
   }
 
   /** For progress, where the file's own header knows better than its server. */
-  expect(total: number): void {
-    if (this.size === undefined && !this.isDownloaded) this.#context.meter.update(this.#index, { total });
+  expect(size: { total: number } | { estimate: number }): void {
+    if (this.size === undefined && !this.isDownloaded) this.#context.meter.update(this.#index, size);
   }
 
   /** A mismatch ends the whole reading. */

@@ -1,11 +1,13 @@
 import type { ProgressDetail } from "../types.ts";
 
-/** `fraction` is the share of the file that has come. Where no size is known, it moves only between chunks. */
+/** `fraction` is the share of the file that has come. Where no size is known or estimated, it moves only between chunks. */
 export type OnArrival = (fraction: number, detail: ProgressDetail) => void;
 
 interface Tally {
   loaded: number;
   total: number | undefined;
+  /** Stands in for an unknown total, in the fraction only. */
+  estimate?: number | undefined;
   isDownloading: boolean;
 }
 
@@ -36,12 +38,13 @@ export class Meter {
     });
   }
 
-  #count({ loaded, total, isDownloading }: Tally, sign: 1 | -1): void {
+  #count({ loaded, total, estimate, isDownloading }: Tally, sign: 1 | -1): void {
     const sums = this.#sums;
     sums.loaded += sign * loaded;
     sums.total += sign * (total ?? 0);
     if (total === undefined) sums.unknown += sign;
-    if (total) sums.shares += (sign * loaded) / total;
+    const share = total ? loaded / total : Math.min(loaded / (estimate || Number.POSITIVE_INFINITY), 0.99);
+    sums.shares += sign * share;
     if (isDownloading) sums.downloads += sign;
   }
 }
@@ -51,7 +54,12 @@ export function together(listener: OnArrival, files: number): OnArrival[] {
   const meter = new Meter(Array(files).fill(undefined), listener);
   const follow =
     (_: unknown, index: number): OnArrival =>
-    (__, { phase, loaded, total }) =>
-      meter.update(index, { loaded, total, isDownloading: phase === "download" });
+    (fraction, { phase, loaded, total }) =>
+      meter.update(index, {
+        loaded,
+        total,
+        estimate: loaded / fraction,
+        isDownloading: phase === "download",
+      });
   return files === 1 ? [listener] : Array.from({ length: files }, follow);
 }

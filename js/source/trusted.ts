@@ -28,6 +28,8 @@ export interface TrustedFile extends Opened {
   readonly signal: AbortSignal;
   /** Tells progress the size that the file's own header claims, which an encoding hides. */
   expect(size: number): void;
+  /** The same, where the header tells the size only roughly. */
+  estimate(size: number): void;
 }
 
 /**
@@ -75,6 +77,7 @@ async function openTrusted(reading: Reading, name: string): Promise<TrustedFile>
     if (!value) await reading.verify();
     return value;
   });
+  const alone = chunks.length === 1 && !isPacked ? first : undefined;
   reading.advance = next;
   return {
     size: inPlace ? sizeOf(inPlace) : total(chunks.map(({ size }) => size)),
@@ -83,9 +86,8 @@ async function openTrusted(reading: Reading, name: string): Promise<TrustedFile>
     isFromCache: first?.isFromCache ?? false,
     signal,
     next,
-    expect(size) {
-      if (chunks.length === 1 && !isPacked) first?.expect(size);
-    },
+    expect: (total) => alone?.expect({ total }),
+    estimate: (estimate) => alone?.expect({ estimate }),
     close: ignore,
   };
 }

@@ -2,6 +2,7 @@ import { MsmError } from "../errors.ts";
 import { BROTLI_HINT, whatItIs } from "../source/identify.ts";
 import type { Curve, Format, TableInfo, TableMethod } from "../types.ts";
 import { viewOf } from "../util/bytes.ts";
+import { crc32 } from "../util/crc32.ts";
 
 export const TABLE_HEADER_BYTES = 88;
 export const TABLE_TRAILER_BYTES = 8;
@@ -144,14 +145,4 @@ function isPossible({ curve, format, method, rows, stride, pointBytes }: TableHe
     stride <= MAX_STRIDE &&
     pointBytes > 0
   );
-}
-
-/** The CRC-32 of zlib, bit by bit: it only ever sees a header. */
-function crc32(bytes: Uint8Array): number {
-  let crc = ~0;
-  for (const byte of bytes) {
-    crc ^= byte;
-    for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? 0xedb88320 : 0);
-  }
-  return ~crc >>> 0;
 }

@@ -98,7 +98,7 @@ test.each([false, true])("progress says what is done, and is true (encoded: %s)"
     expect(heard.filter(({ total }) => total !== undefined && total !== bytes.length)).toEqual([]);
     expect(heard.at(-1)).toMatchObject({ fraction: 1, loaded: bytes.length, total: bytes.length });
     if (bytes === file) expect(midway.at(-1)).toMatchObject({ total: file.length });
-    if (bytes === file || !isEncoded) expect(midway.at(-1).fraction).toBeGreaterThan(0);
+    expect(midway.at(-1).fraction).toBeGreaterThan(0);
   }
 });
 

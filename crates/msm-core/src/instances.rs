@@ -30,19 +30,14 @@ struct Logarithms<F> {
 impl<F: PrimeField<Words = [u32; 8]>> Logarithms<F> {
     fn new(seed: u64) -> Self {
         let mut random = ChaCha12Rng::seed_from_u64(seed);
-        let mut element = || {
-            (0..8).fold(F::ZERO, |high, _| {
-                let words = (0..32).fold(high, |value, _| value.doubled().reduced());
-                words.plus(&small(random.next_u32())).reduced()
-            })
-        };
-        let (first_column, first_row, three) = (element(), element(), small::<F>(3));
+        let mut element = || (0..8).fold(F::ZERO, |high, _| shifted_in(high, random.next_u32()));
+        let (first_column, first_row, three) = (element(), element(), shifted_in(F::ZERO, 3));
         let columns = std::iter::successors(Some(first_column), |column| Some(column.times(&three)));
         Self { columns: columns.take(COLUMNS).collect(), first_row }
     }
 
     fn row(&self, row: usize) -> F {
-        let five = small::<F>(5);
+        let five = shifted_in(F::ZERO, 5);
         let step = |power: F, bit: u32| {
             if row >> bit & 1 == 1 { power.squared().times(&five) } else { power.squared() }
         };
@@ -66,12 +61,12 @@ impl<F: PrimeField<Words = [u32; 8]>> Logarithms<F> {
     }
 }
 
-/// `value` modulo the field's order.
-fn small<F: Field>(value: u32) -> F {
-    let step = |sum: F, bit: u32| {
-        sum.doubled().reduced().plus(&if value >> bit & 1 == 1 { F::ONE } else { F::ZERO }).reduced()
-    };
-    (0..u32::BITS - value.leading_zeros()).rev().fold(F::ZERO, step)
+/// `high 2^32 + low`.
+#[inline(never)]
+fn shifted_in<F: Field>(high: F, low: u32) -> F {
+    let digits = [F::ZERO, F::ONE];
+    let step = |sum: F, bit: u32| sum.doubled().reduced().plus(&digits[(low >> bit & 1) as usize]).reduced();
+    (0..u32::BITS).rev().fold(high, step)
 }
 
 fn times_generator<G: Group>(logarithm: &ScalarOf<G>) -> Xyzz<G::Field> {

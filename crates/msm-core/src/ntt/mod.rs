@@ -12,4 +12,4 @@ mod words;
 pub use coset::{Coset, power, root_of_unity};
 pub use polynomials::{Form, Polynomials};
 pub use transform::Transform;
-pub use words::{RUN, ScalarField, Words, as_bytes_mut, fill_runs, load, store};
+pub use words::{RUN, ScalarField, Words, as_bytes_mut, element, fill_runs, load, store};

@@ -20,8 +20,13 @@ pub const RUN: usize = 1024;
 /// The first four of `values`, or all with zeros after them. Each lane holds its value times a constant
 /// of the backend, which [`store`] takes off again.
 pub fn load<F: ScalarField>(out: &mut F::Lanes, values: &[Words]) {
-    let field = |lane| values.get(lane).map_or(Some(F::ZERO), |&words| F::from_montgomery(words));
-    out.assign_scaled_fields(&each_lane(|lane| field(lane).expect("a value is below the modulus")));
+    out.assign_scaled_fields(&each_lane(|lane| element(values.get(lane).unwrap_or(&[0; 8]))));
+}
+
+/// The element whose Montgomery form is `words`.
+#[inline(never)]
+pub fn element<F: ScalarField>(words: &Words) -> F {
+    F::from_montgomery(*words).expect("a value is below the modulus")
 }
 
 /// Writes the lanes to as many of `values` as there are, up to four.

@@ -22,7 +22,7 @@ impl ScalarFormat {
         [("le", Self::LittleEndian), ("be", Self::BigEndian), ("montgomery", Self::Montgomery)];
 
     /// The integer that `raw` spells. `None` if that is r or more, unless `reduce`.
-    #[inline(always)]
+    #[inline(never)]
     pub fn read<F: PrimeField<Words = [u32; 8]>>(self, raw: &[u32; 8], reduce: bool) -> Option<[u32; 8]> {
         let mut words = match self {
             Self::BigEndian => std::array::from_fn(|i| u32::from_be(raw[7 - i])),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Vector;
 use crate::Error;
 use crate::field::Factor;
-use crate::ntt::{ScalarField, Words};
+use crate::ntt::{ScalarField, Words, element};
 use crate::runtime::{Buffer, Memory, Runtime};
 
 /// Values are looked up among the last few thousand. Circuits repeat a small set of them.
@@ -103,9 +103,4 @@ impl<F: ScalarField> SparseMatrix<F> {
             *sum = total.reduced().to_montgomery();
         }
     }
-}
-
-#[inline(never)]
-fn element<F: ScalarField>(words: &Words) -> F {
-    F::from_montgomery(*words).expect("it is below the modulus")
 }
