@@ -3,6 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["{tests,bench,web-demo}/**/*.test.ts"],
+    setupFiles: ["tests/support/setup.ts"],
     // The built package starts workers and finds its wasm beside itself, so Node must load it untransformed.
     server: { deps: { external: [/\/dist\//] } },
     // These only catch hangs. Speed is the benchmark's subject.

@@ -13,10 +13,7 @@ import {
 } from "./builds.ts";
 import { buildFfPeers, buildProver } from "./ff-builds.ts";
 
-const BUILDERS: Record<
-  Program | "ff-peers" | `${"halo2" | "bellman"}-${"stock" | "adopted"}`,
-  () => Promise<string>
-> = {
+const BUILDERS: Record<Program, () => Promise<string>> = {
   "arkworks-wasm": buildArkworksWasm,
   "native-peers": buildNativePeers,
   gnark: buildGnark,

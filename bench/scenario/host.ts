@@ -34,7 +34,14 @@ export async function inFreshRuntime<Probe extends (argument: never) => unknown>
 }
 
 export type WasmProgram =
-  "arkworks-wasm" | "field-simd" | "field-fma" | "rust-example" | "rust-example-O3" | "rust-groth16";
+  | "arkworks-wasm"
+  | "field-simd"
+  | "field-fma"
+  | "rust-example"
+  | "rust-example-O3"
+  | "rust-groth16"
+  | "ff-peers"
+  | `${"halo2" | "bellman"}-${"stock" | "adopted"}`;
 export type NativeProgram = "native-peers" | "gnark";
 export type Program = WasmProgram | NativeProgram | "page";
 

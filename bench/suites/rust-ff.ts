@@ -7,9 +7,9 @@ import { checkAnswer, race, type Trial, timed, warmUp } from "../scenario/race.t
 import { figure, isFigure, type Row, ratio, type Target } from "../scenario/results.ts";
 import { atUsualSize, type Bench } from "../scenario/suite.ts";
 
-export const FF_PEERS = "ff-peers" as WasmProgram;
-export const HALO2 = ["halo2-stock", "halo2-adopted"] as string[] as WasmProgram[];
-export const BELLMAN = ["bellman-stock", "bellman-adopted"] as string[] as WasmProgram[];
+export const FF_PEERS: WasmProgram = "ff-peers";
+export const HALO2: WasmProgram[] = ["halo2-stock", "halo2-adopted"];
+export const BELLMAN: WasmProgram[] = ["bellman-stock", "bellman-adopted"];
 
 /** The exports of bench/peers/ff. */
 type Peers = Record<string, (argument: number) => number>;

@@ -19,6 +19,20 @@ interface KeptProver {
   dispose(): Promise<void>;
 }
 
+/** The options that shape a prover. Those that are functions only say where our own files are. */
+const SHAPING_OPTIONS = [
+  "threads",
+  "mode",
+  "backend",
+  "maxMemory",
+  "maxCopyMemory",
+  "validate",
+  "integrity",
+  "circuitIntegrity",
+  "cache",
+  "optimizeCircuit",
+] as const;
+
 export const provers = new Keeper<KeptProver>();
 let lastCircuit: WeakRef<Uint8Array> | undefined;
 
@@ -91,36 +105,10 @@ function isOurs(circuit: unknown): boolean {
   return circuit === undefined || circuit instanceof Uint8Array || isModule(circuit);
 }
 
-/** The options that shape a prover. Those that are functions only say where our own files are. */
 function loadedWith(settings: ProverSettings): Version[] {
-  const {
-    threads,
-    mode,
-    backend,
-    maxMemory,
-    maxCopyMemory,
-    validate,
-    integrity,
-    circuitIntegrity,
-    cache,
-    optimizeCircuit,
-    circuit,
-    expectedKey,
-  } = settings;
-  const options = [
-    threads,
-    mode,
-    backend,
-    maxMemory,
-    maxCopyMemory,
-    validate,
-    integrity,
-    circuitIntegrity,
-    cache,
-    optimizeCircuit,
-  ];
+  const { circuit, circuitIntegrity, expectedKey } = settings;
   return [
-    JSON.stringify(options),
+    JSON.stringify(SHAPING_OPTIONS.map((name) => settings[name])),
     [expectedKey?.g1, expectedKey?.g2].join(),
     !circuitIntegrity && isOurs(circuit) ? (circuit ?? null) : "a file",
   ];

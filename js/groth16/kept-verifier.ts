@@ -8,7 +8,7 @@ import { parseVerificationKey } from "./json.ts";
 import { Keeper } from "./keeper.ts";
 import { engineOptionsIn } from "./options.ts";
 import type { VerifierOptions } from "./types.ts";
-import { captureClaim, prepareKey, reasonsOf } from "./verifier.ts";
+import { captureClaim, prepareKey, reasonsOf } from "./verdicts.ts";
 import { forgeableKey, type VerifyingKey } from "./verifying-key.ts";
 
 /** A server may take proofs of several circuits in turn. */

@@ -2,7 +2,6 @@
 
 import { SNARKJS_ASSETS } from "../curves/assets.ts";
 import { badFile, MsmError } from "../errors.ts";
-import type { Job } from "../jobs/job.ts";
 import { arrive } from "../keys/arriving.ts";
 import { type KeyFile, type KeySection, QUERIES } from "../keys/key-file.ts";
 import { writePackedKey } from "../keys/packed/index.ts";
@@ -12,13 +11,13 @@ import { chunksOf, type Kept, type Section } from "../source/file.ts";
 import { adopt } from "../source/kinds.ts";
 import { readTrusted, readWhole } from "../source/trusted.ts";
 import { isModule } from "../start/assets.ts";
-import { ignore, onAbort, withController } from "../util/abort.ts";
+import { ignore, onAbort } from "../util/abort.ts";
 import type { Bytes } from "../util/bytes.ts";
 import { Progress, split } from "../util/progress.ts";
 import { openCircuit } from "../witness/circuit.ts";
+import { checkParts } from "./check-key.ts";
 import { Engines } from "./engines.ts";
 import { captureSettings, engineOptionsIn, type ProverSettings } from "./options.ts";
-import { leaveStored } from "./proving-key.ts";
 import type { KeySource, PackOptions } from "./types.ts";
 import { checkCircuit } from "./witness.ts";
 
@@ -85,22 +84,6 @@ async function* pack(source: unknown, settings: ProverSettings): AsyncGenerator<
   }
 }
 
-/** Reads and checks all of a key, in little memory. */
-export function checkKey(key: Section, options: PackOptions): Promise<void> {
-  const settings = captureSettings(options, "checkKey");
-  return withController([settings.signal], async (controller) => {
-    const { signal } = controller;
-    const progress = new Progress(settings.onProgress, controller);
-    const engines = new Engines({ ...engineOptionsIn(settings), signal });
-    try {
-      await checkParts(engines, await survey(key, signal), settings, signal, progress.report);
-      progress.finish();
-    } finally {
-      await engines.end(new MsmError("DISPOSED", "The check has ended."));
-    }
-  });
-}
-
 async function fittingCircuit(
   { header }: StoredKey,
   settings: ProverSettings,
@@ -120,34 +103,6 @@ async function fittingCircuit(
   checkCircuit(circuit, header);
   return module;
 }
-
-/** Loads each part as a prover would. Compressing would turn a point with a wrong y into another. */
-async function checkParts(
-  engines: Engines,
-  stored: StoredKey,
-  { validate = "subgroup", expectedKey: expected }: ProverSettings,
-  signal: AbortSignal,
-  report: (fraction: number) => void,
-): Promise<void> {
-  const runner = await engines.forKey(stored.header);
-  const loading = {
-    validate: validate === "none" ? "curve" : validate,
-    expected,
-    onCircuit: ignore,
-  } as const;
-  const key = await leaveStored(runner, stored, loading, signal, CHECKED_AT_ONCE);
-  const total = QUERIES.reduce((sum, name) => sum + stored.header.points[name], 0);
-  await runner.run({ signal }, async (job: Job) => {
-    let done = 0;
-    for await (const { stretches } of (await key.forJob(job)).parts) {
-      for (const { places } of stretches) done += places.length;
-      report(done / total);
-    }
-  });
-}
-
-/** Few enough that memory does not grow with the key, and enough for the subgroup check to be cheap. */
-const CHECKED_AT_ONCE = 2 ** 14;
 
 async function hashOf(content: Section, engines: Engines, signal: AbortSignal): Promise<Uint8Array> {
   const hash = await engines.newHash();

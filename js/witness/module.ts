@@ -1,15 +1,12 @@
 import type { Range } from "../circom/snapshot.ts";
-import { badFile, MsmError, messageOf } from "../errors.ts";
+import { badFile, messageOf } from "../errors.ts";
 import { locate } from "../source/file.ts";
 import { whatItIs } from "../source/identify.ts";
-import { adopt } from "../source/kinds.ts";
 import { openSource, readAll } from "../source/open.ts";
-import { readWhole } from "../source/trusted.ts";
 import { cannotCompile, isModule } from "../start/assets.ts";
 import { canCompileWasm } from "../start/probe.ts";
-import type { CallOptions, DownloadOptions, FileSource } from "../types.ts";
-import { abortable, withController } from "../util/abort.ts";
-import { asBytes, type Bytes } from "../util/bytes.ts";
+import { abortable } from "../util/abort.ts";
+import type { Bytes } from "../util/bytes.ts";
 import { optimize, readMark } from "./optimize.ts";
 
 /** What js/circom/runner.ts provides, and what it needs of every version. */
@@ -68,33 +65,14 @@ export async function loadWitnessModule(
   };
 }
 
-/**
- * Resolves to the bytes of a witness module with our arithmetic in it, which any runner can run. A module that we
- * do not recognise comes back as it is.
- */
-export async function optimizeCircuit(
-  circuit: FileSource,
-  options?: Pick<CallOptions, "signal"> & DownloadOptions,
-): Promise<Bytes> {
-  const source = adopt(circuit);
-  const { signal: given, stallMs, retries } = options ?? {};
-  const copy = asBytes(source)?.slice();
-  return withController([given], async ({ signal }) => {
-    const module = copy ?? (await readWhole(source, { name: "The circuit", signal, stallMs, retries }));
-    const { bytes, failure } = await compile(module, true, signal);
-    if (failure) throw new MsmError("OUT_OF_MEMORY", `The circuit could not be rewritten (${failure}).`);
-    return bytes;
-  });
-}
-
-interface Compiled {
+export interface Compiled {
   module: WebAssembly.Module;
   bytes: Bytes;
   /** Why a sound module could not be rewritten. It can still run. */
   failure?: string | undefined;
 }
 
-async function compile(given: unknown, mayOptimize: boolean, signal: AbortSignal): Promise<Compiled> {
+export async function compile(given: unknown, mayOptimize: boolean, signal: AbortSignal): Promise<Compiled> {
   const source = locate(given, "circuit");
   if (!canCompileWasm()) throw cannotCompile("circuit");
   const bytes = await readAll(await openSource(source, signal));

@@ -21,13 +21,8 @@ const LINT_THREADS = {
   env: { CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS: "-Ctarget-feature=+atomics,+bulk-memory" },
 };
 
-/** Every adapter, and the tests that only the full run builds. Not for wasm, where blst would need clang. */
-const LINT_FEATURES = {
-  name: "clippy, every feature",
-  command: clippy("-p msm-core --all-targets --all-features"),
-};
-
 const LINT_EVERYTHING = [
+  // This one has every adapter. For wasm, Midnight's would need clang.
   { name: "clippy, native", command: clippy("--workspace --all-targets --all-features") },
   {
     name: "clippy, wasm",
@@ -76,7 +71,7 @@ export function rustSteps(full) {
     FORMAT,
     LINT_THREADS,
     testNative(full),
-    ...(full ? [...LINT_EVERYTHING, TEST_WASM] : [LINT_FEATURES]),
+    ...(full ? [...LINT_EVERYTHING, TEST_WASM] : []),
     ...standalone,
   ];
 }

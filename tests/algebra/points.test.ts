@@ -19,7 +19,8 @@ const subjects = matrix.flatMap((options) =>
 
 describe.each(subjects)("$name on $backend, $mode", ({ group, name: _, ...options }) => {
   const r = group.order;
-  const isBroad = full || (group.name === "bn254/g1" && options.backend === "fma");
+  const isBroad =
+    full || (group.name === "bn254/g1" && options.backend === "fma" && options.mode === "shared");
 
   test("the transform of points is that of their logarithms", async () => {
     const engine = await startForTest(options);

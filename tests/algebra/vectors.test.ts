@@ -87,7 +87,8 @@ async function expectBigIntResults({ fr }, n) {
 
 test.each(matrix)("$curve on $backend, $mode, gives BigInt's results", async (options) => {
   const engine = await startForTest(options);
-  const isBroad = full || (options.curve === "bn254" && options.backend === "fma");
+  const isBroad =
+    full || (options.curve === "bn254" && options.backend === "fma" && options.mode === "shared");
   for (const n of isBroad ? LENGTHS : [0, 1, 5, 1025]) await expectBigIntResults(engine, n);
   if (full) for (const n of LONG) await expectBigIntResults(engine, n);
 });

@@ -51,7 +51,7 @@ describe("a valuable file is told by its content, gzipped or not", () => {
   const halo2 = Buffer.concat([le(4, 4), points("vesta/g1", "halo2", range(34, 2))]);
   test.each([
     ["a proving key", FILES["key.zkey"]],
-    ["a proving key", Buffer.from("894d534d4b45590a00", "hex")],
+    ["a packed key", Buffer.from("894d534d4b45590a00", "hex")],
     ["a verification key", FILES["vkey.json"]],
     ["a verification key", Buffer.from(`\ufeff${FILES["vkey.json"]}`, "utf16le")],
     ["a ceremony", ptau()],

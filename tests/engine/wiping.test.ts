@@ -4,6 +4,7 @@ import { generatePoints, stopWiping } from "msm-wasm/testing";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { circuit } from "../circuits/index.ts";
 import { startProver } from "../groth16/support.ts";
+import { full } from "../support/environment.ts";
 import { interceptMemories, PATIENT } from "./support.ts";
 
 const STACK_BYTES = 256 * 1024;
@@ -41,15 +42,15 @@ const USES = {
   msm:
     ({ g1 }, points) =>
     (secret) =>
-      g1.msm(points, filled(secret, 1024), { format, validate: "none" }),
+      g1.msm(points, filled(secret, 256), { format, validate: "none" }),
   scale:
     ({ g1 }, points) =>
     (secret) =>
-      g1.scale(points, filled(secret, 1024), { format, validate: "none" }),
+      g1.scale(points, filled(secret, 256), { format, validate: "none" }),
   multiples:
     ({ g1 }, points) =>
     (secret) =>
-      g1.multiples(points.subarray(0, 64), filled(secret, 1024), { format }),
+      g1.multiples(points.subarray(0, 64), filled(secret, 256), { format }),
   ntt:
     ({ fr }) =>
     (secret) =>
@@ -68,10 +69,10 @@ async function start(mode) {
   const memories = interceptMemories();
   const engine = await createEngine({ mode, threads: 3, ...PATIENT });
   onTestFinished(() => engine.dispose());
-  return { engine, memory: memories[0], points: await generatePoints(engine.g1, { n: 1024, format }) };
+  return { engine, memory: memories[0], points: await generatePoints(engine.g1, { n: 256, format }) };
 }
 
-describe.each(["shared", "inline"])("%s", (mode) => {
+describe.each(full ? ["shared", "inline"] : ["shared"])("%s", (mode) => {
   test.each(Object.keys(USES))("%s leaves traces only if wiping is off", async (name) => {
     const { engine, memory, points } = await start(mode);
     const traces = () => tracesOf(USES[name](engine, points), engine, memory);

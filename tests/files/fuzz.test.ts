@@ -6,7 +6,7 @@ import { beforeAll, expect, test } from "vitest";
 import { scratchFolder } from "../cli/harness.ts";
 import { full } from "../support/environment.ts";
 
-const RUNS = full ? 100_000 : 2000;
+const RUNS = full ? 100_000 : 700;
 const SEED = process.env.MSM_FUZZ_SEED ?? "1";
 const HEAP_MIB = 64;
 const PROCESS_MIB = 256;

@@ -23,6 +23,7 @@ import { circuit } from "../circuits/index.ts";
 import { scratchFolder } from "../cli/harness.ts";
 import { expectRefusal, MIB, streamOf, watchWorkers } from "../engine/support.ts";
 import { packed, sectionsOf, startProver } from "../groth16/support.ts";
+import { full } from "../support/environment.ts";
 import { container, integrityOf, noiseKey, ptau, u32 } from "./samples.ts";
 
 // What the build does for Node's bundles.
@@ -86,19 +87,23 @@ const PACKINGS = {
   "packed, in chunks": () => cut(PACKED, 3, 5001),
 };
 
-describe.each(Object.entries(PACKINGS))("a key that is %s", (_, pack) => {
-  test.each(Object.entries(SOURCES))("is read from a %s, and checked", async (_, sourceOf) => {
-    const chunks = pack();
-    const given = (list) => (chunks.length > 1 ? list : list[0]);
-    const sources = () => given(chunks.map((chunk) => sourceOf(chunk)));
-    const fractions = [];
-    const onProgress = (fraction) => fractions.push(fraction);
-    const integrity = chunks.map(integrityOf);
-    await expectProof(open(sources(), { integrity: given(integrity), onProgress }));
-    expect(fractions.at(-1)).toBe(1);
-    const wrong = given(integrity.with(-1, integrityOf("another")));
-    await expectRefusal(open(sources(), { integrity: wrong }), "BAD_FILE", /but integrity is/);
-  });
+describe.each(Object.entries(PACKINGS))("a key that is %s", (packing, pack) => {
+  const turn = Object.keys(PACKINGS).indexOf(packing);
+  test.each(Object.entries(SOURCES).filter((_, i) => full || (i + turn) % 3 === 0))(
+    "is read from a %s, and checked",
+    async (_, sourceOf) => {
+      const chunks = pack();
+      const given = (list) => (chunks.length > 1 ? list : list[0]);
+      const sources = () => given(chunks.map((chunk) => sourceOf(chunk)));
+      const fractions = [];
+      const onProgress = (fraction) => fractions.push(fraction);
+      const integrity = chunks.map(integrityOf);
+      await expectProof(open(sources(), { integrity: given(integrity), onProgress }));
+      expect(fractions.at(-1)).toBe(1);
+      const wrong = given(integrity.with(-1, integrityOf("another")));
+      await expectRefusal(open(sources(), { integrity: wrong }), "BAD_FILE", /but integrity is/);
+    },
+  );
 });
 
 test("a key's points are read without those at infinity, each with its place", async () => {

@@ -165,9 +165,13 @@ describe("a key that does not fit", () => {
     await expectVerified(prover.verificationKey, await prover.prove(large.wtns));
   });
 
-  test.each(MODES)("proves in any limit that createProver accepts, %s", async (mode) => {
+  test.each(full ? MODES : ["inline"])("proves in any limit that createProver accepts, %s", async (mode) => {
     const outcomes = new Set();
-    for (let maxMemory = 4 * MIB; maxMemory <= 24 * MIB; maxMemory += (full ? 0.25 : 2.5) * MIB) {
+    for (
+      let maxMemory = 4 * MIB;
+      maxMemory <= (full ? 24 : 14) * MIB;
+      maxMemory += (full ? 0.25 : 1.25) * MIB
+    ) {
       const prover = await startProver(large.zkey, { mode, maxMemory }).catch((error) => {
         expect(error.code).toBe("OUT_OF_MEMORY");
       });

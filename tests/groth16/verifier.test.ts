@@ -69,7 +69,7 @@ describe.each(["bn254", "bls12-381"])("%s", (curve) => {
     }
   });
 
-  describe.each(curve === "bn254" || full ? MODES : ["shared"])("verifyAll, %s", (mode) => {
+  describe.each(full ? MODES : [curve === "bn254" ? "sharded" : "shared"])("verifyAll, %s", (mode) => {
     test("gives the verdicts of verify for any mix of claims", async () => {
       const verifier = await startVerifier(key, { mode });
       const fault = fc.option(fc.nat(FAULTS.length - 1), { freq: 2 });

@@ -24,7 +24,7 @@ test("the tarball holds the wasm modules, licences, docs and crates, and no circ
   const wasm = builds.map(({ name }) => `dist/wasm/${name}.wasm`);
   expect(files).toEqual(expect.arrayContaining([...wasm, "LICENSE-APACHE", "LICENSE-MIT"]));
   const expected = [
-    /^(LICENSE-\w+|README\.md|package\.json)$/,
+    /^(LICENSE-\w+|README\.md|CHANGELOG\.md|package\.json)$/,
     /^dist\/(types\/.*|.*\.c?js|wasm\/(.*\.(un)?shared|kzg\.\w+)\.wasm)$/,
     /^docs\/.*\.(md|png|svg)$/,
     /^crates\/msm-(core|kernels)\/(.*\.rs|Cargo\.toml|manifest\.json)$/,

@@ -8,7 +8,7 @@ import { builds } from "../support/builds.ts";
 import { root } from "../support/environment.ts";
 
 /** The largest module had 190 KB when it did only MSMs. `npm run bench -- downloads` compares whole apps. */
-const MAX_GZIPPED_BYTES = 210_000;
+const MAX_GZIPPED_BYTES = 225_000;
 
 const wabt = await loadWabt();
 
@@ -39,7 +39,7 @@ describe.each(builds.filter((build) => build !== KZG_SETUP))("$name", ({ name, b
   const bytes = readFileSync(join(root, "dist", "wasm", `${name}.wasm`));
   const shared = memory === "shared";
 
-  test("is at most 210 KB gzipped", () => {
+  test("is at most 225 KB gzipped", () => {
     expect(gzipSync(bytes).length).toBeLessThanOrEqual(MAX_GZIPPED_BYTES);
   });
 

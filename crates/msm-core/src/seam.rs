@@ -202,7 +202,7 @@ fn write_back(vector: &[Words], values: &mut [Scalar]) {
     }
 }
 
-fn words_of(scalar: &Scalar) -> Words {
+pub(crate) fn words_of(scalar: &Scalar) -> Words {
     from_fn(|word| u32::from_le_bytes(scalar.as_chunks().0[word]))
 }
 
@@ -215,7 +215,7 @@ fn runtime() -> Runtime {
 }
 
 /// A runtime, if the kernels of `sample`'s field are right on this engine.
-fn checked_runtime(sample: &impl Field) -> Result<Runtime, Error> {
+pub(crate) fn checked_runtime(sample: &impl Field) -> Result<Runtime, Error> {
     known_answers_hold(sample).then(runtime).ok_or(Error::Unsupported(
         "the field kernels fail their self-test on this engine; build without the fma feature",
     ))

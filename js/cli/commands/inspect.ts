@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { badFile } from "../../errors.ts";
 import { readTableInfo } from "../../files/index.ts";
-import { checkKey } from "../../groth16/pack.ts";
+import { checkKey } from "../../groth16/check-key.ts";
 import { SCALAR_BYTES } from "../../input/scalars.ts";
 import { openPackedKey } from "../../keys/stored.ts";
 import { CURVES, type Curve } from "../../manifest.ts";

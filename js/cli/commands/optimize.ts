@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { bytesOf } from "../../source/file.ts";
 import { areEqual } from "../../util/bytes.ts";
-import { optimizeCircuit } from "../../witness/module.ts";
+import { optimizeCircuit } from "../../witness/optimize-circuit.ts";
 import { inFile } from "../failure.ts";
 import { defineCommand, type EngineFlags, option, outputPath } from "../flags.ts";
 import { openInput } from "../input.ts";

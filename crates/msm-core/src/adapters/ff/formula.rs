@@ -2,11 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::runtime::checked_runtime;
 use crate::Error;
 use crate::field::{Element, Factor, LANES, Lanes, each_lane};
 use crate::ntt::{ScalarField, Words, fill_runs, load, store};
-use crate::seam::Scalar;
+use crate::seam::{Scalar, checked_runtime, words_of};
 use crate::vectors::{Vector, loading_factor};
 
 /// A step of a formula in postfix order.
@@ -102,8 +101,4 @@ pub fn evaluate<F: ScalarField>(
     runtime.block_on(fill_runs(&runtime, &mut results, &fill))?;
     out.as_flattened_mut().copy_from_slice(results.bytes_mut());
     Ok(())
-}
-
-fn words_of(scalar: &Scalar) -> Words {
-    std::array::from_fn(|word| u32::from_le_bytes(scalar.as_chunks().0[word]))
 }

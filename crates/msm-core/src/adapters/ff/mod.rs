@@ -37,7 +37,6 @@ pub mod halo2curves;
 pub mod midnight;
 #[cfg(feature = "pasta-curves")]
 pub mod pasta_curves;
-mod runtime;
 mod scale;
 #[cfg(feature = "zkcrypto")]
 pub mod zkcrypto;

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::runtime::checked_runtime;
 use crate::Error;
 use crate::adapters::erased::Scalars;
 use crate::bases::{Loader, Validation};
@@ -13,6 +12,7 @@ use crate::pointwise::{Operation, apply};
 use crate::runtime::Buffer;
 use crate::scalars::{RawScalars, ScalarFormat};
 use crate::seam::Group;
+use crate::seam::checked_runtime;
 
 /// There is a scalar for each of `points`, or one for all.
 pub fn scale<G: Group>(points: &[u8], scalars: Scalars) -> Result<Buffer<u8>, Error> {
