@@ -3,8 +3,9 @@
  * that uses both entries has one copy of the code, and one kept prover.
  */
 import { groth16 } from "../groth16/snarkjs.ts";
+import { circuits } from "./kept-circuit.ts";
 import { exportVerificationKey } from "./verification-key.ts";
-import { calculate, circuits, exportJson } from "./wtns.ts";
+import { calculate, exportJson } from "./wtns.ts";
 
 export * from "../groth16/index.ts";
 

@@ -1,33 +1,19 @@
-/** snarkjs's `wtns.calculate` and `wtns.exportJson`. */
-import { SNARKJS_ASSETS } from "../curves/assets.ts";
 import { readWtns } from "../files/wtns.ts";
-import { Keeper } from "../groth16/keeper.ts";
 import { sharedCopy } from "../groth16/kept-prover.ts";
-import { captureSettings, type ProverSettings } from "../groth16/options.ts";
+import { captureSettings } from "../groth16/options.ts";
 import { type Groth16Options, optionsOf } from "../groth16/snarkjs.ts";
 import type { CircuitInput, CircuitSource } from "../groth16/types.ts";
 import { readInteger } from "../input/bigint.ts";
 import { SCALAR_BYTES } from "../input/scalars.ts";
 import { locate } from "../source/file.ts";
 import { adoptSnarkjsFile } from "../source/snarkjs.ts";
-import { readWhole } from "../source/trusted.ts";
-import { isModule } from "../start/assets.ts";
 import type { FileSource, SnarkjsFile } from "../types.ts";
 import { withController } from "../util/abort.ts";
 import { viewOf, wipe } from "../util/bytes.ts";
-import { type Circuit, openCircuit } from "../witness/circuit.ts";
 import { captureInput } from "../witness/input.ts";
 import { toWtns } from "../witness/wtns.ts";
+import { circuits, keptCircuit } from "./kept-circuit.ts";
 import { writerTo } from "./output.ts";
-
-interface KeptCircuit {
-  circuit: Circuit;
-  /** What must be the same for another call to use it. */
-  identity: unknown[];
-  dispose(): Promise<void>;
-}
-
-export const circuits = /* @__PURE__ */ new Keeper<KeptCircuit>();
 
 /** Computes a witness, and writes it as a `.wtns` file. After a failure, `output` is as it was. */
 export async function calculate(
@@ -56,20 +42,6 @@ export async function calculate(
     }),
   );
   await write(file);
-}
-
-/** Reading a circuit costs little beside optimizing and compiling it, so it is known by its content. */
-async function keptCircuit(settings: ProverSettings, signal: AbortSignal): Promise<Circuit> {
-  const { circuit: source, circuitIntegrity: integrity, cache, stallMs, retries } = settings;
-  const reading = { name: "The circuit", integrity, cache, stallMs, retries, signal };
-  const module = isModule(source) ? source : sharedCopy(await readWhole(source, reading));
-  const identity = [module, settings.mode, settings.optimizeCircuit];
-  const { kept } = circuits;
-  if (kept?.identity.every((each, i) => each === identity[i])) return kept.circuit;
-  await circuits.drop();
-  const circuit = await openCircuit(module, SNARKJS_ASSETS.bn254, { ...settings, signal, onLog: undefined });
-  circuits.kept = { circuit, identity, dispose: () => circuit.dispose() };
-  return circuit;
 }
 
 /** The values of a `.wtns` file. */

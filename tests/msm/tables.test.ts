@@ -81,7 +81,10 @@ describeMatrix(axes, (configuration) => {
   });
 
   test("the same after export and load", async () => {
-    await using loaded = await subject.api.loadTable(await fileOf(table), { tuning: { accumulator } });
+    await using loaded = await subject.api.loadTable(await fileOf(table), {
+      tuning: { accumulator },
+      validate: full ? "subgroup" : "curve",
+    });
     await subject.expectSum(loaded, logs, scalars.slice(5), { tuning, offset: 5 });
   });
 
