@@ -116,8 +116,14 @@ export async function operate(
 /** The elements at `places` of a vector that every shard has, or else all of them, as the scalars of a task. */
 export function elementsOf(
   copies: readonly HeldVector[],
-  places: Uint32Array = new Uint32Array(copies[0].length).map((_, index) => index),
+  places: Uint32Array = indicesBelow(copies[0].length),
 ): Scalars {
   const bytes = new Uint8Array(places.buffer, places.byteOffset, places.byteLength);
   return { bytes, format: "le", reduce: false, vector: copies.map(({ id }) => id) };
+}
+
+function indicesBelow(count: number): Uint32Array {
+  const indices = new Uint32Array(count);
+  for (let i = 0; i < count; i++) indices[i] = i;
+  return indices;
 }

@@ -18,7 +18,7 @@ const group = groupNamed("bn254/g1");
 const chain = circuit("chain");
 const format = "arkworks";
 /** More than is converted between two pauses. */
-const LONG = 4096;
+const LONG = 2048;
 
 /** Bytes of points and keys, which alone may be read later. */
 const exempt = new WeakSet();

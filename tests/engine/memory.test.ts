@@ -25,7 +25,7 @@ const GIB = 1024 * MIB;
 setFlagsFromString("--expose-gc");
 const collectGarbage = runInNewContext("gc");
 
-describe.each(MODES)("%s", (mode) => {
+describe.each(full ? MODES : ["shared", "sharded"])("%s", (mode) => {
   test("MSMs and loads leave memory flat, with garbage collections between them", async () => {
     const engine = await startEngine({ mode });
     const { bases, points, scalars, expected } = await loadedInstance(engine.g1, 256);

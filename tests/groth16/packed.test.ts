@@ -22,15 +22,18 @@ afterAll(terminateSnarkjs);
 describe.each(SNARKJS_CURVES)("%s", (curve) => {
   const { zkey, wasm, wtns, input, verificationKey } = circuit("chain", curve);
 
-  test.each(MODES)("a key with its circuit is packed alike, and proves, %s", async (mode) => {
-    const key = await packed(zkey, { circuit: wasm, mode, threads: 2, ...PATIENT });
-    expect(key.equals(await packed(gzipSync(readFileSync(zkey)), { circuit: readFileSync(wasm) }))).toBe(
-      true,
-    );
-    const prover = await startProver(streamOf(key), { mode, verificationKey });
-    expect(prover.info).toMatchObject({ curve, circuit: "optimized", notes: [] });
-    await expectVerified(verificationKey, await prover.fullProve(input));
-  });
+  test.each(full || curve === "bn254" ? MODES : ["shared"])(
+    "a key with its circuit is packed alike, and proves, %s",
+    async (mode) => {
+      const key = await packed(zkey, { circuit: wasm, mode, threads: 2, ...PATIENT });
+      expect(key.equals(await packed(gzipSync(readFileSync(zkey)), { circuit: readFileSync(wasm) }))).toBe(
+        true,
+      );
+      const prover = await startProver(streamOf(key), { mode, verificationKey });
+      expect(prover.info).toMatchObject({ curve, circuit: "optimized", notes: [] });
+      await expectVerified(verificationKey, await prover.fullProve(input));
+    },
+  );
 
   test("a key with both coordinates proves, and has no circuit", async () => {
     const prover = await startProver(await packed(zkey, { compress: false }));
