@@ -12,7 +12,7 @@ import { parseArgs } from "node:util";
 import { build } from "esbuild";
 import { ENTRIES } from "./compile/entries.mjs";
 import { generateSources } from "./compile/generate.mjs";
-import { glueFactories, gluePlugin } from "./compile/glue.mjs";
+import { glueFactories, gluePlugin, withPlainNames } from "./compile/glue.mjs";
 import { root } from "./lib/paths.mjs";
 import { attempt, main, ScriptError } from "./lib/process.mjs";
 import { QUICK_BUILDS, WASM_BUILDS } from "./lib/wasm-builds.mjs";
@@ -141,8 +141,8 @@ function traceable(code) {
 async function copyWasm(name, wanted) {
   const path = `wasm/${name}.wasm`;
   const source = join(root, "build", path);
-  if (wanted && existsSync(source)) await publish(path, await readFile(source));
-  else await rm(join(root, "dist", path), { force: true });
+  if (!wanted || !existsSync(source)) return rm(join(root, "dist", path), { force: true });
+  await publish(path, Buffer.from(withPlainNames(await readFile(source, "latin1")), "latin1"));
 }
 
 /** Emits the declarations that the entries reach, once for ES modules and once for CommonJS. */

@@ -84,7 +84,7 @@ export async function multiplesOf(job: Job, bases: Held, scalars: Scalars, forma
     await Promise.allSettled(parts);
     const records: Uint8Array[] = [];
     for (const part of parts) records.push(await part);
-    return concat(records);
+    return shards === 1 ? records[0] : concat(records);
   };
 }
 

@@ -11,8 +11,9 @@ export class Fingerprint {
   #rest = new Uint8Array();
 
   add(piece: Uint8Array): void {
-    const bytes = concat([this.#rest, piece]);
-    const words = new Int32Array(bytes.buffer, 0, bytes.length >>> 2);
+    const isAligned = this.#rest.length === 0 && piece.byteOffset % 4 === 0;
+    const bytes = isAligned ? piece : concat([this.#rest, piece]);
+    const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >>> 2);
     let [a, b] = this.#lanes;
     for (let i = 0; i < words.length; i++) {
       // The multipliers and shifts of MurmurHash3's finalizer. Each step is a bijection.
@@ -23,7 +24,7 @@ export class Fingerprint {
     }
     this.#lanes = [a, b];
     this.#length += piece.length;
-    this.#rest = bytes.slice(words.byteLength);
+    this.#rest = Uint8Array.from(bytes.subarray(words.byteLength));
   }
 
   get value(): string {

@@ -11,6 +11,15 @@ import { root } from "../lib/paths.mjs";
 /** The members of `Host` in js/wasm/surface.ts, which stand in for the crates' JavaScript snippets. */
 const HOST_MODULE = "export const { startWorkers } = host;";
 
+/**
+ * wasm-bindgen ends each import's name with a hash, which gzip cannot shrink, and an app downloads three times.
+ * Three of its digits tell the imports apart. The length stays, so this serves a module's bytes too.
+ * @param {string} text
+ */
+export function withPlainNames(text) {
+  return text.replace(/(__wbg_\w+?_[\da-f]{3})[\da-f]{13}/g, (_, start) => start + "0".repeat(13));
+}
+
 /** The source of each `glue:<memory>` module. */
 export async function glueFactories() {
   const sources = await Promise.all(MEMORIES.map(async (memory) => [`glue:${memory}`, await wrap(memory)]));
@@ -37,7 +46,7 @@ async function wrap(memory) {
   });
   // The glue always gets a module, and would take one of another realm for bytes.
   const text = outputFiles[0].text.replace(/\w+ instanceof WebAssembly\.Module/, "true");
-  return `export function createGlue(host) {\n${text}return glue;\n}`;
+  return `export function createGlue(host) {\n${withPlainNames(text)}return glue;\n}`;
 }
 
 /** @param {Record<string, string>} factories */

@@ -51,6 +51,11 @@ describe.each(builds.filter((build) => build !== KZG_SETUP))("$name", ({ name, b
     }
   });
 
+  test("has no two imports of one name", () => {
+    const names = WebAssembly.Module.imports(new WebAssembly.Module(bytes)).map(({ name }) => name);
+    expect(new Set(names).size).toBe(names.length);
+  });
+
   test(`imports a memory that is ${memory}`, () => {
     const module = new WebAssembly.Module(bytes);
     const link = (shared) => {
