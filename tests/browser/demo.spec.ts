@@ -150,13 +150,17 @@ test("a link's text stays text, and options explain what they replace and reach 
   ]);
   await expect(page.locator("main img")).toHaveCount(0);
 
-  await page.getByText("Options", { exact: true }).tap();
+  // The page moves when the device's panel fills, and a tap at that moment misses.
+  await patiently(page.locator("#device")).toHaveAttribute("aria-busy", "false");
+  await expect(async () => {
+    await page.getByText("Options", { exact: true }).tap();
+    await expect(page.getByLabel("Curve", { exact: true })).toBeVisible({ timeout: 2000 });
+  }).toPass();
   const choose = (label, value) => page.getByLabel(label, { exact: true }).selectOption(value);
   const problems = page.locator("#option-problems");
   await choose("Curve", "bn254");
   await expect(problems).toHaveText("BN254 G1 has no Edwards form, so the accumulator is now Auto.");
   await expect(page.getByLabel("Accumulator")).toHaveValue("auto");
-  await patiently(page.locator("#device")).toHaveAttribute("aria-busy", "false");
   await page.getByLabel("256").tap();
   await expect(problems).toHaveText("A run needs a size, so the last one stays.");
   await expect(problems).toBeInViewport();
