@@ -53,6 +53,11 @@ impl Radix {
         self.modulus_in_top_limbs() / self.base()
     }
 
+    /// The limbs of (1 + q p) / B, where B is the base and q is `negated_inverse`. That is 1 / B modulo p.
+    pub fn base_inverse(&self) -> Vec<i64> {
+        self.balanced_limbs(&((&self.modulus * self.negated_inverse + 1) >> self.limb_bits))
+    }
+
     /// `value` in limbs from -2^(w-1) to 2^(w-1) - 1. The top one takes all that is left.
     pub fn balanced_limbs(&self, value: &BigInt) -> Vec<i64> {
         let mut rest = value.clone();

@@ -32,7 +32,7 @@ pub fn multiply(
     doubled: &[Limb],
     subtrahend: Option<&Element>,
 ) -> Element {
-    let fold = radix.balanced_limbs(&((&radix.modulus * radix.negated_inverse + 1) >> radix.limb_bits));
+    let fold = radix.base_inverse();
     let diagonal = NegatedSum::new(code, radix);
     let is_paired = radix.limb_bits <= WIDEST_PAIRED_LIMB;
     let (expired, digits) = (vec![diagonal], Vec::new());
