@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::Error;
 use crate::curve::{Affine, Group, LanesOf, StoredOf};
-use crate::field::{Factor, LANES, Lanes, each_lane, lane_groups};
+use crate::field::{Element, LANES, Lanes, each_lane, lane_groups};
 use crate::runtime::{Buffer, Memory};
 
 pub const SEGMENT_POINTS: usize = 1024;
@@ -83,9 +83,15 @@ impl<G: Group> Segment<G> {
         let Some(endomorphism) = &G::ENDOMORPHISM else { return };
         let beta = &LanesOf::<G>::splat(&endomorphism.beta);
         self.grow_to(start + places.len());
+        let (x, image) = &mut (LanesOf::<G>::ZERO, LanesOf::<G>::ZERO);
         for sources in lane_groups(places.clone()) {
-            let [x, y] = &points.read(sources);
-            self.write(sources.map(|source| start + source - places.start), [&x.times(beta), y]);
+            let targets = each_lane(|lane| 2 * (start + sources[lane] - places.start));
+            let sources = each_lane(|lane| points.point::<2>(sources[lane]));
+            x.assign_gathered(each_lane(|lane| &sources[lane][0]), 0);
+            image.assign_product(x, beta);
+            image.scatter(&mut self.elements, targets);
+            x.assign_gathered(each_lane(|lane| &sources[lane][1]), 0);
+            x.scatter(&mut self.elements, each_lane(|lane| targets[lane] + 1));
         }
     }
 

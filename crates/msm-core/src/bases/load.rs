@@ -10,7 +10,7 @@ use crate::curve::{Affine, EdwardsModel, Group, LanesOf, StoredOf};
 use crate::field::lane_groups;
 use crate::plan::bucket_set::{Decomposition, fill_decompositions};
 use crate::plan::{Accumulator, Form, TableShape};
-use crate::runtime::{Memory, Runtime};
+use crate::runtime::{Memory, Runtime, only_if};
 use crate::storage::{SEGMENT_POINTS, Segment, blocks};
 
 /// How much is checked of each point.
@@ -155,8 +155,10 @@ impl<G: Group> Loader<G> {
         if let Validation::Subgroup(seed) = validation {
             subgroup::check(runtime, &bases, seed).await?;
         }
-        if let (Form::Edwards, Some(model)) = (form, &G::EDWARDS) {
-            convert_to_edwards(runtime, &mut bases, &Box::new(EdwardsModel::splat(model))).await?;
+        if form == Form::Edwards {
+            let model = || Box::new(EdwardsModel::splat(&G::EDWARDS.expect("the group has this form")));
+            only_if(G::EDWARDS.is_some(), async { convert_to_edwards(runtime, &mut bases, &model()).await })
+                .await?;
         }
         Ok(bases)
     }

@@ -39,13 +39,12 @@ pub struct Bases<G: Group> {
 
 /// What the planner needs to know of `G` in this build.
 pub fn costs<G: Group>() -> Costs {
-    let prime_mul = <G::Field as Field>::Prime::MUL_NANOS;
     Costs {
         order_bits: ScalarOf::<G>::BITS,
         has_endomorphism: G::ENDOMORPHISM.is_some(),
         lane_mul: LanesOf::<G>::MUL_NANOS,
         serial_mul: G::Field::MUL_NANOS,
-        inversion: Costs::inversion_from(prime_mul),
+        inversion: Costs::inversion_from(<G::Field as Field>::Prime::BYTES),
         element_bytes: size_of::<StoredOf<G>>(),
     }
 }

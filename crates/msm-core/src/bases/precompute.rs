@@ -5,9 +5,8 @@ use std::sync::Mutex;
 
 use super::{Bases, Loader, POINTS_PER_STEP, Validation, costs};
 use crate::Error;
-use crate::buckets::{Buckets, Workspaces};
+use crate::buckets::{Buckets, Entry, Operand, Workspace, Workspaces};
 use crate::curve::Group;
-use crate::field::lane_groups;
 use crate::plan::{Accumulator, Capacity, Method, TableShape};
 use crate::runtime::{Runtime, Worker, pieces, take_next};
 use crate::storage::{SEGMENT_POINTS, Segment, blocks};
@@ -23,7 +22,7 @@ impl<G: Group> Bases<G> {
         loader.bases.len = self.len;
 
         let (buckets, batch) = (2 * SEGMENT_POINTS, costs::<G>().batch(Accumulator::Affine));
-        let capacity = Capacity { buckets, occupied: buckets + POINTS_PER_STEP, batch };
+        let capacity = Capacity { buckets, occupied: buckets, points: 0, batch };
         let workers = runtime.threads.min(blocks(0..self.len).len());
         let mut workspaces = Workspaces::reserve(&runtime.memory, Accumulator::Affine, capacity, workers)?;
         let queue =
@@ -32,9 +31,8 @@ impl<G: Group> Bases<G> {
         workspaces
             .parallel(runtime, |mut worker, workspace| async move {
                 worker.start();
-                let mut buckets = workspace.buckets(&[]);
                 while let Some((segments, indices)) = take_next(queue) {
-                    self.fill_block(indices, shape, segments, &mut buckets, &mut worker).await;
+                    self.fill_block(indices, shape, segments, workspace, &mut worker).await;
                     worker.end_task();
                 }
             })
@@ -47,48 +45,57 @@ impl<G: Group> Bases<G> {
         indices: Range<usize>,
         shape: TableShape,
         segments: &mut [Segment<G>],
-        buckets: &mut Buckets<'_, G>,
+        workspace: &mut Workspace<G>,
         worker: &mut Worker<'_>,
     ) {
-        let count = indices.len() as u32;
-        for step in pieces(indices.clone(), POINTS_PER_STEP) {
-            let operands: Vec<_> = self
-                .affine_points(0, step.clone())
-                .iter()
-                .flat_map(|points| buckets.insert(points))
-                .collect();
-            for (index, operand) in (step.start..).zip(operands) {
-                match step.contains(&index) && !self.is_infinite(index) {
-                    true => buckets.push((index - indices.start) as u32, operand),
-                    false => buckets.release(operand),
-                }
-            }
+        let (count, (first, multiples)) =
+            (indices.len(), segments.split_first_mut().expect("a table has a row"));
+        for places in pieces(0..count, POINTS_PER_STEP) {
+            let points = self.affine_points(0, indices.start + places.start..indices.start + places.end);
+            first.extend(places, &points);
         }
-        for (row, multiples) in (1..).zip(segments.chunks_mut(shape.method.multiples() as usize)) {
-            store(buckets, 0..count, &mut multiples[0]);
+        let bases = [first.elements_from(0)];
+        let buckets = &mut workspace.buckets(&bases);
+        buckets.push(count, |entries| {
+            let finite = (0..count).filter(|&place| !first.is_infinite(place));
+            let list = |(entry, place): (&mut Entry, usize)| {
+                *entry = Entry { bucket: place as u32, operand: Operand::base(0, place) };
+            };
+            entries.iter_mut().zip(finite).map(list).count()
+        });
+
+        let mut segments = multiples.iter_mut();
+        let mut store = |buckets: &mut Buckets<G>, origin: u32| {
+            let segment = segments.next().expect("each multiple has a segment");
+            for places in pieces(0..count, POINTS_PER_STEP) {
+                let sources = Vec::from_iter(places.clone().map(|place| origin + place as u32));
+                segment.extend(places, &buckets.affine_sums(&sources));
+            }
+        };
+        for row in 1..=shape.rows {
             let mut doublings = if row < shape.rows { shape.stride } else { 0 };
             if shape.method == Method::Lfg {
-                buckets.add_copies(count, TRIPLES);
-                buckets.add_copies(count, 0);
-                buckets.add_copies(count, TRIPLES);
-                store(buckets, 0..count, &mut multiples[1]);
-                store(buckets, TRIPLES..TRIPLES + count, &mut multiples[2]);
-                (TRIPLES..TRIPLES + count).for_each(|bucket| buckets.clear(bucket));
+                for distance in [TRIPLES, 0, TRIPLES] {
+                    add_copies(buckets, distance, worker).await;
+                }
+                store(buckets, 0);
+                store(buckets, TRIPLES);
+                buckets.redirect(|bucket| [(bucket < TRIPLES).then_some(bucket), None]);
                 doublings = doublings.saturating_sub(1);
             }
             for _ in 0..doublings {
-                buckets.add_copies(count, 0);
-                worker.checkpoint().await;
+                add_copies(buckets, 0, worker).await;
             }
-            worker.report(indices.len());
+            if row < shape.rows {
+                store(buckets, 0);
+            }
+            worker.report(count);
         }
-        (0..count).for_each(|bucket| buckets.clear(bucket));
     }
 }
 
-fn store<G: Group>(buckets: &Buckets<G>, from: Range<u32>, segment: &mut Segment<G>) {
-    for places in pieces(0..from.len(), POINTS_PER_STEP) {
-        let sums = |places: [usize; _]| buckets.affine_sums(places.map(|place| from.start + place as u32));
-        segment.extend(places.clone(), &lane_groups(places).map(sums).collect::<Vec<_>>());
-    }
+/// Adds each current multiple to the bucket `distance` further on. Zero doubles them.
+async fn add_copies<G: Group>(buckets: &mut Buckets<'_, G>, distance: u32, worker: &mut Worker<'_>) {
+    buckets.redirect(|bucket| [Some(bucket), (bucket < TRIPLES).then_some(bucket + distance)]);
+    buckets.sum(0, worker).await;
 }

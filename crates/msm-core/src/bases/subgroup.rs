@@ -14,12 +14,12 @@ use rand_chacha::ChaCha12Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use super::{Bases, costs};
-use crate::buckets::{BucketSets, Buckets, Operand, Workspaces};
+use crate::buckets::{BucketSets, Buckets, Entry, Operand, Workspaces};
 use crate::curve::Group;
 use crate::curve::weierstrass::lanes_in_subgroup;
-use crate::field::{LANES, lane_groups};
+use crate::field::LANES;
 use crate::plan::{Accumulator, Capacity, cost};
-use crate::runtime::{Runtime, Worker, pieces, take_next};
+use crate::runtime::{Runtime, Worker, only_if, pieces, take_next};
 use crate::storage::{SEGMENT_POINTS, blocks};
 use crate::{Error, Fault};
 
@@ -36,9 +36,10 @@ pub fn rounds(bits: u32) -> usize {
 
 /// Checks bases that are on the curve, in every row of their table, and names the first that is outside the subgroup.
 pub async fn check<G: Group>(runtime: &Runtime, bases: &Bases<G>, seed: Seed) -> Result<(), Error> {
-    if !G::HAS_COFACTOR {
-        return Ok(());
-    }
+    only_if(G::HAS_COFACTOR, check_rows(runtime, bases, seed)).await
+}
+
+async fn check_rows<G: Group>(runtime: &Runtime, bases: &Bases<G>, seed: Seed) -> Result<(), Error> {
     let mut random = ChaCha12Rng::from_seed(seed);
     let (mut outcome, mut end) = (Ok(()), bases.len);
     for multiple in 0..bases.shape.points_per_base() {
@@ -102,8 +103,13 @@ async fn subsets_pass<G: Group>(
 ) -> Result<bool, Error> {
     let costs = costs::<G>();
     let capacity = |bits: u32| {
-        let occupied = range.len().min(1 << bits) + bits as usize;
-        Capacity { buckets: (1 << bits) + 1, occupied, batch: costs.batch(Accumulator::Affine) }
+        let occupied = Capacity::while_reducing(range.len().min(1 << bits), bits);
+        Capacity {
+            buckets: (1 << bits) + 1,
+            occupied,
+            points: range.len(),
+            batch: costs.batch(Accumulator::Affine),
+        }
     };
     let workers = |bits| runtime.threads.min(rounds(bits));
     let fits = |&bits: &u32| {
@@ -153,24 +159,27 @@ pub(crate) async fn round_passes<G: Group>(
     buckets: &mut Buckets<'_, G>,
     worker: &mut Worker<'_>,
 ) -> bool {
+    buckets.clear();
     for block in blocks(range) {
         let segment = bases.segment(block.start / SEGMENT_POINTS, multiple);
-        for index in block.clone().filter(|&index| !segment.is_infinite(index % SEGMENT_POINTS)) {
-            let weight = random.next_u32() >> (32 - bits);
-            if weight != 0 {
-                buckets.push(weight, Operand::base(index / SEGMENT_POINTS, index % SEGMENT_POINTS));
+        buckets.make_room(block.len(), worker).await;
+        buckets.push(block.len(), |entries| {
+            let mut count = 0;
+            for index in block.clone().filter(|&index| !segment.is_infinite(index % SEGMENT_POINTS)) {
+                let bucket = random.next_u32() >> (32 - bits);
+                entries[count] = Entry { bucket, operand: Operand::base(0, index) };
+                count += usize::from(bucket != 0);
             }
-        }
+            count
+        });
         worker.report(block.len());
         worker.checkpoint().await;
     }
     buckets.fold_to_bits(BucketSets { count: 1, top_weight: 1 << bits }, worker).await;
     let mut passed = true;
-    for subsets in lane_groups(0..bits as usize) {
-        passed &= lanes_in_subgroup::<G>(&buckets.affine_sums(subsets.map(|bit| 1 << bit))).count_ones()
-            == LANES as u32;
+    for subsets in &buckets.affine_sums(&Vec::from_iter((0..bits).map(|bit| 1 << bit))) {
+        passed &= lanes_in_subgroup::<G>(subsets).count_ones() == LANES as u32;
         worker.checkpoint().await;
     }
-    (0..bits).for_each(|bit| buckets.clear(1 << bit));
     passed
 }

@@ -1,11 +1,9 @@
-//! Buckets of points, and the scheduler that turns what falls into them into batches of independent
-//! additions.
+//! Buckets of points.
 //!
-//! It is CycloneMSM's delayed scheduler, with one change. A bucket holds at most one point. When a second
-//! comes, both leave for the batch, and their sum comes back later like any other point. So a point whose
-//! bucket is in the batch waits, as it does there; but a second such point pairs up with the first instead
-//! of queueing. A crowded bucket is thus summed as a tree, batches are full for any digits, and k points
-//! always cost k - 1 additions. No two lanes ever write the same slot.
+//! A bucket is only a number beside the names of its points. A *pass* sorts the names by bucket into runs, and
+//! sums each run in a lane. A running sum stays in its lane, so each point is read once and each sum written
+//! once. The sums are points of their buckets again, ready for more points, for another pass, or to be sent on
+//! to other buckets, which is all that the reduction does. k points always cost k - 1 additions.
 
 mod affine;
 mod operand;
@@ -13,19 +11,26 @@ mod projective;
 mod readout;
 mod reduce;
 mod registers;
+mod rounds;
+mod runs;
 mod workspace;
 
 pub use operand::Operand;
 pub use reduce::BucketSets;
 pub use registers::Registers;
-pub use workspace::Workspaces;
+pub use runs::Entry;
+pub use workspace::{Workspace, Workspaces};
 
-use operand::{Addition, CANCELLED, Points};
-use projective::XyzzSystem;
+use operand::{Points, write};
+use projective::{Coordinates, XyzzSystem};
 
-use crate::curve::{Affine, EdwardsModel, Group, LanesOf};
-use crate::field::{Field, LANES, Lanes, each_lane};
+use crate::curve::{Affine, EdwardsModel, Group, LanesOf, StoredOf};
+use crate::field::{Field, Lanes};
 use crate::plan::Accumulator;
+use crate::runtime::Worker;
+
+/// Points that are summed between two checkpoints, where no batch sets the pace.
+const POINTS_PER_CHECKPOINT: u32 = 256;
 
 enum Adder<G: Group> {
     Affine,
@@ -43,171 +48,95 @@ impl<G: Group> Adder<G> {
     }
 }
 
-/// Whoever fills buckets leaves them empty again, so that the next task needs no clearing.
 pub struct Buckets<'a, G: Group> {
     adder: Box<Adder<G>>,
-    /// Field elements in a slot.
-    coordinates: usize,
-    /// The point in each bucket, if any.
-    waiting: &'a mut [Operand],
-    batch: &'a mut [Addition],
-    batch_len: usize,
-    points: Points<'a, G>,
-    free_slots: &'a mut [u32],
-    free_len: usize,
-    /// Slots that have been in use. The others are not in the free list.
-    slots_made: usize,
-    scratch: &'a mut affine::Scratch<LanesOf<G>>,
+    segments: &'a [&'a [StoredOf<G>]],
+    space: &'a mut Workspace<G>,
 }
 
 impl<G: Group> Buckets<'_, G> {
-    /// Adds a point to a bucket, sooner or later.
-    #[inline(always)]
-    pub fn push(&mut self, bucket: u32, operand: Operand) {
-        self.enter(bucket, operand);
-        while self.batch_len == self.batch.len() {
-            self.add_batch();
+    /// Makes room for up to [`Capacity::MOST_PUSHED`](crate::plan::Capacity::MOST_PUSHED) more points.
+    pub async fn make_room(&mut self, count: usize, worker: &mut Worker<'_>) {
+        if !self.space.runs.has_room(count) {
+            self.sum(usize::MAX, worker).await;
         }
     }
 
-    /// Pushes points to the buckets that lie their weights after `origin`.
+    /// Puts points in buckets. `write` gets room for `most`, which has been made, and says how many it wrote.
+    #[inline(always)]
+    pub fn push(&mut self, most: usize, write: impl FnOnce(&mut [Entry]) -> usize) {
+        self.space.runs.extend(most, write);
+    }
+
+    /// Moves what each bucket holds to the buckets that `targets` gives for it. The buckets must have been summed.
+    #[inline(always)]
+    pub fn redirect(&mut self, targets: impl Fn(u32) -> [Option<u32>; 2]) {
+        self.space.runs.redirect(targets);
+    }
+
+    pub fn clear(&mut self) {
+        self.space.runs.clear();
+    }
+
+    /// Adds until each bucket holds one point at most, but for `spare` more in all.
+    pub async fn sum(&mut self, spare: usize, worker: &mut Worker<'_>) {
+        loop {
+            let surplus = self.begin_pass();
+            while self.advance() {
+                worker.checkpoint().await;
+            }
+            self.space.slots.swap(0, 1);
+            if surplus <= spare {
+                return;
+            }
+        }
+    }
+
+    /// Gives how many more runs there are than buckets.
     #[inline(never)]
-    pub fn push_all(&mut self, origin: u32, entries: &[(u32, Operand)]) {
-        entries.iter().for_each(|&(weight, operand)| self.push(origin + weight, operand));
+    fn begin_pass(&mut self) -> usize {
+        let Workspace { accumulator, capacity, runs, rounds, slots: [_, sums], .. } = self.space;
+        let (count, buckets) = runs.sort(capacity.batch);
+        sums.grow_to(count * accumulator.coordinates(), LanesOf::<G>::STORED_ZERO);
+        rounds.begin(count);
+        count - buckets
     }
 
-    #[inline(always)]
-    fn enter(&mut self, bucket: u32, operand: Operand) {
-        let waiting = &mut self.waiting[bucket as usize];
-        let other = std::mem::replace(waiting, Operand::NONE);
-        if other == Operand::NONE {
-            *waiting = operand;
-            return;
-        }
-        let (left, right) = if other.is_slot() { (other, operand) } else { (operand, other) };
-        let sum = if left.is_slot() { left.index() } else { self.allocate_slot() };
-        self.batch[self.batch_len] = Addition { left, right, sum, bucket };
-        self.batch_len += 1;
-    }
-
-    /// Runs the batch, and sends its sums back to their buckets. Each may start one new addition, which
-    /// takes the place of one already handled.
+    /// Does some of a pass, and says whether more is left.
     #[inline(never)]
-    fn add_batch(&mut self) {
-        let len = std::mem::take(&mut self.batch_len);
-        let Some(&last) = self.batch[..len].last() else { return };
-        match &*self.adder {
-            Adder::Affine => {
-                let whole_vectors = &mut self.batch[..len.next_multiple_of(LANES)];
-                whole_vectors[len..].fill(last);
-                affine::add_batch(&mut self.points, whole_vectors.as_chunks_mut().0, self.scratch)
+    fn advance(&mut self) -> bool {
+        let Workspace { runs, rounds, sums, slots: [slots, storage], .. } = self.space;
+        let points = Points::<G> { segments: self.segments, slots };
+        if let steps @ [_, ..] = rounds.plan(runs) {
+            sums.add(points, steps);
+            for (place, (step, bundle)) in rounds.finished() {
+                sums.write(place, storage, bundle.slots);
+                runs.finish(bundle, step.infinite);
             }
-            Adder::Xyzz(system) => projective::add_batch(system, &mut self.points, &mut self.batch[..len]),
-            Adder::Edwards(model) if const { G::EDWARDS.is_some() } => {
-                projective::add_batch(model, &mut self.points, &mut self.batch[..len])
-            }
-            Adder::Edwards(_) => unreachable!(),
+            return true;
         }
-        for index in 0..len {
-            let Addition { right, sum, bucket, .. } = self.batch[index];
-            self.release(right);
-            if bucket == CANCELLED {
-                self.release(Operand::slot(sum))
-            } else {
-                self.enter(bucket, Operand::slot(sum))
-            }
-        }
-    }
-
-    /// Completes the additions scheduled so far. Their sums may have started more.
-    pub fn flush(&mut self) {
-        self.add_batch();
-        while self.batch_len == self.batch.len() {
-            self.add_batch();
-        }
-    }
-
-    /// Adds until each bucket holds its whole sum.
-    pub fn drain(&mut self) {
-        while self.batch_len > 0 {
-            self.add_batch();
-        }
-    }
-
-    /// Adds each of the first `count` buckets to the one `distance` further on. Zero doubles them.
-    #[inline(never)]
-    pub fn add_copies(&mut self, count: u32, distance: u32) {
-        for bucket in 0..count {
-            if let Some(point) = self.take(bucket) {
-                let copy = self.duplicate(point);
-                self.push(bucket, point);
-                self.push(bucket + distance, copy);
+        let mut work = 0;
+        while work < POINTS_PER_CHECKPOINT {
+            let Some(mut bundle) = runs.next_bundle(1) else { return false };
+            work += bundle.left * bundle.slots.len() as u32;
+            match &*self.adder {
+                // The rounds have left only runs of one point.
+                Adder::Affine => {
+                    let Affine { x, y } = &points.affine(runs.next_points(&mut bundle));
+                    write(storage, bundle.slots, [x, y]);
+                    runs.finish(&bundle, 0);
+                }
+                Adder::Xyzz(system) => system.sum_runs(points, runs, bundle, storage),
+                Adder::Edwards(model) if const { G::EDWARDS.is_some() } => {
+                    model.sum_runs(points, runs, bundle, storage)
+                }
+                Adder::Edwards(_) => unreachable!(),
             }
         }
-        self.drain();
+        true
     }
 
-    pub fn is_empty(&self, bucket: u32) -> bool {
-        self.waiting[bucket as usize] == Operand::NONE
-    }
-
-    /// Empties a bucket that has no addition under way.
-    #[inline(always)]
-    pub fn take(&mut self, bucket: u32) -> Option<Operand> {
-        Some(std::mem::replace(&mut self.waiting[bucket as usize], Operand::NONE))
-            .filter(|&taken| taken != Operand::NONE)
-    }
-
-    /// A second name for the same point. Additions overwrite their slots, so a sum is copied.
-    #[inline(always)]
-    pub fn duplicate(&mut self, operand: Operand) -> Operand {
-        if !operand.is_slot() {
-            return operand;
-        }
-        let copy = self.allocate_slot();
-        let source = operand.index() as usize * self.coordinates;
-        self.points.slots.copy_within(source..source + self.coordinates, copy as usize * self.coordinates);
-        Operand::slot(copy)
-    }
-
-    #[inline(always)]
-    fn allocate_slot(&mut self) -> u32 {
-        if self.free_len == 0 {
-            self.add_slots();
-        }
-        self.free_len -= 1;
-        self.free_slots[self.free_len]
-    }
-
-    /// Touches memory only as it is needed, since crowded buckets use little of it.
-    #[cold]
-    fn add_slots(&mut self) {
-        let new = self.slots_made..self.free_slots.len().min(self.slots_made + 256);
-        assert!(!new.is_empty(), "the plan bounds the slots in use");
-        self.slots_made = new.end;
-        self.points.slots.grow_to(new.end * self.coordinates, LanesOf::<G>::STORED_ZERO);
-        new.rev().for_each(|slot| self.release(Operand::slot(slot as u32)));
-    }
-
-    #[inline(always)]
-    pub fn release(&mut self, operand: Operand) {
-        if operand.is_slot() {
-            self.free_slots[self.free_len] = operand.index();
-            self.free_len += 1;
-        }
-    }
-
-    /// Puts affine points in slots. For the affine accumulator only.
-    pub fn insert(&mut self, points: &Affine<LanesOf<G>>) -> [Operand; LANES] {
-        let slots = each_lane(|_| self.allocate_slot());
-        self.points.write(slots, [&points.x, &points.y]);
-        slots.map(Operand::slot)
-    }
-
-    /// Empties a bucket and forgets its point.
-    pub fn clear(&mut self, bucket: u32) {
-        if let Some(operand) = self.take(bucket) {
-            self.release(operand);
-        }
+    fn points(&self) -> Points<'_, G> {
+        Points { segments: self.segments, slots: &self.space.slots[0] }
     }
 }

@@ -1,8 +1,8 @@
 //! Names for the points that an addition can read.
 
-use crate::curve::{Group, LanesOf, StoredOf};
+use crate::curve::{Affine, Group, LanesOf, StoredOf};
 use crate::field::{LANES, Lanes, Mask, each_lane, mask_of};
-use crate::runtime::{Buffer, CACHE_LINE};
+use crate::runtime::CACHE_LINE;
 use crate::storage::SEGMENT_POINTS;
 
 /// A base or its GLV image, perhaps negated, or a slot that holds a sum. Only names move between
@@ -27,7 +27,7 @@ impl Operand {
         Self(index | Self::SLOT)
     }
 
-    /// The base or image `count` places on in the same segment, negated if `negate`.
+    /// The base or image `count` places on, negated if `negate`.
     #[inline(always)]
     pub fn further(self, count: usize, negate: bool) -> Self {
         Self((self.0 + count as u32) | if negate { Self::NEGATED } else { 0 })
@@ -54,86 +54,28 @@ impl Operand {
     }
 }
 
-/// `left + right`, to be written to slot `sum`, which may be `left`. In buckets, if one is a slot, `left` is.
-#[derive(Clone, Copy)]
-pub(super) struct Addition {
-    pub left: Operand,
-    pub right: Operand,
-    pub sum: u32,
-    /// Where the sum goes next, or `CANCELLED`.
-    pub bucket: u32,
-}
-
-impl Addition {
-    pub const NONE: Self = Self { left: Operand::NONE, right: Operand::NONE, sum: 0, bucket: 0 };
-}
-
-/// In place of a bucket: the sum is infinity, which is dropped. So no operand is ever infinity.
-pub(super) const CANCELLED: u32 = u32::MAX;
-
-/// Marks the additions in `lanes` as cancelled.
-pub(super) fn cancel(batch: &mut [Addition], indices: [usize; LANES], lanes: Mask) {
-    (0..LANES).filter(|lane| lanes >> lane & 1 != 0).for_each(|lane| batch[indices[lane]].bucket = CANCELLED);
-}
-
-/// Brings a point into the cache. Wasm has no prefetch, but in a loop that does nothing else, many such reads
-/// wait for memory at once.
-#[inline(always)]
-pub(super) fn touch<T>(point: &T) {
-    let (start, size) = (std::ptr::from_ref(point).cast::<u8>(), size_of::<T>());
-    for line in 0..size.div_ceil(CACHE_LINE) + usize::from(!size.is_multiple_of(CACHE_LINE)) {
-        // SAFETY: the offset is within the point.
-        unsafe { start.add((line * CACHE_LINE).min(size - 1)).read_volatile() };
-    }
-}
-
 /// The points that operands name.
 pub(super) struct Points<'a, G: Group> {
     /// The coordinates of up to `SEGMENT_POINTS` bases or images each.
     pub segments: &'a [&'a [StoredOf<G>]],
-    pub slots: &'a mut Buffer<StoredOf<G>>,
+    pub slots: &'a [StoredOf<G>],
 }
 
-/// Four points, found but not yet read.
-#[derive(Clone, Copy)]
-pub(super) struct Located<'a, L: Lanes, const N: usize> {
-    points: [&'a [L::Stored; N]; LANES],
-    pub negated: Mask,
-}
+impl<G: Group> Copy for Points<'_, G> {}
 
-impl<L: Lanes, const N: usize> Located<'_, L, N> {
-    #[inline(always)]
-    pub fn touch(&self) {
-        each_lane(|lane| touch(self.points[lane]));
-    }
-
-    #[inline(always)]
-    pub fn coordinate(&self, coordinate: usize) -> [&L::Stored; LANES] {
-        each_lane(|lane| &self.points[lane][coordinate])
-    }
-
-    #[inline(always)]
-    pub fn gather(&self, coordinate: usize) -> L {
-        L::gather(self.coordinate(coordinate), 0)
-    }
-
-    /// A coordinate that changes sign with the point.
-    #[inline(always)]
-    pub fn gather_signed(&self, coordinate: usize) -> L {
-        L::gather(self.coordinate(coordinate), self.negated)
-    }
-
-    /// Coordinate 0 or 1, where those two swap when the point is negated.
-    #[inline(always)]
-    pub fn gather_swapped(&self, coordinate: usize) -> L {
-        L::gather(each_lane(|lane| &self.points[lane][coordinate ^ usize::from(self.negated >> lane & 1)]), 0)
+impl<G: Group> Clone for Points<'_, G> {
+    fn clone(&self) -> Self {
+        *self
     }
 }
 
-impl<G: Group> Points<'_, G> {
+/// Four affine points, found but not yet read.
+pub(super) type Found<'a, S> = [&'a [S; 2]; LANES];
+
+impl<'a, G: Group> Points<'a, G> {
     /// The point, which has `N` coordinates, without its sign.
     #[inline(always)]
-    pub fn get<const N: usize>(&self, operand: Operand) -> &[StoredOf<G>; N] {
+    pub fn get<const N: usize>(&self, operand: Operand) -> &'a [StoredOf<G>; N] {
         let index = operand.index() as usize;
         if operand.is_slot() {
             return &self.slots.as_chunks().0[index];
@@ -141,25 +83,70 @@ impl<G: Group> Points<'_, G> {
         &self.segments[index / SEGMENT_POINTS].as_chunks().0[index % SEGMENT_POINTS]
     }
 
-    #[inline(always)]
-    pub fn locate<const N: usize>(&self, operands: [Operand; LANES]) -> Located<'_, LanesOf<G>, N> {
-        let negated = mask_of(|lane| operands[lane].is_negated());
-        Located {
-            points: [
-                self.get(operands[0]),
-                self.get(operands[1]),
-                self.get(operands[2]),
-                self.get(operands[3]),
-            ],
-            negated,
-        }
+    #[inline(never)]
+    pub fn find(&self, operands: &[Operand; LANES], found: &mut Found<'a, StoredOf<G>>) {
+        *found = [self.get(operands[0]), self.get(operands[1]), self.get(operands[2]), self.get(operands[3])];
     }
 
-    /// Writes points of `N` coordinates to `slots`.
-    #[inline(always)]
-    pub fn write<const N: usize>(&mut self, slots: [u32; LANES], coordinates: [&LanesOf<G>; N]) {
-        for (coordinate, lanes) in coordinates.into_iter().enumerate() {
-            lanes.scatter(self.slots, each_lane(|lane| slots[lane] as usize * N + coordinate));
+    /// One coordinate of each point, with the lanes in `negate` negated. Those in `swap` give its neighbour instead.
+    #[inline(never)]
+    pub fn gather<const N: usize>(
+        &self,
+        operands: &[Operand; LANES],
+        coordinate: usize,
+        swap: Mask,
+        negate: Mask,
+    ) -> LanesOf<G> {
+        let found = operands.map(|operand| self.get::<N>(operand));
+        Lanes::gather(each_lane(|lane| &found[lane][coordinate ^ usize::from(swap >> lane & 1)]), negate)
+    }
+
+    #[inline(never)]
+    pub fn affine(&self, operands: [Operand; LANES]) -> Affine<LanesOf<G>> {
+        Affine {
+            x: self.gather::<2>(&operands, 0, 0, 0),
+            y: self.gather::<2>(&operands, 1, 0, negated_lanes(&operands)),
         }
+    }
+}
+
+#[inline(always)]
+pub(super) fn negated_lanes(operands: &[Operand; LANES]) -> Mask {
+    mask_of(|lane| operands[lane].is_negated())
+}
+
+/// Brings points into the cache. Wasm has no prefetch, but in a loop that does nothing else, many reads wait for
+/// memory at once. Each instruction more in that loop makes them fewer.
+#[inline(never)]
+pub(super) fn fetch<T>(points: &[[&T; LANES]]) {
+    // An array of points starts with a cache line, so this is the furthest that one starts into its own.
+    let slack = CACHE_LINE.saturating_sub(1 << size_of::<T>().trailing_zeros());
+    for line in 0..(size_of::<T>() + slack).div_ceil(CACHE_LINE) {
+        let offset = (line * CACHE_LINE).min(size_of::<T>() - 1);
+        for points in points {
+            // SAFETY: the offset is within the point.
+            each_lane(|lane| unsafe {
+                std::ptr::from_ref(points[lane]).cast::<u8>().add(offset).read_volatile()
+            });
+        }
+    }
+}
+
+/// Reads the affine points that were `found` for `operands`.
+#[inline(always)]
+pub(super) fn read<L: Lanes>(found: &Found<L::Stored>, operands: &[Operand; LANES], x: &mut L, y: &mut L) {
+    x.assign_gathered(each_lane(|lane| &found[lane][0]), 0);
+    y.assign_gathered(each_lane(|lane| &found[lane][1]), negated_lanes(operands));
+}
+
+/// Writes points of `N` coordinates to `slots` of `storage`.
+#[inline(never)]
+pub(super) fn write<L: Lanes, const N: usize>(
+    storage: &mut [L::Stored],
+    slots: [u32; LANES],
+    coordinates: [&L; N],
+) {
+    for (coordinate, lanes) in coordinates.into_iter().enumerate() {
+        lanes.scatter(storage, each_lane(|lane| slots[lane] as usize * N + coordinate));
     }
 }

@@ -1,108 +1,67 @@
 //! Addition without inversions, in XYZZ or extended Edwards coordinates.
 
-use super::operand::{Addition, Operand, Points, cancel, touch};
+use super::operand::{Operand, Points, negated_lanes, write};
+use super::runs::{Bundle, Runs};
 use crate::curve::edwards::{Extended, Niels};
-use crate::curve::{Affine, EdwardsModel, Group, LanesOf, Projective, Xyzz};
-use crate::field::{Element, LANES, Mask, each_lane, lane_groups};
+use crate::curve::{EdwardsModel, Group, LanesOf, Projective, StoredOf, Xyzz};
+use crate::field::{Element, LANES, Mask, each_lane, mask_of};
 
-/// A system in which sums have four coordinates. Each operation writes to `sums`; the additions return
-/// the lanes that came to infinity and must be dropped.
+/// A system in which sums have four coordinates.
 pub(super) trait Coordinates<G: Group> {
-    /// Makes sums of bases.
-    fn lift(&self, points: &mut Points<G>, bases: [Operand; LANES], sums: [u32; LANES]);
-    fn add_base(&self, points: &mut Points<G>, sums: [u32; LANES], bases: [Operand; LANES]) -> Mask;
-    fn add_sum(&self, points: &mut Points<G>, sums: [u32; LANES], others: [Operand; LANES]) -> Mask;
-}
+    type Sum;
 
-/// Adds all of `batch`, after sorting it by formula so that the lanes of a vector share one.
-pub(super) fn add_batch<G: Group>(
-    system: &impl Coordinates<G>,
-    points: &mut Points<G>,
-    batch: &mut [Addition],
-) {
-    batch.iter().for_each(|addition| touch(points.get::<4>(Operand::slot(addition.sum))));
-    let mixed = partition(batch, |addition| !addition.right.is_slot());
-    let (mixed, full) = batch.split_at_mut(mixed);
-    let fresh = partition(mixed, |addition| !addition.left.is_slot());
-    for indices in lane_groups(0..fresh) {
-        system.lift(
-            points,
-            each_lane(|lane| mixed[indices[lane]].left),
-            each_lane(|lane| mixed[indices[lane]].sum),
-        );
+    fn from_coordinates(coordinates: [LanesOf<G>; 4]) -> Self::Sum;
+    fn coordinates(sum: &mut Self::Sum) -> [&mut LanesOf<G>; 4];
+    /// The lanes that have come to infinity, and cannot be added to.
+    fn infinite_lanes(sum: &Self::Sum) -> Mask;
+    /// Makes sums of bases.
+    fn lift(&self, points: Points<G>, bases: [Operand; LANES]) -> Self::Sum;
+    fn add_base(&self, sum: &Self::Sum, points: Points<G>, bases: [Operand; LANES]) -> Self::Sum;
+    fn add(&self, sum: &Self::Sum, other: &Self::Sum) -> Self::Sum;
+
+    #[inline(never)]
+    fn replace_lanes(sum: &mut Self::Sum, lanes: Mask, other: &mut Self::Sum) {
+        let pairs = Self::coordinates(sum).into_iter().zip(Self::coordinates(other));
+        pairs.for_each(|(coordinate, other)| coordinate.replace_lanes(lanes, other));
     }
-    for (additions, is_mixed) in [(mixed, true), (full, false)] {
-        for indices in lane_groups(0..additions.len()) {
-            let sums = each_lane(|lane| additions[indices[lane]].sum);
-            let rights = each_lane(|lane| additions[indices[lane]].right);
-            let infinite = if is_mixed {
-                system.add_base(points, sums, rights)
-            } else {
-                system.add_sum(points, sums, rights)
+
+    /// Four points, each a base or in a slot.
+    #[inline(never)]
+    fn read(&self, points: Points<G>, operands: [Operand; LANES]) -> Self::Sum {
+        let of_kind = |is_slot: bool| {
+            let any = operands.into_iter().find(|operand| operand.is_slot() == is_slot)?;
+            Some(each_lane(|lane| if operands[lane].is_slot() == is_slot { operands[lane] } else { any }))
+        };
+        let Some(slots) = of_kind(true) else { return self.lift(points, operands) };
+        let mut sums =
+            Self::from_coordinates(each_lane(|coordinate| points.gather::<4>(&slots, coordinate, 0, 0)));
+        if let Some(bases) = of_kind(false) {
+            Self::replace_lanes(
+                &mut sums,
+                mask_of(|lane| !operands[lane].is_slot()),
+                &mut self.lift(points, bases),
+            );
+        }
+        sums
+    }
+
+    /// Sums a bundle's runs into their slots of `storage`.
+    #[inline(never)]
+    fn sum_runs(&self, points: Points<G>, runs: &mut Runs, mut bundle: Bundle, storage: &mut [StoredOf<G>]) {
+        let mut sum = self.read(points, runs.next_points(&mut bundle));
+        while bundle.left > 0 {
+            let infinite = bundle.waiting() | Self::infinite_lanes(&sum);
+            let addend = runs.next_points(&mut bundle);
+            sum = match addend.iter().any(|operand| operand.is_slot()) {
+                true => self.add(&sum, &self.read(points, addend)),
+                false => self.add_base(&sum, points, addend),
             };
             if infinite != 0 {
-                cancel(additions, indices, infinite);
+                Self::replace_lanes(&mut sum, infinite, &mut self.read(points, addend));
             }
         }
-    }
-}
-
-/// Moves the additions for which `is_first` to the front, and counts them.
-fn partition(batch: &mut [Addition], is_first: impl Fn(&Addition) -> bool) -> usize {
-    let mut count = 0;
-    for index in 0..batch.len() {
-        if is_first(&batch[index]) {
-            batch.swap(count, index);
-            count += 1;
-        }
-    }
-    count
-}
-
-impl<G: Group> Points<'_, G> {
-    #[inline(always)]
-    pub(super) fn affine(&self, operands: [Operand; LANES]) -> Affine<LanesOf<G>> {
-        let points = self.locate::<2>(operands);
-        Affine { x: points.gather(0), y: points.gather_signed(1) }
-    }
-
-    #[inline(always)]
-    pub(super) fn xyzz(&self, slots: [Operand; LANES]) -> Xyzz<LanesOf<G>> {
-        let sums = self.locate::<4>(slots);
-        Xyzz { x: sums.gather(0), y: sums.gather(1), zz: sums.gather(2), zzz: sums.gather(3) }
-    }
-
-    #[inline(always)]
-    fn write_xyzz(&mut self, slots: [u32; LANES], Xyzz { x, y, zz, zzz }: &Xyzz<LanesOf<G>>) -> Mask {
-        self.write(slots, [x, y, zz, zzz]);
-        zz.zero_lanes()
-    }
-
-    #[inline(always)]
-    fn niels(&self, bases: [Operand; LANES]) -> Niels<LanesOf<G>> {
-        let bases = self.locate::<3>(bases);
-        Niels {
-            difference: bases.gather_swapped(0),
-            sum: bases.gather_swapped(1),
-            product: bases.gather_signed(2),
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn extended(&self, slots: [Operand; LANES]) -> Extended<LanesOf<G>> {
-        let sums = self.locate::<4>(slots);
-        Extended { x: sums.gather(0), y: sums.gather(1), t: sums.gather(2), z: sums.gather(3) }
-    }
-
-    /// The identity is an ordinary point here, so no lane is ever dropped.
-    #[inline(always)]
-    fn write_extended(
-        &mut self,
-        slots: [u32; LANES],
-        Extended { x, y, t, z }: &Extended<LanesOf<G>>,
-    ) -> Mask {
-        self.write(slots, [x, y, t, z]);
-        0
+        runs.finish(&bundle, Self::infinite_lanes(&sum));
+        write(storage, bundle.slots, Self::coordinates(&mut sum).map(|coordinate| &*coordinate));
     }
 }
 
@@ -111,34 +70,73 @@ pub(super) struct XyzzSystem<L> {
 }
 
 impl<G: Group> Coordinates<G> for XyzzSystem<LanesOf<G>> {
-    fn lift(&self, points: &mut Points<G>, bases: [Operand; LANES], sums: [u32; LANES]) {
-        let Affine { x, y } = &points.affine(bases);
-        points.write(sums, [x, y, &self.one, &self.one]);
+    type Sum = Xyzz<LanesOf<G>>;
+
+    #[inline(always)]
+    fn from_coordinates([x, y, zz, zzz]: [LanesOf<G>; 4]) -> Self::Sum {
+        Xyzz { x, y, zz, zzz }
     }
 
-    fn add_base(&self, points: &mut Points<G>, sums: [u32; LANES], bases: [Operand; LANES]) -> Mask {
-        points
-            .write_xyzz(sums, &points.xyzz(sums.map(Operand::slot)).add_finite_affine(&points.affine(bases)))
+    #[inline(always)]
+    fn coordinates(Xyzz { x, y, zz, zzz }: &mut Self::Sum) -> [&mut LanesOf<G>; 4] {
+        [x, y, zz, zzz]
     }
 
-    fn add_sum(&self, points: &mut Points<G>, sums: [u32; LANES], others: [Operand; LANES]) -> Mask {
-        points.write_xyzz(sums, &points.xyzz(sums.map(Operand::slot)).add(&points.xyzz(others)))
+    fn infinite_lanes(sum: &Self::Sum) -> Mask {
+        sum.zz.zero_lanes()
+    }
+
+    fn lift(&self, points: Points<G>, bases: [Operand; LANES]) -> Self::Sum {
+        Xyzz::from_affine(&points.affine(bases), &self.one)
+    }
+
+    fn add_base(&self, sum: &Self::Sum, points: Points<G>, bases: [Operand; LANES]) -> Self::Sum {
+        sum.add_finite_affine(&points.affine(bases))
+    }
+
+    fn add(&self, sum: &Self::Sum, other: &Self::Sum) -> Self::Sum {
+        sum.add(other)
+    }
+}
+
+#[inline(never)]
+fn read_niels<G: Group>(points: Points<G>, bases: [Operand; LANES]) -> Niels<LanesOf<G>> {
+    // A base's negative has the first two coordinates swapped, and the third negated.
+    let negated = negated_lanes(&bases);
+    Niels {
+        difference: points.gather::<3>(&bases, 0, negated, 0),
+        sum: points.gather::<3>(&bases, 1, negated, 0),
+        product: points.gather::<3>(&bases, 2, 0, negated),
     }
 }
 
 impl<G: Group> Coordinates<G> for EdwardsModel<LanesOf<G>> {
-    fn lift(&self, points: &mut Points<G>, bases: [Operand; LANES], sums: [u32; LANES]) {
-        points.write_extended(sums, &self.extend_niels(&points.niels(bases)));
+    type Sum = Extended<LanesOf<G>>;
+
+    #[inline(always)]
+    fn from_coordinates([x, y, t, z]: [LanesOf<G>; 4]) -> Self::Sum {
+        Extended { x, y, t, z }
     }
 
-    fn add_base(&self, points: &mut Points<G>, sums: [u32; LANES], bases: [Operand; LANES]) -> Mask {
-        points.write_extended(sums, &points.extended(sums.map(Operand::slot)).add_niels(&points.niels(bases)))
+    #[inline(always)]
+    fn coordinates(Extended { x, y, t, z }: &mut Self::Sum) -> [&mut LanesOf<G>; 4] {
+        [x, y, t, z]
     }
 
-    fn add_sum(&self, points: &mut Points<G>, sums: [u32; LANES], others: [Operand; LANES]) -> Mask {
-        points.write_extended(
-            sums,
-            &self.add(&points.extended(sums.map(Operand::slot)), &points.extended(others)),
-        )
+    /// The identity is an ordinary point here.
+    fn infinite_lanes(_: &Self::Sum) -> Mask {
+        0
+    }
+
+    fn lift(&self, points: Points<G>, bases: [Operand; LANES]) -> Self::Sum {
+        self.extend_niels(&read_niels(points, bases))
+    }
+
+    fn add_base(&self, sum: &Self::Sum, points: Points<G>, bases: [Operand; LANES]) -> Self::Sum {
+        sum.add_niels(&read_niels(points, bases))
+    }
+
+    fn add(&self, sum: &Self::Sum, other: &Self::Sum) -> Self::Sum {
+        self.add(sum, other)
     }
 }

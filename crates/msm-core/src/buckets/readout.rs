@@ -5,7 +5,7 @@ use super::projective::Coordinates;
 use super::{Adder, Buckets, Operand};
 use crate::curve::edwards::Extended;
 use crate::curve::{Affine, EdwardsModel, Group, LanesOf, Projective, Xyzz};
-use crate::field::{Element, Field, LANES, Lanes, Mask, each_lane, mask_of};
+use crate::field::{Element, Field, LANES, Lanes, Mask, each_lane, lane_groups, mask_of};
 
 /// Four operands that can all be read, and the lanes that were empty. `None` if all were.
 fn fill_gaps(operands: [Operand; LANES]) -> Option<([Operand; LANES], Mask)> {
@@ -26,16 +26,18 @@ impl<G: Group> Points<'_, G> {
 }
 
 impl<G: Group> Buckets<'_, G> {
-    /// The points in four buckets, with infinity for an empty one. For the affine accumulator only.
-    pub fn affine_sums(&self, buckets: [u32; LANES]) -> Affine<LanesOf<G>> {
-        self.points.read_affine(buckets.map(|bucket| self.waiting[bucket as usize]))
+    /// The sums in `buckets`, with infinity for an empty one. For the affine accumulator only.
+    pub fn affine_sums(&mut self, buckets: &[u32]) -> Vec<Affine<LanesOf<G>>> {
+        let operands = self.space.runs.look_up(buckets);
+        let read =
+            |places: [usize; LANES]| self.points().read_affine(each_lane(|lane| operands[places[lane]]));
+        lane_groups(0..buckets.len()).map(read).collect()
     }
 
-    /// Empties up to four lists of buckets, and sums 2^i times the i-th of each by Horner's rule. Where lanes
-    /// are to spare, a list is cut among them, which leaves little more than doublings to be done one by one.
-    pub fn take_horner(&mut self, lists: &[Vec<u32>]) -> Vec<Xyzz<G::Field>> {
-        let take = |list: &Vec<u32>| list.iter().map(|&bucket| self.take_as_sum(bucket)).collect();
-        let lists: Vec<Vec<_>> = lists.iter().map(take).collect();
+    /// For up to four lists of buckets, sums 2^i times the i-th of each by Horner's rule. Where lanes are to
+    /// spare, a list is cut among them, which leaves little more than doublings to be done one by one.
+    pub fn horner(&mut self, lists: &[Vec<u32>]) -> Vec<Xyzz<G::Field>> {
+        let lists: Vec<_> = lists.iter().map(|list| self.space.runs.look_up(list)).collect();
         let cuts = LANES / lists.len();
         let length = lists.iter().map(Vec::len).max().unwrap_or(0).div_ceil(cuts);
         let operand =
@@ -53,10 +55,6 @@ impl<G: Group> Buckets<'_, G> {
                 Xyzz::horner(terms.map(|(operands, bit)| (self.read_xyzz(&one, operands), bit)))
             }
         };
-        for &operand in lists.iter().flatten().filter(|&&operand| operand != Operand::NONE) {
-            self.release(operand);
-        }
-
         let sums = sums.map_or([Xyzz::INFINITY; LANES], |sums| sums.to_points());
         let join = |sums: &[Xyzz<G::Field>]| {
             Xyzz::horner(sums.iter().enumerate().rev().map(|(cut, &sum)| (sum, (cut * length) as u32)))
@@ -64,29 +62,12 @@ impl<G: Group> Buckets<'_, G> {
         sums.chunks(cuts).take(lists.len()).filter_map(join).collect()
     }
 
-    /// Empties a bucket. A base is moved to a slot if sums have other coordinates than bases.
-    fn take_as_sum(&mut self, bucket: u32) -> Operand {
-        let Some(operand) = self.take(bucket) else { return Operand::NONE };
-        if operand.is_slot() || matches!(*self.adder, Adder::Affine) {
-            return operand;
-        }
-        let (bases, slots) = ([operand; LANES], [self.allocate_slot(); LANES]);
-        match &*self.adder {
-            Adder::Edwards(model) if const { G::EDWARDS.is_some() } => {
-                model.lift(&mut self.points, bases, slots)
-            }
-            Adder::Xyzz(system) => system.lift(&mut self.points, bases, slots),
-            _ => unreachable!(),
-        }
-        Operand::slot(slots[0])
-    }
-
     fn read_xyzz(&self, one: &LanesOf<G>, operands: [Operand; LANES]) -> Xyzz<LanesOf<G>> {
-        if let Adder::Affine = *self.adder {
-            return Xyzz::from_affine(&self.points.read_affine(operands), one);
-        }
+        let Adder::Xyzz(system) = &*self.adder else {
+            return Xyzz::from_affine(&self.points().read_affine(operands), one);
+        };
         let Some((operands, empty)) = fill_gaps(operands) else { return Xyzz::INFINITY };
-        let mut points = self.points.xyzz(operands);
+        let mut points = system.read(self.points(), operands);
         points.replace_lanes(empty, &Xyzz::INFINITY);
         points
     }
@@ -96,13 +77,10 @@ impl<G: Group> Buckets<'_, G> {
         model: &EdwardsModel<LanesOf<G>>,
         operands: [Operand; LANES],
     ) -> Extended<LanesOf<G>> {
-        let identity = Extended { x: Element::ZERO, y: model.one, t: Element::ZERO, z: model.one };
+        let mut identity = Extended { x: Element::ZERO, y: model.one, t: Element::ZERO, z: model.one };
         let Some((operands, empty)) = fill_gaps(operands) else { return identity };
-        let mut points = self.points.extended(operands);
-        points.x.replace_lanes(empty, &identity.x);
-        points.y.replace_lanes(empty, &identity.y);
-        points.t.replace_lanes(empty, &identity.t);
-        points.z.replace_lanes(empty, &identity.z);
+        let mut points = model.read(self.points(), operands);
+        <EdwardsModel<_> as Coordinates<G>>::replace_lanes(&mut points, empty, &mut identity);
         points
     }
 }

@@ -4,14 +4,21 @@
 
 use std::ops::Range;
 
-use super::affine::{self, Scratch};
-use super::operand::{Addition, CANCELLED, Operand, Points};
+use super::affine::{Step, Sums};
+use super::operand::{Operand, Points, write};
 use crate::Error;
 use crate::codec::Format;
 use crate::curve::{Affine, Group, LanesOf, StoredOf};
-use crate::field::{Factor, Field, LANES, Lanes};
+use crate::field::{Factor, Field, LANES, Lanes, each_lane};
 use crate::runtime::{Buffer, Memory};
 use crate::storage::write_records;
+
+#[derive(Clone, Copy)]
+struct Addition {
+    left: Operand,
+    right: Operand,
+    target: u32,
+}
 
 /// Numbered points, which [`Operand::slot`] names. Any may be infinity, which [`Operand::NONE`] names.
 ///
@@ -23,6 +30,7 @@ pub struct Registers<'a> {
     /// Doublings go down from the middle and additions go up, so that the lanes of a vector share a formula.
     batch: Buffer<Addition>,
     pending: Range<usize>,
+    steps: Buffer<Step>,
 }
 
 impl<'a> Registers<'a> {
@@ -38,7 +46,7 @@ impl<'a> Registers<'a> {
             segments,
             slots: memory.reserve_secret(2 * count)?.filled(LanesOf::<G>::STORED_ZERO),
             beta: Lanes::splat(&G::ENDOMORPHISM.map_or(G::Field::ONE, |endomorphism| endomorphism.beta)),
-            scratch: Scratch::reserve(memory, batch + LANES)?,
+            sums: Sums::reserve(memory, batch + LANES)?,
             results: memory.reserve_secret(batch / LANES)?,
         };
         Self::new(memory, Box::new(slots), count, batch)
@@ -51,11 +59,13 @@ impl<'a> Registers<'a> {
         count: usize,
         batch: usize,
     ) -> Result<Self, Error> {
+        let none = Addition { left: Operand::NONE, right: Operand::NONE, target: 0 };
         Ok(Self {
             arithmetic,
             contents: memory.reserve_secret(count)?.filled(Operand::NONE),
-            batch: memory.reserve_secret(2 * batch)?.filled(Addition::NONE),
+            batch: memory.reserve_secret(2 * batch)?.filled(none),
             pending: batch..batch,
+            steps: memory.reserve_secret(batch / LANES + 1)?.filled(Step::NONE),
         })
     }
 
@@ -78,7 +88,7 @@ impl<'a> Registers<'a> {
                 let Range { start, end } = &mut self.pending;
                 (*start, *end) = if left == right { (*start - 1, *end) } else { (*start, *end + 1) };
                 let place = if left == right { *start } else { *end - 1 };
-                self.batch[place] = Addition { left, right, sum: target, bucket: target };
+                self.batch[place] = Addition { left, right, target };
                 Operand::slot(target)
             }
         };
@@ -95,9 +105,18 @@ impl<'a> Registers<'a> {
         for place in (low..start).chain(end..high) {
             self.batch[place] = self.batch[place.clamp(start, end - 1)];
         }
-        self.arithmetic.add(self.batch[low..high].as_chunks_mut().0);
-        for addition in self.batch[start..end].iter().filter(|addition| addition.bucket == CANCELLED) {
-            self.contents[addition.sum as usize] = Operand::NONE;
+        let (vectors, _) = self.batch[low..high].as_chunks::<LANES>();
+        let steps = &mut self.steps[..vectors.len()];
+        for ((step, additions), sum) in steps.iter_mut().zip(vectors).zip(0..) {
+            let (first, addend) =
+                (each_lane(|lane| additions[lane].left), each_lane(|lane| additions[lane].right));
+            *step = Step { sum, first, addend, infinite: 0 };
+        }
+        self.arithmetic.add(steps, vectors);
+        for (step, additions) in steps.iter().zip(vectors).filter(|(step, _)| step.infinite != 0) {
+            for lane in (0..LANES).filter(|lane| step.infinite >> lane & 1 != 0) {
+                self.contents[additions[lane].target as usize] = Operand::NONE;
+            }
         }
     }
 
@@ -128,7 +147,7 @@ type Records<'a> = std::slice::ChunksMut<'a, u8>;
 
 /// What depends on the group.
 trait Arithmetic: Send {
-    fn add(&mut self, batch: &mut [[Addition; LANES]]);
+    fn add(&mut self, steps: &mut [Step], additions: &[[Addition; LANES]]);
     fn map(&mut self, points: [Operand; LANES], slots: [u32; LANES]);
     fn write(&mut self, points: &[[Operand; LANES]], format: Option<&Format>, records: Records);
 }
@@ -137,24 +156,26 @@ struct Slots<'a, G: Group> {
     segments: Vec<&'a [StoredOf<G>]>,
     slots: Buffer<StoredOf<G>>,
     beta: LanesOf<G>,
-    scratch: Scratch<LanesOf<G>>,
+    sums: Sums<LanesOf<G>>,
     results: Buffer<Affine<LanesOf<G>>>,
 }
 
 impl<G: Group> Arithmetic for Slots<'_, G> {
-    fn add(&mut self, batch: &mut [[Addition; LANES]]) {
-        let mut points = Points::<G> { segments: &self.segments, slots: &mut self.slots };
-        affine::add_batch(&mut points, batch, &mut self.scratch);
+    fn add(&mut self, steps: &mut [Step], additions: &[[Addition; LANES]]) {
+        self.sums.add(Points::<G> { segments: &self.segments, slots: &self.slots }, steps);
+        for (place, additions) in additions.iter().enumerate() {
+            self.sums.write(place, &mut self.slots, each_lane(|lane| additions[lane].target));
+        }
     }
 
     fn map(&mut self, operands: [Operand; LANES], slots: [u32; LANES]) {
-        let mut points = Points::<G> { segments: &self.segments, slots: &mut self.slots };
-        let Affine { x, y } = &points.read_affine(operands);
-        points.write(slots, [&x.times(&self.beta), y]);
+        let Affine { x, y } =
+            &Points::<G> { segments: &self.segments, slots: &self.slots }.read_affine(operands);
+        write(&mut self.slots, slots, [&x.times(&self.beta), y]);
     }
 
     fn write(&mut self, operands: &[[Operand; LANES]], format: Option<&Format>, records: Records) {
-        let points = Points::<G> { segments: &self.segments, slots: &mut self.slots };
+        let points = Points::<G> { segments: &self.segments, slots: &self.slots };
         self.results.grow_to(operands.len(), Affine::INFINITY);
         let results = &mut self.results[..operands.len()];
         results

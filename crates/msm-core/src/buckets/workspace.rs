@@ -1,7 +1,9 @@
 //! The memory behind one thread's buckets.
 
-use super::operand::{Addition, Operand, Points};
-use super::{Adder, Buckets, affine};
+use super::affine::Sums;
+use super::rounds::Rounds;
+use super::runs::Runs;
+use super::{Adder, Buckets};
 use crate::Error;
 use crate::curve::{Group, LanesOf, StoredOf};
 use crate::field::LANES;
@@ -45,46 +47,33 @@ impl<G: Group> Workspaces<G> {
 
 /// It is reserved before a parallel phase, and first touched within it.
 pub struct Workspace<G: Group> {
-    accumulator: Accumulator,
-    capacity: Capacity,
-    waiting: Buffer<Operand>,
-    batch: Buffer<Addition>,
-    slots: Buffer<StoredOf<G>>,
-    free_slots: Buffer<u32>,
-    scratch: affine::Scratch<LanesOf<G>>,
+    pub(super) accumulator: Accumulator,
+    pub(super) capacity: Capacity,
+    pub(super) runs: Runs,
+    pub(super) rounds: Rounds,
+    pub(super) sums: Sums<LanesOf<G>>,
+    /// The sums of the last pass, which operands name, and room for those of the next.
+    pub(super) slots: [Buffer<StoredOf<G>>; 2],
 }
 
 impl<G: Group> Workspace<G> {
     fn reserve(memory: &Memory, accumulator: Accumulator, capacity: Capacity) -> Result<Self, Error> {
         assert!(capacity.batch.is_multiple_of(LANES));
         let affine_batch = if accumulator == Accumulator::Affine { capacity.batch } else { 0 };
+        let slots = || memory.reserve_secret(capacity.runs() * accumulator.coordinates());
         Ok(Self {
             accumulator,
             capacity,
-            waiting: memory.reserve_secret(capacity.buckets)?,
-            batch: memory.reserve_secret(capacity.batch)?,
-            slots: memory.reserve_secret(capacity.slots() * accumulator.coordinates())?,
-            free_slots: memory.reserve_secret(capacity.slots())?,
-            scratch: affine::Scratch::reserve(memory, affine_batch)?,
+            runs: Runs::reserve(memory, &capacity)?,
+            rounds: Rounds::reserve(memory, affine_batch)?,
+            sums: Sums::reserve(memory, affine_batch)?,
+            slots: [slots()?, slots()?],
         })
     }
 
     /// Empty buckets whose operands name points of `segments`.
     pub fn buckets<'a>(&'a mut self, segments: &'a [&'a [StoredOf<G>]]) -> Buckets<'a, G> {
-        self.waiting.grow_to(self.capacity.buckets, Operand::NONE);
-        self.batch.grow_to(self.capacity.batch, Addition::NONE);
-        self.free_slots.grow_to(self.capacity.slots(), 0);
-        Buckets {
-            adder: Box::new(Adder::new(self.accumulator)),
-            coordinates: self.accumulator.coordinates(),
-            waiting: &mut self.waiting,
-            batch: &mut self.batch,
-            batch_len: 0,
-            points: Points { segments, slots: &mut self.slots },
-            free_slots: &mut self.free_slots,
-            free_len: 0,
-            slots_made: 0,
-            scratch: &mut self.scratch,
-        }
+        self.runs.clear();
+        Buckets { adder: Box::new(Adder::new(self.accumulator)), segments, space: self }
     }
 }

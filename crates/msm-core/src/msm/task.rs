@@ -4,16 +4,15 @@ use std::ops::Range;
 
 use super::terms::Terms;
 use crate::bases::Bases;
-use crate::buckets::{BucketSets, Buckets, Operand};
+use crate::buckets::{BucketSets, Buckets, Entry, Operand};
 use crate::curve::{Group, Xyzz};
-use crate::plan::{Method, Recoding, Task, bucket_set, gap_limit};
+use crate::plan::{Capacity, Method, Recoding, Task, bucket_set};
 use crate::runtime::{Worker, pieces};
 use crate::scalars::{DigitReader, Scalar};
+use crate::storage::SEGMENT_POINTS;
 
-/// Digits that are read in one go.
-const RUN: usize = 256;
 /// Digits between two checkpoints.
-const DIGITS_PER_CHECKPOINT: usize = 1024;
+const DIGITS_PER_CHECKPOINT: usize = 16384;
 
 /// A task, with what it reads.
 pub struct Assignment<'a, G: Group> {
@@ -45,6 +44,7 @@ pub async fn run<G: Group>(
     let mut sets =
         BucketSets { count: 0, top_weight: assignments.iter().filter_map(top_weight).max().unwrap_or(1) };
     let mut bit_buckets = Vec::new();
+    buckets.clear();
     for assignment @ Assignment { recoding, task, .. } in assignments {
         accumulate(assignment, sets, buckets, worker).await;
         let bits = (sets.count..).zip(task.windows.clone()).flat_map(|(set, window)| {
@@ -53,19 +53,16 @@ pub async fn run<G: Group>(
         bit_buckets.push(bits.collect());
         sets.count += task.windows.len() as u32;
     }
-    if assignments[0].recoding.method == Method::Lfg {
-        buckets.close_gaps(sets.top_weight, gap_limit(Method::Lfg, sets.top_weight), worker).await;
-    }
     buckets.fold_to_bits(sets, worker).await;
     let first_bits = assignments
         .iter()
         .map(|Assignment { recoding, task, .. }| recoding.window_bits(task.windows.start).start);
-    buckets.take_horner(&bit_buckets).into_iter().zip(first_bits).collect()
+    buckets.horner(&bit_buckets).into_iter().zip(first_bits).collect()
 }
 
 /// Fills one set of buckets for each of the task's windows, after the `earlier` sets.
 async fn accumulate<G: Group>(
-    assignment @ &Assignment { bases, terms, first_segment, recoding, task }: &Assignment<'_, G>,
+    &Assignment { bases, terms, first_segment, recoding, task }: &Assignment<'_, G>,
     earlier: BucketSets,
     buckets: &mut Buckets<'_, G>,
     worker: &mut Worker<'_>,
@@ -81,36 +78,46 @@ async fn accumulate<G: Group>(
             ))
         })
         .collect();
-    let (mut entries, mut digits_read) = ([(0, Operand::NONE); RUN], 0);
+    let is_sparse = recoding.method == Method::Lfg;
+    let digits_a_scalar = if is_sparse { recoding.rows as usize } else { 1 };
+    let mut digits_read = 0;
 
     for (position, block) in terms.blocks.iter().enumerate() {
         let own: Range<usize> = block.bases.start.max(terms.offset + task.scalars.start)
             ..block.bases.end.min(terms.offset + task.scalars.end);
-        for run in pieces(own, if recoding.method == Method::Lfg { RUN / 8 } else { RUN }) {
-            let place = run.start - block.bases.start;
-            let scalars = &block.scalars[place..place + run.len()];
+        for piece in pieces(own, Capacity::MOST_PUSHED / digits_a_scalar) {
+            let (place, digits) = (piece.start - block.bases.start, piece.len() * digits_a_scalar);
+            let scalars = &block.scalars[place..place + piece.len()];
             let stored_row = |row: u32| {
                 Operand::base(first_segment + position * terms.segments_per_block + row as usize, place)
             };
-            if recoding.method == Method::Lfg {
-                push_sparse_digits(assignment, scalars, stored_row, buckets);
-                worker.checkpoint().await;
-            } else {
-                for &(row, origin, reader) in &readers {
-                    let first = match row {
-                        1 if recoding.glv => stored_row(terms.segments_per_block as u32 - 1),
-                        _ => stored_row(row * recoding.row_step * multiples),
-                    };
-                    let count = read_digits(scalars, reader, first, task, &mut entries);
-                    buckets.push_all(origin, &entries[..count]);
-                    digits_read += run.len();
-                    if digits_read >= DIGITS_PER_CHECKPOINT {
-                        digits_read = 0;
-                        worker.checkpoint().await;
+            // Sparse digits carry from row to row, so all of a scalar's are read together.
+            for &(row, origin, reader) in readers.iter().take(if is_sparse { 1 } else { readers.len() }) {
+                buckets.make_room(digits, worker).await;
+                let first = match row {
+                    1 if recoding.glv => stored_row(terms.segments_per_block as u32 - 1),
+                    _ => stored_row(row * recoding.row_step * multiples),
+                };
+                buckets.push(digits, |entries| match is_sparse {
+                    true => read_sparse_digits(
+                        scalars,
+                        bases.decompositions(),
+                        recoding.rows,
+                        first,
+                        task,
+                        entries,
+                    ),
+                    false => {
+                        read_digits(scalars, reader, Entry { bucket: origin, operand: first }, task, entries)
                     }
+                });
+                digits_read += digits;
+                if digits_read >= DIGITS_PER_CHECKPOINT {
+                    digits_read = 0;
+                    worker.checkpoint().await;
                 }
             }
-            worker.report(run.len() * task.windows.len() / task.modulus as usize);
+            worker.report(piece.len() * task.windows.len() / task.modulus as usize);
         }
     }
 }
@@ -123,38 +130,46 @@ fn is_own(task: &Task, weight: u32) -> bool {
 // The loops over digits are functions of their own. An engine then optimises these few instructions, and not
 // the whole task, which would take a first MSM twenty milliseconds.
 
-/// Adds the points of Luo, Fu and Gong's digits. `stored_row` names the first scalar's point in a row.
+/// Lists the points of Luo, Fu and Gong's digits. `first` is the first scalar's base, which its multiples follow
+/// segment by segment.
 #[inline(never)]
-fn push_sparse_digits<G: Group>(
-    &Assignment { bases, recoding, task, .. }: &Assignment<'_, G>,
+fn read_sparse_digits(
     scalars: &[Scalar],
-    stored_row: impl Fn(u32) -> Operand,
-    buckets: &mut Buckets<'_, G>,
-) {
+    decompositions: &[bucket_set::Decomposition],
+    rows: u32,
+    first: Operand,
+    task: &Task,
+    entries: &mut [Entry],
+) -> usize {
+    let mut count = 0;
     for (index, scalar) in scalars.iter().enumerate() {
-        bucket_set::recode(scalar, bases.decompositions(), recoding.rows, |row, multiplier, weight| {
-            if is_own(task, weight) {
-                let multiple = stored_row(row * Method::Lfg.multiples() + multiplier.unsigned_abs() - 1);
-                buckets.push(weight, multiple.further(index, multiplier < 0));
-            }
+        bucket_set::recode(scalar, decompositions, rows, |row, multiplier, weight| {
+            let multiple = (row * Method::Lfg.multiples() + multiplier.unsigned_abs() - 1) as usize;
+            let operand = first.further(multiple * SEGMENT_POINTS + index, multiplier < 0);
+            entries[count] = Entry { bucket: weight, operand };
+            count += usize::from(is_own(task, weight));
         });
     }
+    count
 }
 
-/// Lists the weight and the signed point of each of the task's digits, without a branch on any.
+/// Lists the bucket and the signed point of each of the task's digits, without a branch on any. `first` has
+/// the bucket of weight zero, and the first scalar's point.
 #[inline(never)]
 fn read_digits(
     scalars: &[Scalar],
     reader: DigitReader,
-    first: Operand,
+    first: Entry,
     task: &Task,
-    entries: &mut [(u32, Operand); RUN],
+    entries: &mut [Entry],
 ) -> usize {
     let mut count = 0;
     for (index, scalar) in scalars.iter().enumerate() {
         let digit = reader.read(scalar);
-        entries[count % RUN] = (digit.unsigned_abs(), first.further(index, digit < 0));
-        count += usize::from(is_own(task, digit.unsigned_abs()));
+        let weight = digit.unsigned_abs();
+        entries[count] =
+            Entry { bucket: first.bucket + weight, operand: first.operand.further(index, digit < 0) };
+        count += usize::from(is_own(task, weight));
     }
     count
 }

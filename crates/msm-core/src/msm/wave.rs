@@ -165,10 +165,13 @@ fn bundle(plans: &[Plan], threads: usize) -> Vec<Bundle> {
 /// Buckets for a task of each of `plans`, side by side.
 fn capacity_for<G: Group>(plans: &[Plan]) -> Capacity {
     let total = |size: fn(&Plan) -> usize| plans.iter().map(size).sum::<usize>();
-    let set_size = plans.iter().map(|plan| plan.recoding.top_weight(0) as usize + 1).max().unwrap_or(0);
+    let top_weight = plans.iter().map(|plan| plan.recoding.top_weight(0) as usize).max().unwrap_or(0);
     Capacity {
-        buckets: total(|plan| plan.capacity.buckets / (plan.recoding.top_weight(0) as usize + 1)) * set_size,
+        buckets: total(|plan| plan.capacity.buckets.saturating_sub(1) / plan.recoding.top_weight(0) as usize)
+            * top_weight
+            + 1,
         occupied: total(|plan| plan.capacity.occupied),
+        points: total(|plan| plan.capacity.points),
         batch: total(|plan| plan.capacity.batch)
             .min(costs::<G>().batch(plans[0].accumulator).next_multiple_of(LANES)),
     }

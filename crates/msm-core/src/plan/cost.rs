@@ -12,7 +12,7 @@ pub struct Costs {
     pub has_endomorphism: bool,
     /// One multiplication in one lane.
     pub lane_mul: f32,
-    /// One multiplication of the portable element, which the serial steps use.
+    /// One multiplication of a single element, which the serial steps use.
     pub serial_mul: f32,
     /// One inversion of four lanes.
     pub inversion: f32,
@@ -27,7 +27,7 @@ const MOST_BATCH: usize = 2048;
 const SCAN: f32 = 2.0;
 /// The same for Luo, Fu and Gong's digits, which need a look-up.
 const SCAN_BY_TABLE: f32 = 6.0;
-/// Scheduling one addition.
+/// Sorting one point into its run.
 const SCHEDULE: f32 = 10.0;
 /// Splitting one scalar for GLV.
 const SPLIT: f32 = 70.0;
@@ -53,8 +53,8 @@ const HORNER_SERIAL_MULS: f32 = 8.0;
 const HORNER_LANE_MULS: f32 = 26.0;
 /// Multiplying a base by the endomorphism, and moving it in and out of lanes.
 const IMAGE_MULS: f32 = 2.0;
-/// Multiplications of the portable prime element for inverting four lanes.
-const INVERSION_MULS: f32 = 45.0;
+/// Inverting four lanes, over the square of the prime field's 32-bit words.
+const INVERSION: f32 = 45.0;
 
 /// Additions to fill `buckets` from `entries` and to reduce them. A bucket's first entry is free, and
 /// reducing it takes two.
@@ -72,16 +72,16 @@ pub fn scan(method: Method) -> f32 {
 }
 
 impl Costs {
-    /// The field `inversion`, given one multiplication of the portable prime element.
-    pub fn inversion_from(prime_mul: f32) -> f32 {
-        INVERSION_MULS * prime_mul
+    /// The field `inversion`, for a prime of so many bytes.
+    pub fn inversion_from(prime_bytes: usize) -> f32 {
+        INVERSION * (prime_bytes * prime_bytes / 16) as f32
     }
 
     /// Additions in a batch. Affine ones share an inversion, and need six elements of scratch each, which
     /// should stay in cache. The others only fill lanes, and small batches seldom meet a bucket twice.
     pub fn batch(&self, accumulator: Accumulator) -> usize {
         if accumulator == Accumulator::Affine {
-            MOST_BATCH.min((32 << 10) / self.element_bytes.next_power_of_two())
+            MOST_BATCH.min((64 << 10) / self.element_bytes.next_power_of_two())
         } else {
             64
         }
@@ -110,11 +110,12 @@ impl Costs {
     /// Filling and reducing the buckets of one window.
     pub fn window(&self, accumulator: Accumulator, method: Method, entries: f32, buckets: f32) -> f32 {
         let bytes = buckets * (accumulator.coordinates() * self.element_bytes) as f32;
-        let cache_misses =
-            1.0 + CACHES.iter().map(|(size, cost)| cost * (bytes / size).max(1.0).log2()).sum::<f32>();
-        let filling = (entries - buckets).max(0.0) * self.addition_times(accumulator).0;
+        let outgrown = CACHES.iter().filter(|(size, _)| bytes > *size);
+        let cache_misses = 1.0 + outgrown.map(|(size, cost)| cost * (bytes / size).log2()).sum::<f32>();
+        let (mixed, full) = self.addition_times(accumulator);
+        let filling = (entries - buckets).max(0.0) * mixed;
         let reading = if method == Method::Lfg { entries * SCATTERED_READ } else { 0.0 };
-        (filling + self.reduction(accumulator, buckets)) * cache_misses + reading
+        (filling + 2.0 * buckets * full) * cache_misses + reading
     }
 
     /// The short batches at the end of a task: those that drain it, and one for each bit of its window.

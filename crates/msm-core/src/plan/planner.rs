@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::tasks::Division;
-use super::{Accumulator, Census, Costs, Form, Method, Recoding, TableShape, Task, Tuning};
+use super::tasks::{Division, Estimate};
+use super::{Accumulator, Capacity, Census, Costs, Form, Method, Recoding, TableShape, Task, Tuning};
 use crate::Error;
 use crate::curve::glv;
 use crate::scalars::Scalar;
@@ -26,40 +26,6 @@ pub struct Plan {
     pub bytes: u64,
     pub term_bytes: u64,
     pub nanos: f32,
-}
-
-/// The size of one thread's buckets.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Capacity {
-    pub buckets: usize,
-    /// The most buckets that hold a point at once.
-    pub occupied: usize,
-    /// Additions in a batch: a multiple of the lanes.
-    pub batch: usize,
-}
-
-impl Capacity {
-    /// Enough for whatever either is.
-    pub fn covering(self, other: Self) -> Self {
-        Self {
-            buckets: self.buckets.max(other.buckets),
-            occupied: self.occupied.max(other.occupied),
-            batch: self.batch.max(other.batch),
-        }
-    }
-
-    /// Places for sums: those in buckets, two for each addition in a batch, and two in hand.
-    pub fn slots(&self) -> usize {
-        self.occupied + 2 * self.batch + 2
-    }
-
-    pub fn bytes(&self, accumulator: Accumulator, element_bytes: usize) -> u64 {
-        let slots =
-            self.slots() as u64 * (accumulator.coordinates() * element_bytes + size_of::<u32>()) as u64;
-        // An addition is four words. An affine one also keeps six elements while it waits for the inversion.
-        let scratch = if accumulator == Accumulator::Affine { 6 * element_bytes } else { 0 };
-        slots + (self.buckets * size_of::<u32>() + self.batch * (16 + scratch)) as u64
-    }
 }
 
 pub struct Planner<'a> {
@@ -199,9 +165,9 @@ impl Planner<'_> {
             Division { costs, census, recoding, accumulator, threads }.for_each_task(|estimate| {
                 (tasks, work, last_task) = (tasks + 1, work + estimate.task.nanos, estimate.task.nanos);
                 additions += estimate.additions;
-                let buckets = estimate.task.windows.len() * (recoding.top_weight(0) as usize + 1);
-                capacity.buckets = capacity.buckets.max(buckets);
-                capacity.occupied = capacity.occupied.max(estimate.occupied);
+                let buckets = estimate.task.windows.len() * recoding.top_weight(0) as usize + 1;
+                let Estimate { occupied, points, .. } = estimate;
+                capacity = capacity.covering(Capacity { buckets, occupied, points, batch: 0 });
                 keep(estimate.task);
             });
         }

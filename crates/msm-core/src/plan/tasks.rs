@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::{Accumulator, Census, Costs, Recoding, cost};
+use super::{Accumulator, Capacity, Census, Costs, Recoding, cost};
 
 /// Small windows share a task, and so its inversions, up to this many buckets.
 const BUCKETS_PER_TASK: u32 = 4096;
@@ -31,6 +31,7 @@ pub struct Estimate {
     pub additions: f32,
     /// The most buckets that it can occupy at once.
     pub occupied: usize,
+    pub points: usize,
 }
 
 pub struct Division<'a> {
@@ -47,17 +48,18 @@ impl Division<'_> {
         let digits = task.scalars.len() as f32 * recoding.rows as f32;
         let share = task.scalars.len() as f32 / census.scalars as f32 / task.modulus as f32;
         let (mut nanos, mut additions, mut occupied) = (costs.task(*accumulator, recoding.window), 0.0, 0);
+        let mut points = 0.0;
         for window in task.windows.clone() {
             let (entries, top_weight) = (recoding.entries(window, census), recoding.top_weight(window));
             let buckets = cost::buckets(recoding.method, top_weight) / task.modulus as f32;
             nanos += digits * cost::scan(recoding.method)
                 + costs.window(*accumulator, recoding.method, entries as f32 * share, buckets);
             additions += cost::additions(entries as f32 * share, buckets);
-            // The reduction also fills a bucket for each bit, and one for each gap.
-            let reduction = recoding.window + super::gap_limit(recoding.method, top_weight);
-            occupied += (entries.min((top_weight / task.modulus + 1).into()) as u32 + reduction) as usize;
+            points += entries as f32 * share;
+            let filled = entries.min((top_weight / task.modulus + 1).into()) as usize;
+            occupied += Capacity::while_reducing(filled, top_weight.ilog2());
         }
-        Estimate { task: Task { nanos, ..task }, additions, occupied }
+        Estimate { task: Task { nanos, ..task }, additions, occupied, points: points as usize }
     }
 
     fn whole(&self, windows: Range<u32>) -> Estimate {
@@ -84,17 +86,18 @@ impl Division<'_> {
     /// have the most terms.
     pub fn for_each_task(&self, mut visit: impl FnMut(Estimate)) {
         let (windows, threads) = (self.recoding.windows(), self.threads as f32);
+        let group_limit = (BUCKETS_PER_TASK >> (self.recoding.window - 1)).max(1);
+        if self.threads == 1 {
+            let starts = (0..windows).step_by(group_limit as usize);
+            return starts.for_each(|start| visit(self.whole(start..windows.min(start + group_limit))));
+        }
         let fixed = self.costs.task(self.accumulator, self.recoding.window);
         let total = self.whole(0..windows).task.nanos;
-        let group_limit = (BUCKETS_PER_TASK >> (self.recoding.window - 1)).max(1);
         let (mut remaining, mut window) = (total, 0);
         while window < windows {
             let (overhead, by_weight) = self.cheapest_cut(window);
             // Below the square root, another cut costs more than the idle time that it saves.
-            let target = match self.threads {
-                1 => f32::INFINITY,
-                _ => (remaining / (1.5 * threads)).max((total * overhead / threads).sqrt()),
-            };
+            let target = (remaining / (1.5 * threads)).max((total * overhead / threads).sqrt());
             let size = (self.whole(window..window + 1).task.nanos - fixed) / target;
             let group = (size.recip().round() as u32).clamp(1, group_limit).min(windows - window);
             let whole = self.whole(window..window + group);

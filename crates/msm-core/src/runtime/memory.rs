@@ -83,15 +83,26 @@ impl Memory {
 
     /// An empty buffer with room for `capacity` items.
     pub fn reserve<T: Copy>(&self, capacity: usize) -> Result<Buffer<T>, Error> {
-        let bytes = capacity as u64 * size_of::<T>() as u64;
+        const { assert!(size_of::<T>() > 0 && align_of::<T>() <= CACHE_LINE) };
+        Ok(Buffer { start: self.allocate(capacity, size_of::<T>())?.cast(), len: 0, capacity, secret: false })
+    }
+
+    /// Not generic, so that a module has it once.
+    #[inline(never)]
+    fn allocate(&self, count: usize, size: usize) -> Result<NonNull<u8>, Error> {
+        let bytes = count as u64 * size as u64;
         self.check(bytes)?;
-        let start = Buffer::<T>::layout(capacity)
-            // SAFETY: the layout's size is not zero.
-            .and_then(|layout| NonNull::new(unsafe { alloc::alloc(layout) }))
-            .ok_or(self.shortage(bytes))?;
+        // SAFETY: the layout's size is not zero.
+        let start = layout(bytes).and_then(|layout| NonNull::new(unsafe { alloc::alloc(layout) }));
+        let start = start.ok_or_else(|| self.shortage(bytes))?;
         IN_USE.fetch_add(bytes as usize, Relaxed);
-        let buffer = Buffer { start: start.cast(), len: 0, capacity, secret: false };
-        if can_allocate(self.headroom) { Ok(buffer) } else { Err(self.shortage(bytes)) }
+        if can_allocate(self.headroom) {
+            return Ok(start);
+        }
+        let shortage = self.shortage(bytes);
+        // SAFETY: it was just allocated, with this size.
+        unsafe { free(start, bytes as usize, 0) };
+        Err(shortage)
     }
 
     /// The same, for items that depend on scalars: they are overwritten when the buffer is dropped.
@@ -108,6 +119,24 @@ pub fn heap_size() -> u64 {
     return (std::arch::wasm32::memory_size::<0>() as u64) << 16;
     #[cfg(not(target_arch = "wasm32"))]
     0
+}
+
+fn layout(bytes: u64) -> Option<Layout> {
+    Layout::from_size_align(usize::try_from(bytes).ok()?.max(1), CACHE_LINE).ok()
+}
+
+/// Wipes the first `secret` bytes of an allocation, and frees it.
+///
+/// # Safety
+/// It must be from [`Memory::allocate`], of so many `bytes`, and not be used again.
+#[inline(never)]
+unsafe fn free(start: NonNull<u8>, bytes: usize, secret: usize) {
+    IN_USE.fetch_sub(bytes, Relaxed);
+    // SAFETY: the caller's promise.
+    unsafe {
+        wipe_allocation(start.as_ptr(), secret);
+        alloc::dealloc(start.as_ptr(), layout(bytes as u64).expect("it was valid before"));
+    }
 }
 
 fn can_allocate(bytes: usize) -> bool {
@@ -131,11 +160,6 @@ unsafe impl<T: Send> Send for Buffer<T> {}
 unsafe impl<T: Sync> Sync for Buffer<T> {}
 
 impl<T> Buffer<T> {
-    fn layout(capacity: usize) -> Option<Layout> {
-        const { assert!(size_of::<T>() > 0) };
-        Layout::array::<T>(capacity.max(1)).ok()?.align_to(CACHE_LINE).ok()
-    }
-
     pub fn capacity(&self) -> usize {
         self.capacity
     }
@@ -178,13 +202,8 @@ impl<T> DerefMut for Buffer<T> {
 
 impl<T> Drop for Buffer<T> {
     fn drop(&mut self) {
-        if self.secret {
-            // SAFETY: the items are ours, and are not read again.
-            unsafe { wipe_allocation(self.start.as_ptr().cast(), self.len * size_of::<T>()) };
-        }
-        IN_USE.fetch_sub(self.capacity * size_of::<T>(), Relaxed);
-        let layout = Self::layout(self.capacity).expect("it was valid when the buffer was made");
-        // SAFETY: this is the allocation, and the layout, from `reserve`.
-        unsafe { alloc::dealloc(self.start.as_ptr().cast(), layout) };
+        let secret = if self.secret { self.len * size_of::<T>() } else { 0 };
+        // SAFETY: this is the allocation from `reserve`.
+        unsafe { free(self.start.cast(), self.capacity * size_of::<T>(), secret) };
     }
 }

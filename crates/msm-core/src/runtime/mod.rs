@@ -197,6 +197,16 @@ impl Runtime {
     }
 }
 
+/// Does `work` if a constant says so. Under a plain `if`, the points at which it resumes would keep its code in
+/// every module.
+#[inline(always)]
+pub fn only_if<'a>(
+    is_wanted: bool,
+    work: impl Future<Output = Result<(), Error>> + 'a,
+) -> std::pin::Pin<Box<dyn Future<Output = Result<(), Error>> + 'a>> {
+    if is_wanted { Box::pin(work) } else { Box::pin(std::future::ready(Ok(()))) }
+}
+
 /// `range` in consecutive pieces of `length`, the last perhaps shorter.
 pub fn pieces(range: Range<usize>, length: usize) -> impl ExactSizeIterator<Item = Range<usize>> + Send {
     range.clone().step_by(length).map(move |start| start..range.end.min(start + length))

@@ -22,11 +22,9 @@ impl Lattice {
         let (c1_b, c2_b) = (low_product(&c1, b), low_product(&c2, b));
         let low = integer(&magnitude, 0).wrapping_sub(low_product(&c1, a)).wrapping_sub(c2_b);
         let high = c1_b.wrapping_sub(low_product(&c2, a)).wrapping_sub(c2_b);
-        if negative {
-            Scalar::from_halves(low.wrapping_neg(), high.wrapping_neg())
-        } else {
-            Scalar::from_halves(low, high)
-        }
+        // Without a branch, which random signs would mispredict half the time.
+        let sign = u128::from(negative).wrapping_neg();
+        Scalar::from_halves((low ^ sign).wrapping_sub(sign), (high ^ sign).wrapping_sub(sign))
     }
 }
 

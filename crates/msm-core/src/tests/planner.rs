@@ -119,7 +119,7 @@ fn plans_shrink_to_fit_memory() {
         assert!(plan.bytes <= memory && plan.nanos >= free.nanos);
     }
     let smallest = planner(&census, 8).plan(0).unwrap();
-    assert!((2048 << 10..2304 << 10).contains(&smallest.bytes), "{smallest:?}");
+    assert!((2048 << 10..2560 << 10).contains(&smallest.bytes), "{smallest:?}");
 }
 
 #[test]
@@ -201,18 +201,18 @@ fn the_model_is_the_one_that_was_measured() {
         ..planner(&usual, threads)
     };
     let plans = [
-        (planner(&tiny, 1), "c=5 rows=2 tasks=1/0 1.23e3 adds 7.351e5 ns 408 KiB"),
-        (planner(&small, 2), "c=8 rows=2 tasks=5/0 1.02e4 adds 2.396e6 ns 922 KiB"),
-        (planner(&usual, 1), "c=15 rows=2 tasks=9/0 1.27e6 adds 4.145e8 ns 12750 KiB"),
-        (planner(&usual, 8), "c=15 rows=2 tasks=33/32 1.27e6 adds 5.577e7 ns 30322 KiB"),
-        (planner(&large, 16), "c=17 rows=1 tasks=78/78 1.66e7 adds 3.545e8 ns 109801 KiB"),
-        (planner(&witness, 8), "c=11 rows=1 tasks=35/24 4.00e5 adds 1.810e7 ns 5806 KiB"),
+        (planner(&tiny, 1), "c=5 rows=2 tasks=1/0 1.23e3 adds 7.264e5 ns 842 KiB"),
+        (planner(&small, 2), "c=7 rows=2 tasks=6/0 1.08e4 adds 2.352e6 ns 1687 KiB"),
+        (planner(&usual, 1), "c=15 rows=2 tasks=9/0 1.27e6 adds 4.054e8 ns 17282 KiB"),
+        (planner(&usual, 8), "c=15 rows=2 tasks=33/32 1.27e6 adds 5.459e7 ns 66583 KiB"),
+        (planner(&large, 16), "c=17 rows=1 tasks=78/78 1.66e7 adds 3.467e8 ns 255586 KiB"),
+        (planner(&witness, 8), "c=11 rows=1 tasks=35/24 4.00e5 adds 1.774e7 ns 11400 KiB"),
         (
             Planner { form: Form::Edwards, ..planner(&usual, 2) },
-            "c=14 rows=1 tasks=23/6 1.35e6 adds 2.894e8 ns 6347 KiB",
+            "c=14 rows=1 tasks=23/6 1.35e6 adds 2.894e8 ns 13349 KiB",
         ),
-        (with_table(Method::Bgmw, 16, 8), "c=16 rows=16 tasks=16/16 1.08e6 adds 5.841e7 ns 7859 KiB"),
-        (with_table(Method::Lfg, 17, 2), "c=17 rows=15 tasks=4/4 1.01e6 adds 2.480e8 ns 7486 KiB"),
+        (with_table(Method::Bgmw, 16, 8), "c=16 rows=16 tasks=16/16 1.08e6 adds 5.721e7 ns 15384 KiB"),
+        (with_table(Method::Lfg, 17, 2), "c=17 rows=15 tasks=4/4 1.01e6 adds 2.435e8 ns 16793 KiB"),
     ];
     let (actual, pinned): (Vec<_>, Vec<_>) =
         plans.into_iter().map(|(planner, pinned)| (describe(planner), pinned)).unzip();
