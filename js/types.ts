@@ -65,6 +65,8 @@ export interface Features {
   simd: boolean;
   /** Relaxed SIMD whose multiply-add is fused. */
   fma: boolean;
+  /** Wide arithmetic: products and sums of 128 bits. */
+  wide: boolean;
   sharedMemory: boolean;
   workers: boolean;
   cores: number;

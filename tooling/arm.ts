@@ -13,7 +13,7 @@ export const ARM_ENGINES = {
   "JavaScriptCore 2026": {
     package: "@oven/bun-linux-aarch64@1.5.0",
     program: "bun",
-    backends: ["fma", "simd"],
+    backends: ["wide", "fma", "simd"],
   },
 } as const;
 

@@ -16,6 +16,9 @@ const QUIET_CHROMIUM = [
   "--disable-sync",
 ];
 
+/** Chromium has wide arithmetic only behind this. */
+export const WIDE_CHROMIUM = "--js-flags=--wasm-wide-arithmetic";
+
 const QUIET_FIREFOX = {
   "app.normandy.enabled": false,
   "browser.region.network.url": "",
@@ -42,7 +45,7 @@ export function chromiumLaunchOptions(): { executablePath: string; args: string[
 /** For each browser: readies an empty profile folder, and gives the command that opens a URL with it. */
 const COMMANDS: Record<BrowserName, (program: string, profile: string) => string[]> = {
   chromium: (program, profile) => [
-    ...[program, "--headless", `--user-data-dir=${profile}`, ...QUIET_CHROMIUM],
+    ...[program, "--headless", `--user-data-dir=${profile}`, WIDE_CHROMIUM, ...QUIET_CHROMIUM],
     // Chromium refuses to start as root with its sandbox on.
     ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
   ],
@@ -63,8 +66,11 @@ export interface OpenBrowser {
 }
 
 /** Opens a URL in a stock browser with a new profile. No driver is attached, so nothing slows its wasm. */
-export function openBrowser(name: BrowserName, url: string, { sharedMemory = false } = {}): OpenBrowser {
-  const browser = programOf(name);
+export function openBrowser(
+  name: BrowserName,
+  url: string,
+  { sharedMemory = false, program: browser = programOf(name) } = {},
+): OpenBrowser {
   const profile = mkdtempSync(join(tmpdir(), `msm-wasm-${name}-`));
   const [program, ...args] = COMMANDS[name](browser, profile);
   const child = spawn(program, [...args, url], {

@@ -13,6 +13,8 @@ export interface BrowserRun extends ServerOptions {
   /** How long the page idles before it loads the module. */
   delayMs?: number;
   timeoutMs?: number;
+  /** Another build of the browser than the machine's own. */
+  program?: string;
 }
 
 type Report = { log: unknown } | { result: unknown } | { error: string };
@@ -53,7 +55,10 @@ export async function runInBrowser<Result>(name: BrowserName, run: BrowserRun): 
 
   const timer = setTimeout(reject, timeoutMs, new Error(`No report from ${name} within ${timeoutMs} ms`));
   try {
-    const browser = openBrowser(name, `${server.origin}/harness/`, { sharedMemory: run.isolated });
+    const browser = openBrowser(name, `${server.origin}/harness/`, {
+      sharedMemory: run.isolated,
+      program: run.program,
+    });
     browser.exited.then((log) => reject(new Error(`${name} exited before it reported:\n${log}`)));
     return await outcome.finally(browser.close);
   } finally {

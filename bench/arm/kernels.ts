@@ -1,80 +1,109 @@
 // Finds the base field's kernels in a module as it ships. It has no names, so they are told by their shapes.
 import { readFileSync } from "node:fs";
-import loadWabt from "wabt";
+import {
+  itemsOf,
+  listOf,
+  number,
+  Renumbering,
+  SECTION,
+  sectionsOf,
+  sized,
+} from "../../scripts/reorder/binary.mjs";
 
 export type KernelName = "sub" | "sub_reduced" | "mul" | "mul_by_lane" | "square" | "mul_sub" | "square_sub";
 
-/** Each kernel that a module has, as WebAssembly text. */
-export type Kernels = Partial<Record<KernelName, string>>;
-
-interface Shape {
-  text: string;
-  operands: number;
-  stores: number;
-  multiplications: number;
+interface Kernel {
+  parameters: number;
+  body: Uint8Array;
+  /** How many of its instructions are among `opcodes`. */
+  count(opcodes: string[]): number;
 }
 
-const FEATURES = { relaxed_simd: true, threads: true, exceptions: true };
-/** What compiled Rust has, and generated code has not. */
-const COMPILED = /\b(call|call_indirect|global\.get|block|result|v128\.(const|xor)|i32\.store8)\b/;
+export type Kernels = Partial<Record<KernelName, Kernel>>;
 
-const count = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+// Opcodes, as their prefix and their number.
+const LOOP = ["0 3"];
+/** Calls and the stack pointer, which only a leaf does without. */
+const NOT_A_LEAF = ["0 16", "0 17", "0 35"];
+/** What compiled Rust has and generated code has not: blocks, stores of bytes, vector constants and xor. */
+const COMPILED = ["0 2", "0 58", "253 12", "253 81"];
+const STORES = ["0 54", "0 55", "253 11"];
+const WIDE_SUMS = ["252 19", "252 20"];
+const WIDE_PRODUCTS = ["252 22"];
+const PRODUCTS = ["0 126", "253 220", "253 221", "253 263", "253 264"];
+const I32 = 0x7f;
 
-function shapeOf(text: string): Shape {
-  const parameters = text.match(/\(param ([^)]*)\)/)?.[1].split(" ") ?? [];
-  return {
-    text,
-    // The others are the result and the constants.
-    operands: parameters.length - 2,
-    stores: count(text, /\.store\b/g),
-    multiplications: count(text, /relaxed_n?madd|extmul|i64\.mul/g),
-  };
+/** The functions that take only pointers, return nothing and call nothing, shortest first. */
+function leavesOf(module: Uint8Array): Kernel[] {
+  const sections = Object.fromEntries(sectionsOf(module));
+  const types = itemsOf(sections[SECTION.type], (reader) => {
+    reader.number();
+    return { parameters: reader.sized(), results: reader.sized() };
+  });
+  const typeOf = itemsOf(sections[SECTION.function], (reader) => types[reader.number()]);
+  const functions = itemsOf(sections[SECTION.code], (reader) => reader.sized()).flatMap((body, index) => {
+    const { parameters, results } = typeOf[index];
+    if (results.length > 0 || parameters.some((type) => type !== I32)) return [];
+    const code = new Renumbering(body, (callee) => callee);
+    const used: string[] = [];
+    code.pass("nb".repeat(code.number()));
+    while (!code.isDone) used.push(code.instruction().join(" "));
+    const count = (opcodes: string[]): number => used.filter((opcode) => opcodes.includes(opcode)).length;
+    return { parameters: parameters.length, body, count };
+  });
+  return functions
+    .filter(({ count }) => count(NOT_A_LEAF) === 0)
+    .sort((a, b) => a.body.length - b.body.length);
+}
+
+/** Generated kernels take the result, their operands and their constants. */
+function vectorKernels(leaves: Kernel[]): Kernels {
+  const generated = leaves.filter(({ count }) => count(COMPILED) === 0 && count(STORES) > 0);
+  const products = generated.filter(({ count }) => count(PRODUCTS) > 10 * count(STORES));
+  const stores = Math.max(...products.map(({ count }) => count(STORES)));
+  const select = (kernels: Kernel[], operands: number, loops = 0): Kernel[] =>
+    kernels.filter(
+      ({ count, parameters }) =>
+        count(STORES) === stores && parameters === operands + 2 && count(LOOP) === loops,
+    );
+  const sums = select(generated, 2).filter((kernel) => !products.includes(kernel));
+  const [[mul], [mul_by_lane], [square]] = [select(products, 2), select(products, 2, 1), select(products, 1)];
+  const [square_sub, mul_sub] = select(products, 3);
+  return { sub: sums[0], sub_reduced: sums.at(-1), mul, mul_by_lane, square, mul_sub, square_sub };
+}
+
+/** These take the result and their operands, and work on one lane. The base field's store six limbs. */
+function wideKernels(leaves: Kernel[]): Kernels {
+  const ofBase = leaves.filter(
+    ({ count }) => count(WIDE_SUMS) > 0 && count(STORES) > 0 && count(STORES) % 6 === 0,
+  );
+  const select = (operands: number, multiplies: boolean): Kernel[] =>
+    ofBase.filter(
+      ({ count, parameters }) => parameters === operands + 1 && count(WIDE_PRODUCTS) > 0 === multiplies,
+    );
+  const [[sub], [mul], [mul_sub, square_sub]] = [select(2, false), select(2, true), select(3, true)];
+  return { sub, mul, mul_sub, square_sub };
 }
 
 /** Needs a curve whose base field has more limbs than its scalar field. */
-export async function findKernels(path: string): Promise<Kernels> {
-  const module = (await loadWabt()).readWasm(readFileSync(path), FEATURES);
-  const functions = module.toText({}).split(/\n {2}(?=\()/);
-  module.destroy();
-  const leaves = functions.filter((text) => text.startsWith("(func") && !COMPILED.test(text)).map(shapeOf);
-  const products = leaves.filter(
-    ({ multiplications, stores }) => multiplications > 10 * stores && stores > 0,
-  );
-  const stores = Math.max(...products.map((shape) => shape.stores));
-
-  /** Shortest first. */
-  const select = (shapes: Shape[], operands: number, isByLane = false): string[] =>
-    shapes
-      .filter((shape) => shape.stores === stores && shape.operands === operands)
-      .map(({ text }) => text)
-      .filter((text) => /\bloop\b/.test(text) === isByLane)
-      .sort((a, b) => a.length - b.length);
-  const sums = select(
-    leaves.filter((shape) => !products.includes(shape)),
-    2,
-  );
-  const [[mul], [mul_by_lane], [square]] = [
-    select(products, 2),
-    select(products, 2, true),
-    select(products, 1),
-  ];
-  const [square_sub, mul_sub] = select(products, 3);
-  if (!mul || sums.length < 2) throw new Error(`${path} has no kernels of a known shape`);
-  const found = { sub: sums[0], sub_reduced: sums.at(-1), mul, mul_by_lane, square, mul_sub, square_sub };
-  return Object.fromEntries(Object.entries(found).filter(([, text]) => text));
+export function findKernels(path: string, backend: string): Kernels {
+  const found = (backend === "wide" ? wideKernels : vectorKernels)(leavesOf(readFileSync(path)));
+  if (!found.mul || !found.sub) throw new Error(`${path} has no kernels of a known shape`);
+  return Object.fromEntries(Object.entries(found).filter(([, kernel]) => kernel));
 }
 
-/** A module that exports these functions, in order. */
-export async function moduleOf(functions: string[]): Promise<Uint8Array> {
-  const exported = functions.map((text, index) =>
-    text.replace(/^\(func.*?\(type \d+\)/, `(func (export "f${index}")`),
-  );
-  const module = (await loadWabt()).parseWat(
-    "kernels",
-    `(module (memory 1) ${exported.join("\n")})`,
-    FEATURES,
-  );
-  const bytes = module.toBinary({}).buffer.slice();
-  module.destroy();
-  return bytes;
+/** A module that exports these functions, in order, and has memory as far as their constants lie. */
+export function moduleOf(kernels: Kernel[]): Uint8Array {
+  const each = (item: (kernel: Kernel, index: number) => Uint8Array): Uint8Array => listOf(kernels.map(item));
+  const sections = {
+    [SECTION.type]: each(({ parameters }) =>
+      Uint8Array.of(0x60, parameters, ...Array(parameters).fill(I32), 0),
+    ),
+    [SECTION.function]: each((_, index) => number(index)),
+    [SECTION.memory]: Uint8Array.of(1, 0, 16),
+    [SECTION.export]: each((_, index) => Uint8Array.of(...sized(Buffer.from(`f${index}`)), 0, index)),
+    [SECTION.code]: each(({ body }) => sized(body)),
+  };
+  const parts = Object.entries(sections).flatMap(([id, content]) => [number(Number(id)), sized(content)]);
+  return Buffer.concat([Buffer.from("\0asm\x01\0\0\0"), ...parts]);
 }

@@ -56,9 +56,13 @@ async function fromJavaScriptCore([program, ...args]: string[], path: string): P
   });
   try {
     const addresses: number[][] = [];
+    let isWanted = true;
     for await (const line of createInterface(guest.stderr)) {
       if (line.includes("NEXT FUNCTION")) addresses.push([]);
       if (line.includes("ALL WARM")) return await readCode(`/proc/${guest.pid}/mem`, addresses);
+      // A function with a loop is compiled a second time, for entering it in the middle.
+      if (line.startsWith("Generated")) isWanted = !line.includes("OSR");
+      if (!isWanted) continue;
       const found = line.match(/^asm +(?:<\d+> (0x\w+):|.* range (0x\w+)\.\.\.(0x\w+))/) ?? [];
       addresses.at(-1)?.push(...found.slice(1).filter(Boolean).map(Number));
     }

@@ -17,20 +17,29 @@ const ADDITION = {
   byLane: { mul_by_lane: 6, sub: 4, sub_reduced: 2 },
 } satisfies Record<string, Calls>;
 
+export const moduleFor = (dist: string, backend: string): string =>
+  join(dist, "wasm", `bls12-377.${backend}.unshared.wasm`);
+
 /** Each way in which the BLS12-377 module of `backend` in `dist` can multiply, by name. */
 export async function modelBackend(
   dist: string,
   backend: string,
   engine: ArmEngine,
 ): Promise<Record<string, Model>> {
-  const kernels = await findKernels(join(dist, "wasm", `bls12-377.${backend}.unshared.wasm`));
-  const code = await machineCode(engine, await moduleOf(Object.values(kernels)));
-  const cycles = Object.fromEntries(Object.keys(kernels).map((name, index) => [name, cyclesOf(code[index])]));
+  const kernels = findKernels(moduleFor(dist, backend), backend);
+  const code = await machineCode(engine, moduleOf(Object.values(kernels)));
+  // A wide kernel takes one lane, and loops over six limbs. A vector kernel can loop only over its lanes.
+  const shape = backend === "wide" ? { calls: 4, turns: 6 } : { calls: 1, turns: 4 };
+  const cycles = Object.fromEntries(
+    Object.keys(kernels).map((name, index) => [name, cyclesOf(code[index], shape)]),
+  );
+  const total = (calls: Calls): Cycles =>
+    eachCore((core) =>
+      Object.entries(calls).reduce((sum, [name, count]) => sum + count * cycles[name][core], 0),
+    );
   const model = (mul: KernelName, addition: Calls): Model => ({
-    multiplication: cycles[mul],
-    "bucket addition": eachCore((core) =>
-      Object.entries(addition).reduce((sum, [name, calls]) => sum + calls * cycles[name][core], 0),
-    ),
+    multiplication: total({ [mul]: 1 }),
+    "bucket addition": total(addition),
   });
   return {
     [backend]: model("mul", kernels.mul_sub ? ADDITION.fused : ADDITION.plain),

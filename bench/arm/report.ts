@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../../scripts/lib/paths.mjs";
 import { ScriptError } from "../../scripts/lib/process.mjs";
@@ -6,7 +7,7 @@ import { PACKED } from "../host/packed.ts";
 import { figure, type Row, type Target, Unavailable } from "../scenario/results.ts";
 import type { Bench } from "../scenario/suite.ts";
 import { CORES, type Core, type Cycles, ensureLlvm } from "./cores.ts";
-import { type Model, modelBackend, OPERATIONS } from "./model.ts";
+import { type Model, modelBackend, moduleFor, OPERATIONS } from "./model.ts";
 
 type Models = Record<string, Model>;
 
@@ -15,13 +16,11 @@ const AUTO: Record<ArmEngine, string> = {
   V8: "fma",
   "JavaScriptCore 2024": "simd by lane",
   "JavaScriptCore 2025": "simd",
-  "JavaScriptCore 2026": "fma",
+  "JavaScriptCore 2026": "wide",
 };
 
-const OVER_FIRST_RELEASE: Partial<Record<ArmEngine, Partial<Record<Core, Target>>>> = {
-  V8: { A55: { atLeast: 2 }, A510: { atLeast: 2 }, N1: { atLeast: 0.85 }, V2: { atLeast: 0.85 } },
-  "JavaScriptCore 2024": { V2: { atLeast: 1.4 } },
-};
+/** For a bucket addition, against a build that has no wide backend. */
+const WIDE_OVER_FMA: Partial<Record<Core, Target>> = { V2: { atLeast: 1.5 } };
 
 /** Calls a nanosecond. V8 gets two big cores at 2.2 GHz and six little ones at 1.8, and Safari one big core. */
 function throughput(engine: ArmEngine, { N1, A55, V2 }: Cycles): number {
@@ -39,7 +38,8 @@ async function modelAll(dist: string, engine: ArmEngine): Promise<Models> {
     throw error instanceof ScriptError ? new Unavailable(error.message) : error;
   }
   const models: Models = {};
-  for (const backend of ARM_ENGINES[engine].backends)
+  const isBuilt = (backend: string): boolean => existsSync(moduleFor(dist, backend));
+  for (const backend of ARM_ENGINES[engine].backends.filter(isBuilt))
     Object.assign(models, await modelBackend(dist, backend, engine));
   return models;
 }
@@ -71,18 +71,20 @@ async function reportEngine(bench: Bench, engine: ArmEngine): Promise<void> {
     const speed = (model: Model): number => throughput(engine, model["bucket addition"]);
     return {
       Device: engine === "V8" ? "2 N1 and 6 A55" : "V2",
-      Speed: figure(speed(picked) / Math.max(...all.map(speed)), "x", { atLeast: 0.9 }),
+      Speed: figure(speed(picked) / Math.max(...all.map(speed)), "x", { atLeast: 0.95 }),
     };
   });
 
   if (!bench.settings.against) return;
   await bench.measure("Modelled speed of `auto`, over the packed build's", labels, async () => {
     const packed = await modelAll(join(PACKED, "dist"), engine);
-    const before = packed[AUTO[engine]] ?? packed.simd;
+    const before = packed[AUTO[engine]] ?? packed.fma;
+    const targets = (operation: string): typeof WIDE_OVER_FMA =>
+      operation === "bucket addition" && !packed[AUTO[engine]] ? WIDE_OVER_FMA : {};
     return OPERATIONS.map((Operation) => ({
       Operation,
       ...byCore((core) =>
-        figure(before[Operation][core] / picked[Operation][core], "x", OVER_FIRST_RELEASE[engine]?.[core]),
+        figure(before[Operation][core] / picked[Operation][core], "x", targets(Operation)[core]),
       ),
     }));
   });

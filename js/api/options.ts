@@ -1,7 +1,7 @@
 import { badOption } from "../errors.ts";
+import { BACKENDS } from "../manifest.ts";
 import { isIntegrity } from "../source/integrity.ts";
 import { isUrl } from "../source/kinds.ts";
-import { BACKEND_RANKING } from "../start/features.ts";
 import { MODE_RANKING } from "../start/start.ts";
 import type {
   EngineOptions,
@@ -68,7 +68,7 @@ const signal: Rule = {
 export const ENGINE_RULES: Rules<EngineOptions> = {
   threads: integer(1, MAX_THREADS),
   mode: oneOf("auto", ...MODE_RANKING),
-  backend: oneOf("auto", ...BACKEND_RANKING),
+  backend: oneOf("auto", ...BACKENDS),
   maxMemory: positive(),
   maxCopyMemory: integer(0),
   locateWasm: ofType("function"),

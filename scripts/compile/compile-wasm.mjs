@@ -117,10 +117,7 @@ async function compile(build, stamp, env) {
       ...["wasm-pack", "build", "crates/msm-wasm", "--release", "--target", "web", "--mode", "no-install"],
       // wasm-opt would undo the order of the field kernels.
       ...["--no-opt", "--no-pack", "--out-dir", staging, "--"],
-      ...["wasm", ...(shared ? ["shared"] : [])].flatMap((name) => [
-        "--config",
-        join(root, ".cargo", `${name}.toml`),
-      ]),
+      ...configurations(build),
       ...["--no-default-features", "--features", features.join(",")],
     ],
     // Stable Cargo rebuilds the standard library only with this switch.
@@ -128,6 +125,12 @@ async function compile(build, stamp, env) {
   );
   writeFileSync(wasmPath(build), reorderFunctions(readFileSync(join(staging, "msm_wasm_bg.wasm"))));
   keepGlue(build, stamp, staging);
+}
+
+/** @param {WasmBuild} build */
+function configurations({ backend, memory }) {
+  const names = ["wasm", ...(memory === "shared" ? [memory] : []), ...(backend === "wide" ? [backend] : [])];
+  return names.flatMap((name) => ["--config", join(root, ".cargo", `${name}.toml`)]);
 }
 
 /**
@@ -141,7 +144,7 @@ async function compileKzg(build, env) {
     [
       ...["cargo", "rustc", "--package", "msm-kzg", "--release", "--target", WASM_TARGET],
       ...["--features", build.backend === "portable" ? "" : build.backend],
-      ...["--config", join(root, ".cargo", "wasm.toml"), "--", "-Clink-arg=--compress-relocations"],
+      ...[...configurations(build), "--", "-Clink-arg=--compress-relocations"],
     ],
     { env: { ...env, CARGO_TARGET_DIR: target, RUSTC_BOOTSTRAP: "1" } },
   );

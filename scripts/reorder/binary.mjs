@@ -41,6 +41,43 @@ export function number(value) {
 /** @param {Uint8Array} bytes */
 export const sized = (bytes) => Buffer.concat([number(bytes.length), bytes]);
 
+export const HEADER_BYTES = 8;
+export const SECTION = {
+  custom: 0,
+  type: 1,
+  function: 3,
+  memory: 5,
+  export: 7,
+  start: 8,
+  element: 9,
+  code: 10,
+};
+
+/**
+ * @template T
+ * @param {Uint8Array} section
+ * @param {(reader: Reader) => T} read
+ */
+export function itemsOf(section, read) {
+  const reader = new Reader(section);
+  return Array.from({ length: reader.number() }, () => read(reader));
+}
+
+/** @param {Uint8Array[]} items */
+export const listOf = (items) => Buffer.concat([number(items.length), ...items]);
+
+/**
+ * @param {Uint8Array} module
+ * @returns {[id: number, content: Uint8Array][]}
+ */
+export function sectionsOf(module) {
+  const reader = new Reader(module.subarray(HEADER_BYTES));
+  const sections = [];
+  while (!reader.isDone)
+    sections.push(/** @type {[number, Uint8Array]} */ ([reader.number(), reader.sized()]));
+  return sections;
+}
+
 /**
  * What follows each range of opcodes, by their prefix: `n` a number, `b` a byte, `v` a list of numbers, and `f` a
  * function's index. The first range that fits counts.
@@ -115,12 +152,14 @@ export class Renumbering extends Reader {
     }
   }
 
+  /** Passes one instruction, and gives its prefix, or 0, and its opcode. */
   instruction() {
     const first = this.bytes[this.at++];
     const [prefix, opcode] = first >= 252 ? [first, this.number()] : [0, first];
     const range = SHAPES[prefix].find(([from, to]) => from <= opcode && opcode <= to);
     if (!range) throw new RangeError(`The opcode ${prefix} ${opcode} is not known.`);
     this.pass(range[2]);
+    return [prefix, opcode];
   }
 
   finish() {

@@ -1,22 +1,6 @@
 /** Puts a module's similar functions side by side, which makes it a twentieth smaller gzipped. No instruction moves. */
-import { number, Reader, Renumbering, sized } from "./binary.mjs";
+import { HEADER_BYTES, itemsOf, listOf, number, Renumbering, SECTION, sectionsOf, sized } from "./binary.mjs";
 import { compressibleOrder } from "./order.mjs";
-
-const HEADER_BYTES = 8;
-const SECTION = { custom: 0, function: 3, export: 7, start: 8, element: 9, code: 10 };
-
-/**
- * @template T
- * @param {Uint8Array} section
- * @param {(reader: Reader) => T} read
- */
-function itemsOf(section, read) {
-  const reader = new Reader(section);
-  return Array.from({ length: reader.number() }, () => read(reader));
-}
-
-/** @param {Uint8Array[]} items */
-const listOf = (items) => Buffer.concat([number(items.length), ...items]);
 
 /**
  * The sections that name functions, other than the code.
@@ -41,11 +25,7 @@ const PASSES = {
 
 /** @param {Uint8Array<ArrayBuffer>} module */
 export function reorderFunctions(module) {
-  /** @type {[id: number, content: Uint8Array][]} */
-  const sections = [];
-  for (const reader = new Reader(module.subarray(HEADER_BYTES)); !reader.isDone; ) {
-    sections.push([reader.number(), reader.sized()]);
-  }
+  const sections = sectionsOf(module);
   const contents = Object.fromEntries(sections);
   const types = itemsOf(contents[SECTION.function], (reader) => number(reader.number()));
   const bodies = itemsOf(contents[SECTION.code], (reader) => reader.sized());

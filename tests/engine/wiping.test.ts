@@ -22,17 +22,23 @@ function wordsIn({ buffer }) {
   return places;
 }
 
-/** The places of the words that one secret leaves behind both times, and another does not. */
+/** The places of the words that one secret leaves behind every time, and another never does. */
 async function tracesOf(use, owner, memory) {
-  const after = [];
-  for (const secret of [0, 1, 0]) {
+  async function after(secret) {
     await use(SECRETS[secret]);
     await owner.memoryUsed();
-    after.push(wordsIn(memory));
+    return wordsIn(memory);
   }
-  const words = [...after[2].keys()].filter((word) => after[0].has(word) && !after[1].has(word));
-  // A secret has eight words. A clock's upper half may return by chance.
-  return words.length < 6 ? [] : words.flatMap((word) => after[2].get(word));
+  let places = await after(0);
+  let words = [...places.keys()];
+  // A few words can seem so by chance: a task's time, or public ones that the allocator's links cover now and then.
+  // Those do not last for several rounds.
+  for (let round = 0; round < 6 && words.length > 0 && (round === 0 || words.length < 64); round++) {
+    const other = await after(1);
+    places = await after(0);
+    words = words.filter((word) => places.has(word) && !other.has(word));
+  }
+  return words.flatMap((word) => places.get(word));
 }
 
 /** Every element is the secret, so that a thread leaves the same traces whichever tasks it took. */

@@ -65,5 +65,5 @@ pub fn product(a: &Words, b: &Words) -> Words {
         #[inline(always)]
         |i| limbs[i] = columns[9 + i] as i64,
     );
-    field::reduce_once(&uint::from_signed_limbs(&limbs, LIMB_BITS).0)
+    field::reduce_once(&uint::from_signed_limbs(&limbs, LIMB_BITS))
 }

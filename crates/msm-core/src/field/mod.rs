@@ -30,6 +30,7 @@ macro_rules! assign {
 mod batch_inverse;
 mod divsteps;
 mod element;
+mod no_carry;
 mod portable;
 mod prime;
 mod quadratic;
@@ -123,6 +124,8 @@ pub unsafe trait Lanes: Element {
     /// One lane on its own, as bases and buckets are kept.
     type Stored: Copy + Send + Sync;
     const STORED_ZERO: Self::Stored;
+    /// Some value that is zero in no lane.
+    const NONZERO: Self;
     const BACKEND: &str;
 
     fn from_fields(fields: &[Self::Field; LANES]) -> Self;

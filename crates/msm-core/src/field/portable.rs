@@ -1,4 +1,4 @@
-//! The `portable` backend: four lanes, one after another.
+//! The `portable` and `wide` backends: four lanes, one after another.
 
 use std::mem::MaybeUninit;
 
@@ -17,33 +17,29 @@ impl<F: Field> Portable<F> {
     }
 }
 
+/// Defines operations as those of `F`, on each lane.
+macro_rules! lane_by_lane {
+    ($($operation:ident($($operand:ident),*);)*) => {$(
+        #[inline(never)]
+        fn $operation(out: Output<Self>, $($operand: &Self),*) {
+            Self::write_each(out, |out, lane| F::$operation(out, $(&$operand.0[lane]),*));
+        }
+    )*};
+}
+
 // SAFETY: every operation writes each lane with one of `F`'s.
 unsafe impl<F: Field> Unchecked for Portable<F> {
     const MUL_NANOS: f32 = F::MUL_NANOS;
 
-    #[inline(never)]
-    fn add(out: Output<Self>, a: &Self, b: &Self) {
-        Self::write_each(out, |out, lane| F::add(out, &a.0[lane], &b.0[lane]));
-    }
-
-    #[inline(never)]
-    fn sub(out: Output<Self>, a: &Self, b: &Self) {
-        Self::write_each(out, |out, lane| F::sub(out, &a.0[lane], &b.0[lane]));
-    }
-
-    #[inline(never)]
-    fn neg(out: Output<Self>, a: &Self) {
-        Self::write_each(out, |out, lane| F::neg(out, &a.0[lane]));
-    }
-
-    #[inline(never)]
-    fn mul(out: Output<Self>, a: &Self, b: &Self) {
-        Self::write_each(out, |out, lane| F::mul(out, &a.0[lane], &b.0[lane]));
-    }
-
-    #[inline(never)]
-    fn square(out: Output<Self>, a: &Self) {
-        Self::write_each(out, |out, lane| F::square(out, &a.0[lane]));
+    lane_by_lane! {
+        add(a, b);
+        sub(a, b);
+        neg(a);
+        mul(a, b);
+        square(a);
+        dot(a, b, c, d);
+        mul_sub(a, b, c);
+        square_sub(a, b, c);
     }
 }
 
@@ -67,7 +63,8 @@ unsafe impl<F: Field> Lanes for Portable<F> {
     type Field = F;
     type Stored = F;
     const STORED_ZERO: F = F::ZERO;
-    const BACKEND: &str = "portable";
+    const NONZERO: Self = Self([F::ONE; LANES]);
+    const BACKEND: &str = super::no_carry::BACKEND;
 
     fn from_fields(fields: &[F; LANES]) -> Self {
         Self(*fields)

@@ -185,6 +185,7 @@ unsafe impl<L: Lanes<Field: PrimeField>, const K: u8> Lanes for Fp2<L, K> {
     type Field = Fp2<L::Field, K>;
     type Stored = [L::Stored; 2];
     const STORED_ZERO: Self::Stored = [L::STORED_ZERO; 2];
+    const NONZERO: Self = Self { c0: L::NONZERO, c1: L::ZERO };
     const BACKEND: &str = L::BACKEND;
 
     fn from_fields(fields: &[Self::Field; LANES]) -> Self {

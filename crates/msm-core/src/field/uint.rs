@@ -104,9 +104,9 @@ pub fn to_balanced_limbs(words: &[u32], limb_bits: u32, limbs: &mut [i64]) {
     }
 }
 
-/// The value of signed limbs modulo 2^(32 N), and whether it is negative.
+/// The value of signed limbs modulo 2^(32 N).
 #[inline(always)]
-pub fn from_signed_limbs<const N: usize>(limbs: &[i64], limb_bits: u32) -> ([u32; N], bool) {
+pub fn from_signed_limbs<const N: usize>(limbs: &[i64], limb_bits: u32) -> [u32; N] {
     let (mut words, mut carry, mut start) = ([0; N], 0, 0);
     for limb in limbs {
         carry += limb;
@@ -114,8 +114,7 @@ pub fn from_signed_limbs<const N: usize>(limbs: &[i64], limb_bits: u32) -> ([u32
         (carry, start) = (carry >> limb_bits, start + limb_bits);
     }
     set_bits(&mut words, start, carry as u64);
-    // Every modulus leaves its top bit clear, so that bit is the sign of a value below it.
-    (words, words[N - 1] >> 31 != 0)
+    words
 }
 
 /// Sets the bits of `value` from `start` on, as far as there are words.

@@ -15,11 +15,11 @@ const ORDER: u32 = 13;
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 struct Tiny;
-type Base = Fp<Tiny, 1>;
+type Base = Fp<Tiny, 4>;
 type Scalar = Fp<Tiny, 8>;
 
-impl Modulus<1> for Tiny {
-    const WORDS: [u32; 1] = [P];
+impl Modulus<4> for Tiny {
+    const WORDS: [u32; 4] = [P, 0, 0, 0];
     type Lanes = Portable<Base>;
 }
 
@@ -66,8 +66,8 @@ fn add(p: Point, q: Point) -> Point {
 
 fn ours(point: Point) -> Affine<Base> {
     point.map_or(Affine::INFINITY, |(x, y)| Affine {
-        x: Base::from_integer([x]).unwrap(),
-        y: Base::from_integer([y]).unwrap(),
+        x: Base::from_integer([x, 0, 0, 0]).unwrap(),
+        y: Base::from_integer([y, 0, 0, 0]).unwrap(),
     })
 }
 

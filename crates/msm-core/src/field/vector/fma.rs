@@ -2,7 +2,7 @@
 
 use std::arch::wasm32::*;
 
-use super::{Layout, expand, square_starts, vectors_of};
+use super::{Layout, expand, square_starts, unit_limbs, vectors_of};
 use crate::field::{LANES, Mask, Output};
 
 #[derive(Clone, Copy)]
@@ -41,6 +41,7 @@ unsafe impl<const LIMBS: usize> Layout for Fma<LIMBS> {
     type Stored = [f64; LIMBS];
     type Limbs = [i64; LIMBS];
     const ZERO: Self = Self([[f64x2(0.0, 0.0); 2]; LIMBS]);
+    const UNIT: Self = Self::splat(unit_limbs());
     const STORED_ZERO: Self::Stored = [0.0; LIMBS];
     const BACKEND: &str = "fma";
     const MUL_NANOS: f32 = 0.57 * (LIMBS * LIMBS) as f32;

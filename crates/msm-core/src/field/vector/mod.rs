@@ -35,6 +35,8 @@ pub unsafe trait Layout: Copy + Send + Sync + 'static {
     /// The limbs of one lane.
     type Limbs: AsRef<[i64]> + AsMut<[i64]> + Copy;
     const ZERO: Self;
+    /// The lowest limb is one, and the others are zero.
+    const UNIT: Self;
     const STORED_ZERO: Self::Stored;
     const BACKEND: &str;
     const MUL_NANOS: f32;
@@ -150,6 +152,7 @@ where
     type Field = K::Field;
     type Stored = <K::Layout as Layout>::Stored;
     const STORED_ZERO: Self::Stored = K::Layout::STORED_ZERO;
+    const NONZERO: Self = Self(K::Layout::UNIT);
     const BACKEND: &str = K::Layout::BACKEND;
 
     fn from_fields(fields: &[K::Field; LANES]) -> Self {
@@ -186,6 +189,12 @@ where
 fn vectors_of<L: Layout>(out: Output<'_, L>) -> &mut [MaybeUninit<v128>] {
     // SAFETY: a layout is an array of `v128`.
     unsafe { std::slice::from_raw_parts_mut(out.as_mut_ptr().cast(), size_of::<L>() / size_of::<v128>()) }
+}
+
+const fn unit_limbs<const LIMBS: usize>() -> [i64; LIMBS] {
+    let mut limbs = [0; LIMBS];
+    limbs[0] = 1;
+    limbs
 }
 
 /// All ones in each 32-bit lane that is in `lanes`.

@@ -3,7 +3,7 @@
 use std::arch::wasm32::*;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::{Layout, expand, square_starts, vectors_of};
+use super::{Layout, expand, square_starts, unit_limbs, vectors_of};
 use crate::field::{LANES, Mask, Output};
 
 /// See [`crate::field::multiply_by_lane`].
@@ -49,9 +49,10 @@ unsafe impl<const LIMBS: usize> Layout for Simd<LIMBS> {
     type Stored = [i32; LIMBS];
     type Limbs = [i64; LIMBS];
     const ZERO: Self = Self([i32x4(0, 0, 0, 0); LIMBS]);
+    const UNIT: Self = Self::splat(unit_limbs());
     const STORED_ZERO: Self::Stored = [0; LIMBS];
     const BACKEND: &str = "simd";
-    const MUL_NANOS: f32 = 0.35 * (LIMBS * LIMBS) as f32;
+    const MUL_NANOS: f32 = 0.29 * (LIMBS * LIMBS) as f32;
 
     #[target_feature(enable = "simd128")]
     fn from_limbs([a, b, c, d]: &[[i64; LIMBS]; LANES]) -> Self {
