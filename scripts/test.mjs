@@ -4,6 +4,7 @@ import { rustSteps } from "./checks/rust-steps.mjs";
 import { runStep } from "./checks/steps.mjs";
 import { main, ScriptError, secondsSince } from "./lib/process.mjs";
 import { BROWSER_NAMES } from "./setup/browsers.mjs";
+import { bunPath, WIDE_BUN } from "./setup/bun.mjs";
 import { testEnvironment } from "./toolchain.mjs";
 
 /** @typedef {import("./checks/steps.mjs").Step} Step */
@@ -13,7 +14,16 @@ const imports = { name: "imports", command: ["node", "scripts/check-imports.mjs"
 const tsc = { name: "tsc", command: ["tsc"] };
 const vitest = { name: "vitest", command: ["vitest", "run"] };
 const playwright = { name: "playwright", command: ["playwright", "test"] };
-const stepsOnPackage = [tsc, vitest, playwright];
+/** The suites that try each backend. In Bun they try `wide`. */
+const BY_BACKEND = [
+  ...["msm/sums", "msm/edwards", "msm/tables", "formats/points", "formats/scalars", "formats/validation"],
+  ...["algebra/", "kzg/reference"],
+];
+const inBun = {
+  name: "wide in Bun",
+  command: [bunPath(WIDE_BUN), "--bun", "vitest", "run", ...BY_BACKEND.map((suite) => `tests/${suite}`)],
+  env: { DO_NOT_TRACK: "1" },
+};
 
 await main(async () => {
   const start = performance.now();
@@ -23,6 +33,7 @@ await main(async () => {
   });
   const full = values.full || process.env.MSM_FULL === "1";
   const build = { name: "build", command: ["node", "scripts/build.mjs", ...(full ? [] : ["--quick"])] };
+  const stepsOnPackage = [tsc, vitest, ...(full ? [inBun] : []), playwright];
   const stepsOnSource = [biome, imports, ...rustSteps(full)];
   const chosen = choose([...stepsOnSource, build, ...stepsOnPackage], positionals);
   if (stepsOnPackage.some((step) => chosen.has(step))) chosen.add(build);

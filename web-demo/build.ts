@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { build, type InlineConfig } from "vite";
 import { buildArkworksWasm } from "../bench/host/builds.ts";
 import manifest from "../package.json" with { type: "json" };
+import { scriptsPlugin, sizesPlugin } from "./assets.ts";
 import { buildCircuit, type CircuitFiles, circuitPlugin } from "./circuit.ts";
 import { licensePlugins } from "./licenses.ts";
 
@@ -31,7 +32,7 @@ export async function buildSite(outDir = join(import.meta.dirname, "dist"), part
     logLevel: "warn",
     resolve: { alias: [{ find: /^arkworks-peer\.wasm/, replacement: arkworks }] },
     define: { PACKAGE_VERSION: JSON.stringify(manifest.version) },
-    plugins: [circuitPlugin(circuit), licenses.collect, licenses.emit],
+    plugins: [await circuitPlugin(circuit), scriptsPlugin, sizesPlugin, licenses.collect, licenses.emit],
     // A worker starts from a downloaded copy, which can import nothing.
     worker: {
       format: "es",
@@ -44,7 +45,11 @@ export async function buildSite(outDir = join(import.meta.dirname, "dist"), part
       emptyOutDir: true,
       assetsInlineLimit: 0,
       target: ["es2022", "safari15.4"],
-      rolldownOptions: { checks: { bundlerTimings: false } },
+      rolldownOptions: {
+        checks: { bundlerTimings: false },
+        // Whatever two scripts share comes with the page, so that a later script is one file, which can be tried again.
+        output: { codeSplitting: { groups: [{ name: "shared", minShareCount: 2 }] } },
+      },
     },
   });
   return outDir;

@@ -10,8 +10,8 @@ import { onSubmit } from "../form.js";
 
 let kzg;
 
-onSubmit(async ({ message }) => {
-  kzg ??= await loadKzg();
+onSubmit(async ({ message }, signal) => {
+  kzg ??= await loadKzg({ signal });
   const sidecars = toBlobSidecars({ data: stringToHex(message.value), kzg });
   const hashes = sidecarsToVersionedHashes({ sidecars });
   // A wallet would add the nonce and the fees, and sign it.

@@ -32,6 +32,7 @@ export interface Origin {
   restarts: number;
   lastLength?: number;
   avoidsRange: boolean;
+  revalidates?: boolean;
   isSpent: boolean;
 }
 
@@ -174,6 +175,11 @@ export class Chunk implements Pick<Opened, "size" | "announced" | "next"> {
       origin.avoidsRange = true;
       return true;
     }
+    // The server may have the right file by now, which the browser would not notice until its copy expires.
+    if (this.#download?.mayBeStale) {
+      origin.revalidates = true;
+      return true;
+    }
     // Firefox takes a cut under Content-Encoding for the end. A file that ends there twice does end there.
     const length = this.#download?.unvouchedLength;
     if (length === undefined || length === origin.lastLength) return false;
@@ -224,7 +230,7 @@ export class Chunk implements Pick<Opened, "size" | "announced" | "next"> {
 
   async #openBytes(): Promise<Opened> {
     const origin = this.#origin;
-    const { source, integrity, avoidsRange } = origin;
+    const { source, integrity, avoidsRange, revalidates = false } = origin;
     const { stallMs, retries, onResponse, meter, controller } = this.#context;
     const { signal } = controller;
     const { stored, section } = await this.#find();
@@ -243,6 +249,7 @@ export class Chunk implements Pick<Opened, "size" | "announced" | "next"> {
         onResponse,
         signal,
         avoidsRange,
+        revalidates,
         isPinned: !!integrity,
       });
     }

@@ -19,6 +19,8 @@ export interface DownloadSettings extends DownloadOptions {
   /** Whether a hash will show it if `Range` has brought other bytes. */
   isPinned?: boolean;
   avoidsRange?: boolean;
+  /** Whether the browser must ask the server before it answers from its HTTP cache. */
+  revalidates?: boolean;
   /** Hears each answer that has the whole file. */
   onResponse?: ((href: string, response: Response) => unknown) | undefined;
 }
@@ -30,7 +32,10 @@ export class Download implements Opened {
   hasUsedRange = false;
   /** Whether it failed because the server now has another file. */
   hasChanged = false;
+  /** Whether the browser may have answered from its HTTP cache, without asking the server. */
+  mayBeStale = false;
   #source: URL | Response;
+  #revalidates: boolean;
   #isPinned: boolean;
   #avoidsRange: boolean;
   #onResponse: DownloadSettings["onResponse"];
@@ -50,11 +55,14 @@ export class Download implements Opened {
   #doubtsRange = false;
   /** Tries since the last new byte. */
   #tries = 0;
+  /** The wait that the last answer asked for. */
+  #retryAfterMs = 0;
 
   constructor(source: URL | Response, settings: DownloadSettings) {
     this.#source = source;
     this.#isPinned = settings.isPinned ?? false;
     this.#avoidsRange = settings.avoidsRange ?? false;
+    this.#revalidates = settings.revalidates ?? false;
     this.#onResponse = settings.onResponse;
     this.#stallMs = settings.stallMs ?? DEFAULT_STALL_MS;
     this.#retries = isResponse(source) ? 0 : (settings.retries ?? DEFAULT_RETRIES);
@@ -118,8 +126,9 @@ export class Download implements Opened {
         this.#doubtsRange = wasBlindRange && (this.#tries > 1 || isLast);
         if (this.#doubtsRange) continue;
         if (isLast) throw loadFailed(this.#source, cause);
-        if (this.#tries++ > 0)
-          await pause(Math.min(PAUSE_MS * 2 ** (this.#tries - 2), this.#stallMs), signal);
+        const wait = Math.max(this.#tries++ > 0 ? PAUSE_MS * 2 ** (this.#tries - 2) : 0, this.#retryAfterMs);
+        this.#retryAfterMs = 0;
+        if (wait > 0) await pause(Math.min(wait, this.#stallMs), signal);
       }
     }
   }
@@ -161,8 +170,16 @@ export class Download implements Opened {
     requireGlobals(["fetch"], "Pass the bytes in place of their URL.");
     const connection = new AbortController();
     this.#hangUp = () => connection.abort();
-    const response = await this.#timed(() => fetch(source.href, { headers, signal: connection.signal }));
-    if (!response.ok) discard(response);
+    const request = {
+      headers,
+      signal: connection.signal,
+      ...(this.#revalidates && { cache: "no-cache" as const }),
+    };
+    const response = await this.#timed(() => fetch(source.href, request));
+    this.mayBeStale = !this.#revalidates && mayComeFromCache(response);
+    if (response.ok) return response;
+    this.#retryAfterMs = retryAfterMs(response);
+    discard(response);
     return response;
   }
 
@@ -187,6 +204,16 @@ export class Download implements Opened {
     const stalled = (): Error => new Error(`nothing came for ${this.#stallMs} ms (see stallMs)`);
     return withTimeout(this.#lifetime.signal, this.#stallMs, stalled, (signal) => abortable(wait(), signal));
   }
+}
+
+/** Only browsers have an HTTP cache, which may keep any answer that does not forbid it (RFC 9111, 4.2.2). */
+const mayComeFromCache = ({ headers }: Response): boolean =>
+  "location" in globalThis && !/no-(store|cache)/i.test(headers.get("cache-control") ?? "");
+
+/** The header is a number of seconds or a date (RFC 9110, 10.2.3). */
+function retryAfterMs({ headers }: Response): number {
+  const value = headers.get("retry-after") ?? "";
+  return 1000 * Number(value) || Date.parse(value) - Date.now() || 0;
 }
 
 async function pause(milliseconds: number, signal: AbortSignal): Promise<void> {

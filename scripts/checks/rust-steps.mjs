@@ -38,6 +38,12 @@ const TEST_WASM = {
   command: cargo(`test -p msm-core --lib ${ON_WASM} --features fma,arkworks`),
 };
 
+/** The same comparisons on 64-bit words. Node has no wide arithmetic, so they run natively. */
+const TEST_WIDE = {
+  name: "cargo test, wide",
+  command: cargo("test -p msm-core --lib --features wide,arkworks field"),
+};
+
 /** @param {boolean} full */
 const testNative = (full) => ({
   name: "cargo test, native with threads",
@@ -71,7 +77,7 @@ export function rustSteps(full) {
     FORMAT,
     LINT_THREADS,
     testNative(full),
-    ...(full ? [...LINT_EVERYTHING, TEST_WASM] : []),
+    ...(full ? [...LINT_EVERYTHING, TEST_WASM, TEST_WIDE] : []),
     ...standalone,
   ];
 }

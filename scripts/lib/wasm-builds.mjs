@@ -39,11 +39,13 @@ export const WASM_BUILDS = [
 ];
 
 /**
- * What `npm test` builds: every module of a wide and a narrow field, both memories for the prover's other
- * curve, and the ones that Node picks for the remaining curves and for KZG.
+ * What `npm test` builds: every module that Node runs of a large and a small field, both memories for the prover's
+ * other curve, the ones that Node picks for the remaining curves and for KZG, and one `wide` module.
  */
 export const QUICK_BUILDS = WASM_BUILDS.filter(({ name }) =>
-  /^(bls12-377|bn254|bls12-381\.fma|\w+\.fma\.shared|kzg\.(fma|setup))\b/.test(name),
+  /^((bls12-377|bn254)\.(?!wide).*|bn254\.wide\.shared|bls12-381\.fma.*|\w+\.fma\.shared|kzg\.(fma|setup))$/.test(
+    name,
+  ),
 );
 
 /**

@@ -45,6 +45,7 @@ export const HEADER_BYTES = 8;
 export const SECTION = {
   custom: 0,
   type: 1,
+  import: 2,
   function: 3,
   memory: 5,
   export: 7,

@@ -23,15 +23,28 @@ const PASSES = {
   },
 };
 
-/** @param {Uint8Array<ArrayBuffer>} module */
+/**
+ * Read here, since the Node that builds may not know every instruction of the module.
+ * @param {import("./binary.mjs").Reader} reader
+ */
+function isFunctionImport(reader) {
+  reader.sized();
+  reader.sized();
+  const [kind, typeOrFlags] = [reader.number(), reader.number()];
+  if (kind === 0) return true;
+  if (kind !== 2) throw new RangeError("Only imports of functions and memories are known.");
+  // A memory has its least size, and may have a greatest.
+  for (let limits = 1 + (typeOrFlags & 1); limits > 0; limits--) reader.number();
+  return false;
+}
+
+/** @param {Uint8Array} module */
 export function reorderFunctions(module) {
   const sections = sectionsOf(module);
   const contents = Object.fromEntries(sections);
   const types = itemsOf(contents[SECTION.function], (reader) => number(reader.number()));
   const bodies = itemsOf(contents[SECTION.code], (reader) => reader.sized());
-  const imported = WebAssembly.Module.imports(new WebAssembly.Module(module)).filter(
-    ({ kind }) => kind === "function",
-  ).length;
+  const imported = itemsOf(contents[SECTION.import] ?? number(0), isFunctionImport).filter(Boolean).length;
 
   const order = compressibleOrder(bodies);
   const places = new Map(order.map((old, place) => [imported + old, imported + place]));

@@ -1,8 +1,13 @@
 import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { cache } from "../lib/paths.mjs";
 import { ScriptError, which } from "../lib/process.mjs";
+import { installFromConda } from "./conda.mjs";
 import { installFromDebian } from "./debian.mjs";
 
 /** @typedef {keyof typeof BROWSERS} BrowserName */
+
+const WIDE_FIREFOX = 157;
 
 const BROWSERS = {
   chromium: {
@@ -65,4 +70,13 @@ export async function ensureBrowsers(names) {
   if (packages.length === 0) return;
   await installFromDebian(packages);
   if (missing().length > 0) throw missingBrowsers(missing());
+}
+
+/** The path of a Firefox with wide arithmetic, which Debian's has not. `MSM_WIDE_FIREFOX` chooses one. */
+export async function ensureWideFirefox() {
+  if (process.env.MSM_WIDE_FIREFOX) return process.env.MSM_WIDE_FIREFOX;
+  const folder = join(cache, `firefox-${WIDE_FIREFOX}`);
+  const program = join(folder, "bin", "firefox");
+  if (!existsSync(program)) await installFromConda(folder, [`firefox=${WIDE_FIREFOX}`]);
+  return program;
 }

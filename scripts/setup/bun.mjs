@@ -4,7 +4,10 @@ import { cache } from "../lib/paths.mjs";
 import { run } from "../lib/process.mjs";
 
 /** Bun runs on Safari's engine. 1.3.3 has that of Safari 26.2, and neither can end a thread parked in wasm. */
-export const BUN_VERSIONS = ["1.3.3", "1.3.14"];
+const EARLY_BUNS = ["1.3.3", "1.3.14"];
+/** The first with wide arithmetic, which Node 24 has not. */
+export const WIDE_BUN = "1.5.0";
+export const BUN_VERSIONS = [...EARLY_BUNS, WIDE_BUN];
 
 /** Bun's own package of its binary for this machine. */
 const PACKAGE = `@oven/bun-${process.platform}-${process.arch === "arm64" ? "aarch64" : process.arch}`;

@@ -1,7 +1,7 @@
 // The benchmark page on a bad connection.
 
 import { expect } from "@playwright/test";
-import { SILENCE_LIMIT_MS } from "../../web-demo/src/downloads/downloads.ts";
+import { SILENCE_LIMIT_MS } from "../../web-demo/src/downloads/limits.ts";
 import { full } from "../support/environment.ts";
 import { button, fullTest, HOSTS, noticesIn, patiently, reportOf, sizesOf, TINY, test } from "./demo-site.ts";
 
@@ -115,8 +115,7 @@ for (const hostName of HOSTS) {
 
       for (const [asset, name] of [
         ["groth16.js", "groth16.js"],
-        ["notes.zkey", "circuit.zkey"],
-        ["notes.wasm", "circuit.wasm"],
+        ["circuit.pack", "circuit.pack"],
         ["input.json", "input.json"],
       ]) {
         fullTest(`${hostName}: the proof's ${name} is ${fault}`, async ({ page, site }) => {

@@ -1,17 +1,10 @@
-import { readFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { buffer } from "node:stream/consumers";
 import { expect } from "@playwright/test";
+import { packKey } from "msm-wasm/groth16";
 import { full } from "../support/environment.ts";
-import {
-  button,
-  exportsOf,
-  fullTest,
-  noticesIn,
-  patiently,
-  reportOf,
-  sample,
-  test,
-  widthOf,
-} from "./demo-site.ts";
+import { button, exportsOf, fullTest, patiently, reportOf, sample, test, widthOf } from "./demo-site.ts";
 
 const pick = (page, role, file) => page.getByLabel(new RegExp(`^${role}`)).setInputFiles(file);
 const named = (name, text) => ({ name, mimeType: "application/octet-stream", buffer: Buffer.from(text) });
@@ -43,7 +36,7 @@ for (const [hostName, mode, define] of [
       expect(report).toMatchObject({
         kind: "proof",
         status: "complete",
-        info: { curve: "bn254", mode },
+        info: { curve: "bn254", mode, circuit: "optimized" },
         results: [],
       });
       const { proof } = report;
@@ -54,6 +47,14 @@ for (const [hostName, mode, define] of [
       await expect(page.locator("#headline")).toContainText(
         /Verified.*Loading\d.*First proof\d.*Warm proof\d.*Memory\d.*Witness.*NTT.*MSM.*Check/s,
       );
+      const steps = page.locator(".timeline li");
+      await expect(steps).toHaveText([/^Download\d/, /^Loading\d/, /^Witness\d/, /^Proof\d/]);
+      const starts = await steps
+        .locator(".bar")
+        .evaluateAll((bars) => bars.map(({ offsetLeft }) => offsetLeft));
+      expect(starts).toEqual(starts.toSorted((a, b) => a - b));
+      expect(starts.at(-1)).toBeGreaterThan(starts[0]);
+      expect(site.requests.join()).toMatch(/circuit-.{8}\.pack/);
       expect(await widthOf(page)).toBe(360);
       expect(site.requests.filter((path) => /\.(fma|simd|portable)\./.test(path))).toEqual([
         expect.stringContaining("bn254"),
@@ -90,8 +91,48 @@ test("the visitor's files are proved without leaving, and a wrong one gets the l
   const report = await prove(page);
   expect(report).toMatchObject({ status: "complete", proof: { circuit: "own", verified: true, nPublic: 1 } });
   expect(JSON.stringify(report)).not.toContain("adult");
-  expect(site.requests.join()).not.toMatch(/zkey|adult|notes/);
+  expect(site.requests.join()).not.toMatch(/zkey|pack|adult|notes/);
   expect(sent).toEqual([]);
+});
+
+test("a dropped folder gives up its input, or the page asks, and a packed key needs no circuit beside it", async ({
+  page,
+  site,
+}, { outputDir: folder }) => {
+  const put = (name, content) => writeFileSync(join(folder, name), content);
+  mkdirSync(join(folder, "adult_js"), { recursive: true });
+  cpSync(sample("adult.wasm"), join(folder, "adult_js", "adult.wasm"));
+  for (const name of ["adult.zkey", "adult.json"]) cpSync(sample(name), join(folder, name));
+  put("verification_key.json", '{\n "protocol": "groth16",\n "curve": "bn128"\n}');
+  put("proof.json", '{ "pi_a": [] }');
+  put("public.json", '[ "2026" ]');
+  put("README.md", "A circuit");
+
+  await site.open("curve=bn254");
+  await patiently(page.locator("#proof-plan")).not.toBeEmpty();
+  const devtools = await page.context().newCDPSession(page);
+  async function dropFolder() {
+    const data = { items: [], files: [folder], dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"])
+      await devtools.send("Input.dispatchDragEvent", { type, x: 50, y: 50, data });
+  }
+  await dropFolder();
+  await expect(page.locator("#proof-plan")).toHaveText("Your key, with your circuit and input.");
+  await expect(page.locator("#input-name")).toHaveText("adult.json");
+
+  put("other.json", '{ "year": 2026, "birthYear": 1970 }');
+  await dropFolder();
+  await expect(page.locator("#file-doubts")).toContainText("could be the input: adult.json, other.json.");
+  await expect(button(page, "Make a proof")).toBeDisabled();
+
+  await button(page, "Use the built-in circuit").tap();
+  const packed = await buffer(await packKey(sample("adult.zkey"), { circuit: sample("adult.wasm") }));
+  await pick(page, "Key", named("adult.pack", packed));
+  await pick(page, "Input", sample("adult.json"));
+  expect(await prove(page)).toMatchObject({
+    info: { circuit: "optimized" },
+    proof: { circuit: "own", verified: true },
+  });
 });
 
 fullTest("an input that is broken or untrue is refused without being quoted", async ({ page, site }) => {
@@ -105,8 +146,10 @@ fullTest("an input that is broken or untrue is refused without being quoted", as
     await pick(page, "Input", named("input.json", text));
     const report = await prove(page);
     expect(report.status).toBe("failed");
-    expect(noticesIn(report)).toContain(cause);
-    expect(noticesIn(report)).not.toContain("2019");
+    expect(report.notices).toMatchObject([
+      { text: expect.stringContaining("input"), details: expect.stringContaining(cause) },
+    ]);
+    expect(JSON.stringify(report.notices)).not.toContain("2019");
   }
   await button(page, "Use the built-in circuit").tap();
   await expect(page.locator("#proof-plan")).toContainText("The built-in circuit");

@@ -38,7 +38,7 @@ export const test = base.extend({
     });
     await page.addInitScript(() => Object.defineProperty(navigator, "hardwareConcurrency", { value: 2 }));
     await using server = await serve({ folders: { [PATH]: folder }, isolated: hostName === "isolated" });
-    const open = (query = "") => page.goto(`${server.origin}${PATH}?${query}`);
+    const open = (query = "", options = {}) => page.goto(`${server.origin}${PATH}?${query}`, options);
     await use({
       ...server,
       open,
@@ -63,6 +63,21 @@ export const reportOf = async (page) => JSON.parse(await page.locator("#report[d
 export const sizesOf = (rows) => rows.map(({ n }) => Math.log2(n));
 export const noticesIn = (report) => report.notices.map(({ text }) => text).join("\n");
 export const widthOf = (page) => page.evaluate(() => document.documentElement.scrollWidth);
+
+/** Runs in the page: flips one bit of `n` scalars on their way to a worker, on that occurrence alone. */
+export function corruptScalars({ n, occurrence }) {
+  let seen = 0;
+  function visit(value) {
+    if (value instanceof Uint8Array) {
+      if (value.length === 32 * n && ++seen === occurrence) value[0] ^= 1;
+    } else if (value && typeof value === "object") Object.values(value).forEach(visit);
+  }
+  const post = Worker.prototype.postMessage;
+  Worker.prototype.postMessage = function (message, ...rest) {
+    visit(message);
+    post.call(this, message, ...rest);
+  };
+}
 
 /** What the two export buttons give. */
 export async function exportsOf(page) {

@@ -1,10 +1,12 @@
 // The benchmark page's runs, when every file arrives.
 
 import { expect } from "@playwright/test";
+import { chromiumLaunchOptions, WIDE_CHROMIUM } from "../../tooling/browsers.ts";
 import { SUBJECTS } from "../../web-demo/src/catalog.ts";
 import { full } from "../support/environment.ts";
 import {
   button,
+  corruptScalars,
   exportsOf,
   fullTest,
   noticesIn,
@@ -16,21 +18,6 @@ import {
   test,
   widthOf,
 } from "./demo-site.ts";
-
-/** Runs in the page: flips one bit of `n` scalars on their way to a worker, on that occurrence alone. */
-function corruptScalars({ n, occurrence }) {
-  let seen = 0;
-  function visit(value) {
-    if (value instanceof Uint8Array) {
-      if (value.length === 32 * n && ++seen === occurrence) value[0] ^= 1;
-    } else if (value && typeof value === "object") Object.values(value).forEach(visit);
-  }
-  const post = Worker.prototype.postMessage;
-  Worker.prototype.postMessage = function (message, ...rest) {
-    visit(message);
-    post.call(this, message, ...rest);
-  };
-}
 
 /** Runs in the page: each reading of a peer's clock is two seconds after the last. */
 function slowPeers() {
@@ -213,17 +200,27 @@ fullTest(
   },
 );
 
-test.describe(() => {
-  test.use({ hostName: "plain" });
+test("a blob is committed to, verified and exported", async ({ page, site }) => {
+  const { status, blob } = await site.run("run=blob");
+  expect({ status, backend: blob.backend }).toEqual({ status: "complete", backend: "fma" });
+  for (const ms of [blob.loadMs, ...Object.values(blob.first), ...Object.values(blob.warm)])
+    expect(ms).toBeGreaterThan(0);
+  await expect(page.locator("#headline")).toContainText(
+    /KZG commitment.*Verified.*Commitment\d.*Proof\d.*Check\d/s,
+  );
+  const cells = await page.getByRole("row", { name: /^Warm/ }).locator("*").allTextContents();
+  expect((await exportsOf(page)).markdown).toContain(`| ${cells.join(" | ")} |`);
+});
 
-  test("an engine that cannot start ends the run with its reason", async ({ page, site }) => {
-    expect(await site.run("run=quick&mode=shared")).toMatchObject({
-      status: "failed",
-      info: null,
-      results: [],
-    });
-    await expect(page.locator("#notices")).toContainText("Cross-Origin-Opener-Policy");
-  });
+test("a browser with wide arithmetic has that backend in its comparison", async ({ playwright, site }) => {
+  const { executablePath, args } = chromiumLaunchOptions();
+  await using browser = await playwright.chromium.launch({ executablePath, args: [...args, WIDE_CHROMIUM] });
+  const page = await browser.newPage();
+  await page.goto(`${site.origin}${PATH}?run=compare&curve=bn254&sizes=8&mode=shared&scaling=off`);
+  const { results } = await reportOf(page);
+  expect(results.filter(({ backend }) => backend === "wide")).toMatchObject(
+    Array(2).fill({ verified: true }),
+  );
 });
 
 fullTest("both peers agree on BLS12-381", async ({ site }) => {

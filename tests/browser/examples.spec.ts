@@ -11,7 +11,7 @@ import { serve } from "../../tooling/server.ts";
 import { range } from "../files/samples.ts";
 import { ceremony, circuit, makeKey, terminateSnarkjs, verify } from "../snarkjs/circuit.ts";
 import { full, root } from "../support/environment.ts";
-import { PHONE, sample, widthOf } from "./demo-site.ts";
+import { PHONE, patiently, sample, widthOf } from "./demo-site.ts";
 
 const upload = (name, bytes) => ({ name, mimeType: "application/octet-stream", buffer: Buffer.from(bytes) });
 const sampleKey = () => new Uint8Array(readFileSync(sample("adult.zkey")));
@@ -24,11 +24,12 @@ async function submit(page) {
     .getByRole("status")
     .filter({ hasText: /^(The|Failed)/ })
     .textContent();
-  expect(await widthOf(page)).toBe(360);
+  expect(await widthOf(page)).toBe(320);
+  expect(await page.locator("pre").evaluate((text) => text.scrollWidth - text.clientWidth)).toBe(0);
   return outcome;
 }
 
-test.use(PHONE);
+test.use({ ...PHONE, viewport: { width: 320, height: 640 } });
 test.afterAll(terminateSnarkjs);
 
 test("the Groth16 page makes a proof that snarkjs accepts, and none of a false claim", async ({ page }) => {
@@ -54,9 +55,42 @@ test("the snarkjs page makes one proof at a time, and never shows a stale one", 
   const first = await shown(page);
   expect(await verify(sampleKey(), JSON.parse(first))).toBe(true);
 
-  await page.getByLabel("Proving key").setInputFiles(upload("circuit.zkey", "no key"));
-  expect(await submit(page)).toMatch(/^Failed/);
-  expect(await shown(page)).toBe("");
+  for (const label of ["Proving key", "Witness"]) {
+    await page.getByLabel(label).setInputFiles(upload("notes.txt", "This is the wrong file.".repeat(20)));
+    const outcome = await submit(page);
+    expect(outcome).toMatch(/^Failed/);
+    expect(outcome).not.toMatch(/(\d+,){8}/);
+    expect(await shown(page)).toBe("");
+    await page.getByLabel(label).setInputFiles([]);
+  }
+});
+
+test("the Groth16 page says that its script is missing, and sends no secret without it", async ({ page }) => {
+  const routes = { "/examples/groth16-page/main.js": (_request, response) => response.writeHead(404).end() };
+  await using server = await serve({ folders: { "/": root }, routes });
+  const addresses = [];
+  page.on("request", (request) => addresses.push(request.url()));
+  await page.goto(`${server.origin}/examples/groth16-page/`);
+  await expect(page.getByRole("status")).toContainText("has not finished loading");
+  await page.getByLabel("Year of birth").fill("1987");
+  await page.getByLabel("Year of birth").press("Enter");
+  await page.locator("form").evaluate((form) => form.submit());
+  await page.waitForURL(/\?/);
+  expect(addresses.map((address) => new URL(address).search).join("")).toBe("");
+});
+
+test("the Groth16 page tells of a stalled key, stops, and then fetches it again", async ({ page }) => {
+  await using server = await serve({
+    folders: { "/": root },
+    routes: { "/examples/samples/adult.zkey": () => {} },
+  });
+  await page.goto(`${server.origin}/examples/groth16-page/`);
+  await page.getByRole("button", { name: "Prove" }).tap();
+  await patiently(page.getByRole("status")).toContainText("waiting for the network");
+  await page.getByRole("button", { name: "Stop" }).tap();
+  await expect(page.getByRole("status")).toHaveText("Stopped.");
+  delete server.routes["/examples/samples/adult.zkey"];
+  expect(await submit(page)).toBe("The proof is valid.");
 });
 
 test("the snarkjs page proves twice with a visitor's BLS12-381 key, without shared memory", async ({

@@ -120,3 +120,19 @@ test("a large download needs no room in Blob storage", async ({ visit, page }) =
   });
   expect([hash, await open(page, "/key")]).toEqual([integrityOf(parts.b2), "opened"]);
 });
+
+test("a wrong key in the browser's HTTP cache is asked for again", async ({ visit, page }) => {
+  const server = await visit();
+  let file = KEY.subarray(0, 9000);
+  server.routes["/key"] = (_request, response) =>
+    response.setHeader("Cache-Control", "max-age=3600").end(file);
+  for (const [path, options] of [
+    ["/key?pinned", { integrity: integrityOf(KEY) }],
+    ["/key?plain", {}],
+  ]) {
+    file = KEY.subarray(0, 9000);
+    expect(await open(page, path, options)).toMatch(/^BAD_FILE/);
+    file = KEY;
+    expect(await open(page, path, options)).toBe("opened");
+  }
+});

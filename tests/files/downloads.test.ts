@@ -110,3 +110,19 @@ test("Brotli, zk-email's chunks and a packed key are named", async () => {
   await expectRefusal(openProver(chunks), "BAD_FILE", /zk-email's chunks \(\.zkeyb\)/);
   await expectRefusal(readZkey(Buffer.from("894d534d4b45590a01000000", "hex")), "BAD_FILE", /a packed key/);
 });
+
+test.each(["1", new Date(Date.now() + 86_400_000).toUTCString()])(
+  "a server's Retry-After of %s is obeyed, up to stallMs",
+  async (value) => {
+    // It refuses whoever comes back early.
+    let isReady = false;
+    const url = urlOf((_request, response) => {
+      if (isReady) return response.end(KEY);
+      setTimeout(() => {
+        isReady = true;
+      }, 500);
+      response.writeHead(429, { "Retry-After": value }).end();
+    });
+    await expect(openProver(url, { retries: 1, stallMs: 3000 })).resolves.toBeUndefined();
+  },
+);

@@ -1,13 +1,11 @@
 import { createCipheriv, createHash } from "node:crypto";
 import { bls12_381 } from "@noble/curves/bls12-381.js";
 import { MsmError } from "msm-wasm/kzg";
-import { builds } from "../support/builds.ts";
+import { builds, backends as runnable } from "../support/builds.ts";
 
 export const { G1, G2 } = bls12_381;
 export const R = bls12_381.fields.Fr.ORDER;
-export const backends = builds
-  .filter(({ name }) => /^kzg\.(?!setup)/.test(name))
-  .map(({ backend }) => backend);
+export const backends = runnable.filter((backend) => builds.some(({ name }) => name === `kzg.${backend}`));
 
 export const range = (length, start = 0) => Array.from({ length }, (_, i) => start + i);
 export const hex = (bytes) => `0x${Buffer.from(bytes).toString("hex")}`;

@@ -43,6 +43,9 @@ describe.each(builds.filter((build) => build !== KZG_SETUP))("$name", ({ name, b
     expect(gzipSync(bytes).length).toBeLessThanOrEqual(MAX_GZIPPED_BYTES);
   });
 
+  // Neither wabt nor Node knows wide arithmetic.
+  if (backend === "wide") return;
+
   test("needs the wasm features of its backend and memory, and no others", () => {
     const features = { simd: backend !== "portable", relaxed_simd: backend === "fma", threads: shared };
     expect(isValid(bytes, features)).toBe(true);

@@ -3,7 +3,7 @@ import { execFile } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
-import { BACKENDS } from "../../js/manifest.ts";
+import { backends } from "../support/builds.ts";
 import { full, node20, vectors } from "../support/environment.ts";
 import { describeVectors, readJson } from "./public-data.ts";
 
@@ -16,7 +16,7 @@ async function expectAnswers(executable, major, backend) {
 }
 
 describeVectors("every sum in answers.json", () => {
-  test.each(full ? BACKENDS : ["fma"])("on this Node, %s", (backend) =>
+  test.each(full ? backends : ["fma"])("on this Node, %s", (backend) =>
     expectAnswers(process.execPath, Number.parseInt(process.versions.node, 10), backend),
   );
 

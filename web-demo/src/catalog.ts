@@ -14,7 +14,9 @@ export const PEERS = {
   montgomery: "BLS12-381 G1 only; reserves 3 GiB",
 };
 export const PROOF_PHASES = { witness: "Witness", ntt: "NTT", msm: "MSM", check: "Check" };
+export const BLOB_STEPS = { commit: "Commitment", prove: "Proof", verify: "Check" };
 
+export type BlobStep = keyof typeof BLOB_STEPS;
 export type Peer = keyof typeof PEERS;
 export type ProofPhase = keyof typeof PROOF_PHASES;
 
@@ -31,9 +33,8 @@ export const keysOf = <T extends object>(table: T) => Object.keys(table) as (key
 
 export const subjectName = ({ curve, group }: Subject): string => `${CURVE_TITLES[curve]} ${GROUPS[group]}`;
 
-/** The vector backends are named by their initials. */
 export const backendName = (backend: Backend): string =>
-  backend === "portable" ? "Portable" : backend.toUpperCase();
+  ({ fma: "FMA", simd: "SIMD", wide: "Wide", portable: "Portable" })[backend];
 
 export function accumulatorsFor({ curve, group }: Subject): Accumulator[] {
   const hasEdwardsForm = curve === "bls12-377" && group === "g1";

@@ -46,18 +46,25 @@ export function engineConflicts({ mode, backend, threads }: Settings): string[] 
     : [];
 }
 
-/** The options that a reader would expect to shape a run of this kind, and that do not. */
-const UNUSED: Partial<Record<RunKind, { keys: (keyof Settings)[]; why: string }>> = {
-  compare: { keys: ["backend", "accumulator"], why: "The comparison tries every backend and accumulator" },
-  proof: {
-    keys: ["curve", "group", "sizes", "scalars", "accumulator", "table"],
-    why: "A proof takes its curve and points from its key",
+const ENGINE: (keyof Settings)[] = ["backend", "mode", "threads"];
+const INPUTS: (keyof Settings)[] = ["curve", "group", "sizes", "scalars", "table"];
+
+/** The options that shape each kind of run. */
+const USED: Record<RunKind, { name: string; keys: (keyof Settings)[] }> = {
+  quick: {
+    name: "The benchmark",
+    keys: [...ENGINE, ...INPUTS, "accumulator", "scaling", "peers", "peerLimit"],
   },
+  compare: { name: "The comparison", keys: ["mode", "threads", ...INPUTS, "scaling"] },
+  reload: { name: "The reload loop", keys: [...ENGINE, ...INPUTS, "accumulator", "reloads"] },
+  proof: { name: "A proof", keys: ENGINE },
+  blob: { name: "A blob's commitment", keys: ["backend"] },
 };
 
 export function runConflicts(kind: RunKind, settings: Settings): string[] {
-  const unused = changedKeys(settings).filter((key) => UNUSED[kind]?.keys.includes(key));
-  const sentence = `${UNUSED[kind]?.why}, so it does not use these options: ${unused.join(", ")}.`;
-  const applied = kind === "compare" ? { ...settings, backend: DEFAULTS.backend } : settings;
+  const { name, keys } = USED[kind];
+  const unused = changedKeys(settings).filter((key) => !keys.includes(key));
+  const sentence = `${name} does not use these options: ${unused.join(", ")}.`;
+  const applied = { ...settings, ...Object.fromEntries(unused.map((key) => [key, DEFAULTS[key]])) };
   return [...engineConflicts(applied), ...(unused.length > 0 ? [sentence] : [])];
 }

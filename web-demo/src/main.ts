@@ -1,14 +1,15 @@
 import { perform } from "./benchmark/perform.ts";
 import { probeDevice } from "./benchmark/probe.ts";
 import { Run } from "./benchmark/run.ts";
-import { unfinishedLoop } from "./benchmark/saved-loop.ts";
+import { STOPPED, unfinishedLoop } from "./benchmark/saved-loop.ts";
 import { newReport, type Report } from "./report/report.ts";
 import { describeRefusal, parseSettings, RUN_KINDS, type Settings, toQuery } from "./settings.ts";
-import { bindControls, showControls } from "./view/controls.ts";
+import { bindControls, showControls, showStall } from "./view/controls.ts";
 import { showDevice } from "./view/device.ts";
-import { nextPaint, showWarnings } from "./view/dom.ts";
+import { byId, nextPaint, showWarnings } from "./view/dom.ts";
+import type { OwnFiles } from "./view/dropped-files.ts";
 import { buildOptions, showOptions } from "./view/options.ts";
-import { buildOwnFiles, canProve, type OwnFiles, showOwnFiles } from "./view/own-files.ts";
+import { buildOwnFiles, canProve, showOwnFiles } from "./view/own-files.ts";
 import { fetchChartsIfNeeded, showResults } from "./view/results.ts";
 
 const query = new URLSearchParams(location.search);
@@ -28,14 +29,13 @@ async function probe(): Promise<void> {
   probing = new AbortController();
   const { signal } = probing;
   showDevice(undefined, settings);
-  const found = await probeDevice(settings, signal);
+  const found = await probeDevice(settings, signal, showStall);
   if (!signal.aborted) showDevice(found, settings);
 }
 
 function changeSettings(changed: Settings, problems: string[]): void {
   settings = changed;
   history.replaceState(null, "", location.pathname + toQuery(settings));
-  showWarnings("link-problems", []);
   showOptions(settings, problems);
   showResults(run?.report, settings);
   probe();
@@ -60,7 +60,7 @@ async function drawResults({ report, downloads }: Run): Promise<void> {
 function start(report: Report): void {
   probing.abort();
   const onChange = () => showControls(run, canProve(files));
-  run = new Run(report, { onChange, onResults: drawResults });
+  run = new Run(report, { onChange, onStall: showStall, onResults: drawResults });
   onChange();
   run.conduct((started) => perform(started, files));
 }
@@ -70,7 +70,8 @@ async function openPage(): Promise<void> {
   const asked = query.get("run");
   const kind = RUN_KINDS.find((name) => name === asked);
   if (asked !== null && !kind) link.problems.push(describeRefusal("run", asked, RUN_KINDS));
-  showWarnings("link-problems", link.problems);
+  byId("no-script").remove();
+  showWarnings("link-problems", resumed?.linkProblems ?? link.problems);
   showDevice(undefined, settings);
   showResults(undefined, settings);
   await nextPaint();
@@ -85,13 +86,16 @@ async function openPage(): Promise<void> {
   await nextPaint();
 
   bindControls(
-    (chosen) => start(newReport(chosen, settings)),
+    (chosen) => start(newReport(chosen, settings, link.problems)),
     () => run?.stop(),
   );
   showControls(run, canProve(files));
+  byId("looping").remove();
   if (resumed) start(resumed);
-  else if (kind) start(newReport(kind, settings));
+  else if (kind) start(newReport(kind, settings, link.problems));
   else probe();
+  if (resumed && location.hash === STOPPED) run?.stop();
 }
 
-openPage();
+if (document.readyState === "loading") addEventListener("DOMContentLoaded", openPage);
+else openPage();

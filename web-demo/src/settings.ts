@@ -46,7 +46,7 @@ export const DEFAULTS: Settings = {
   reloads: 20,
 };
 
-export const RUN_KINDS = ["quick", "compare", "reload", "proof"] as const;
+export const RUN_KINDS = ["quick", "compare", "reload", "proof", "blob"] as const;
 export type RunKind = (typeof RUN_KINDS)[number];
 
 const range = (first: number, last: number) => Array.from({ length: last - first + 1 }, (_, i) => first + i);
@@ -72,9 +72,22 @@ export function choicesFor(subject: Subject): Record<keyof Settings, Choice[]> {
   };
 }
 
+const quoted = (text: string): string => `“${text.length > 60 ? `${text.slice(0, 60)}…` : text}”`;
+
 export function describeRefusal(key: string, text: string, choices: readonly Choice[]): string {
-  const quoted = text.length > 60 ? `${text.slice(0, 60)}…` : text;
-  return `The link's ${key} “${quoted}” was ignored. It can be: ${choices.join(", ")}.`;
+  return `The link's ${key} ${quoted(text)} was ignored. It can be: ${choices.join(", ")}.`;
+}
+
+/** What mail and social sites add to every link. */
+const TRACKING = /^(utm_\w+|\w+clid)$/;
+
+function unknownKeys(query: URLSearchParams): string[] {
+  const known = ["run", ...keysOf(DEFAULTS)];
+  const unknown = [...new Set(query.keys())].filter((key) => !known.includes(key) && !TRACKING.test(key));
+  if (unknown.length === 0) return [];
+  return [
+    `The page knows no option ${unknown.slice(0, 5).map(quoted).join(" or ")}. It knows: ${known.join(", ")}.`,
+  ];
 }
 
 /** Reads settings from a query. One that is not among its choices keeps its default, and is named in `problems`. */
@@ -94,7 +107,7 @@ export function parseSettings(query: URLSearchParams): { settings: Settings; pro
       Object.assign(settings, { [key]: isList ? chosen : chosen[0] });
     else problems.push(describeRefusal(key, text, choices));
   }
-  return { settings, problems };
+  return { settings, problems: [...problems, ...unknownKeys(query)] };
 }
 
 export const changedKeys = (settings: Settings): (keyof Settings)[] =>

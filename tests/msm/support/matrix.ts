@@ -1,13 +1,12 @@
 // The configurations that the shared suite runs on: every pair of settings that bear on each other,
 // among the modules that are built. Under MSM_FULL, also every combination of all but the number of threads.
 import { describe } from "vitest";
-import { BACKENDS } from "../../../js/manifest.ts";
-import { isBuilt } from "../../support/builds.ts";
+import { backends, isBuilt } from "../../support/builds.ts";
 import { full } from "../../support/environment.ts";
 import { groups } from "../oracle/groups.ts";
 import { shuffled } from "./random.ts";
 
-export const backends = BACKENDS;
+export { backends };
 
 const LONG_SWEEP = 50;
 

@@ -1,13 +1,19 @@
 import type { Contender } from "../contenders/contender.ts";
+import { explain } from "../failures.ts";
 import { counted } from "../format.ts";
-import type { Timing, Trial, WrongResult } from "../report/report.ts";
+import type { Skip, Timing, Trial, WrongResult } from "../report/report.ts";
 
 /** Warm calls are repeated for about this long. A call of over twice this gets only the least number. */
 const WARM_BUDGET_MS = 250;
 
+/** A browser optimizes code only once it has run for a while, so a comparison first makes calls that do not count. */
+const WARM_UP = { calls: 2, ms: 300 };
+
 export interface Repeats {
   least: number;
   most: number;
+  /** Whether calls that do not count come between the cold one and these. */
+  warmsUp?: boolean;
 }
 
 /** Tells what a trial is doing, and roughly what share of it is done. */
@@ -26,6 +32,11 @@ export function summarise(samples: number[]): { ms: number; spread?: number } {
   return { ms, spread: (sorted[last - quarter] - sorted[quarter]) / 2 / ms };
 }
 
+export function skipFor(error: unknown): Skip {
+  const { text, details } = explain(error);
+  return { reason: text, details };
+}
+
 /** Times one trial. Every call's sum is checked, and one wrong sum forfeits all the times. */
 export async function measure(
   contender: Contender,
@@ -41,12 +52,18 @@ export async function measure(
   try {
     const times: number[] = [];
     let warmCalls = repeats.least;
+    const owed = repeats.warmsUp ? { ...WARM_UP } : { calls: 0, ms: 0 };
     while (times.length <= warmCalls) {
       const stage = times.length > 0 ? counted(warmCalls, "warm call") : "cold call";
       onStage(stage, times.length > 0 ? 0.4 + (0.6 * times.length) / (warmCalls + 1) : 0.3);
       const { value, ms } = await loaded.msm(instance.scalars);
       const received = toHex(value);
       if (received !== expected) return { verified: false, ms: null, expected, received };
+      if (times.length > 0 && (owed.calls-- > 0 || owed.ms > 0)) {
+        // A coarse clock may give a short call no time at all.
+        owed.ms -= Math.max(ms, 1);
+        continue;
+      }
       times.push(ms);
       warmCalls = Math.max(repeats.least, Math.min(repeats.most, Math.round(WARM_BUDGET_MS / times[0])));
     }

@@ -1,3 +1,4 @@
+import { commitToBlobs } from "./blob.ts";
 import { describeDevice, probeEngine } from "./probe.ts";
 import { makeProof } from "./proof.ts";
 import type { ProofFiles } from "./proof-files.ts";
@@ -13,6 +14,7 @@ export async function perform(run: Run, files: ProofFiles): Promise<void> {
   report.device ??= await describeDevice();
   if (kind === "reload") return continueLoop(run);
   if (kind === "proof") return makeProof(run, files);
+  if (kind === "blob") return commitToBlobs(run);
   report.info = await probeEngine(kind === "compare" ? { ...settings, backend: "auto" } : settings, run);
-  await runSchedule(scheduleRun(kind, settings, report.info), run);
+  await runSchedule(scheduleRun(kind, settings, report.info, report.device), run);
 }

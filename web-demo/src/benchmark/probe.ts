@@ -1,8 +1,8 @@
 import { detectFeatures, type EngineInfo } from "msm-wasm";
 import { startEngine } from "../contenders/engine.ts";
-import { Downloads } from "../downloads/downloads.ts";
+import { Downloads, type DownloadWatcher } from "../downloads/downloads.ts";
 import type { Context } from "../downloads/engine-files.ts";
-import { messageOf } from "../format.ts";
+import { explain, type Failure } from "../failures.ts";
 import type { Device } from "../report/report.ts";
 import type { Settings } from "../settings.ts";
 
@@ -35,16 +35,20 @@ export async function probeEngine(settings: Settings, context: Context): Promise
 }
 
 /** What the device gets, or why it gets nothing. */
-export type Probe = { device: Device; info: EngineInfo; failedDownloads: string[] } | { error: string };
+export type Probe = { device: Device; info: EngineInfo; failedDownloads: string[] } | { error: Failure };
 
 /** A probe outside any run. */
-export async function probeDevice(settings: Settings, signal: AbortSignal): Promise<Probe> {
+export async function probeDevice(
+  settings: Settings,
+  signal: AbortSignal,
+  onStall: DownloadWatcher["onStall"],
+): Promise<Probe> {
   const failedDownloads: string[] = [];
-  const downloads = new Downloads(signal, { onFailure: (notice) => failedDownloads.push(notice) });
+  const downloads = new Downloads(signal, { onStall, onFailure: (notice) => failedDownloads.push(notice) });
   try {
     const device = await describeDevice();
     return { device, info: await probeEngine(settings, { signal, downloads }), failedDownloads };
   } catch (error) {
-    return { error: messageOf(error) };
+    return { error: explain(error) };
   }
 }

@@ -1,8 +1,8 @@
 import type { CircuitInput, ProveOptions, Prover } from "msm-wasm/groth16";
 import { keysOf, PROOF_PHASES, type ProofPhase } from "../catalog.ts";
-import { time } from "../contenders/contender.ts";
 import { engineOptions } from "../downloads/engine-files.ts";
 import type { Proof, ProofTiming } from "../report/report.ts";
+import { time } from "../time.ts";
 import { summarise } from "./measure.ts";
 import { builtInStatement, type ProofFiles, type Statement, statementOf } from "./proof-files.ts";
 import type { Run } from "./run.ts";
@@ -20,7 +20,7 @@ interface Loaded {
 
 async function load(run: Run, statement: Statement): Promise<Loaded> {
   const { downloads, report } = run;
-  const { createProver, parseInput } = await downloads.script("groth16.js", () => import("msm-wasm/groth16"));
+  const { createProver, parseInput } = await downloads.script<typeof import("msm-wasm/groth16")>("groth16");
   const options = await engineOptions(report.settings, run);
   const { key, witness, circuit } = statement;
   const input = statement.input && parseInput(await statement.input.text());
@@ -29,11 +29,12 @@ async function load(run: Run, statement: Statement): Promise<Loaded> {
   onProgress(0);
 
   // Only the key says which curve's wasm to download, so that wait falls within the call.
-  const waitedBefore = downloads.waitedMs;
-  const { value: prover, ms } = await time(() => createProver(key, { ...options, circuit, onProgress }));
+  const { value: prover, ms: loadMs } = await downloads.timeOffline(() =>
+    createProver(key, { ...options, circuit, onProgress }),
+  );
   return {
     prover,
-    loadMs: ms - (downloads.waitedMs - waitedBefore),
+    loadMs,
     call: (options) =>
       witness ? prover.prove(witness, options) : prover.fullProve(input as CircuitInput, options),
   };
@@ -71,7 +72,7 @@ export async function makeProof(run: Run, files: ProofFiles): Promise<void> {
     const { nVars, nPublic, domainSize, resident, ...info } = prover.info;
     const circuit = own ? "own" : "built-in";
     const key = { keyBytes: statement.key.size, nVars, nPublic, domainSize, resident };
-    const proof: Proof = { circuit, ...key, loadMs, verified: false };
+    const proof: Proof = { circuit, ...key, downloadMs: run.downloads.waitedMs, loadMs, verified: false };
     Object.assign(report, { info, proof });
     await run.showResults();
 

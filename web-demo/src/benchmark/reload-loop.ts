@@ -2,17 +2,17 @@
 
 import { abortable, onAbort } from "../../../js/util/abort.ts";
 import { engineContender, startEngine } from "../contenders/engine.ts";
-import { messageOf } from "../format.ts";
 import type { Outcome, Report, Setup } from "../report/report.ts";
 import { focusSize, toQuery } from "../settings.ts";
-import { measure } from "./measure.ts";
+import { measure, skipFor } from "./measure.ts";
 import type { Run } from "./run.ts";
-import { forgetLoop, markLeft, saveLoop } from "./saved-loop.ts";
+import { forgetLoop, LOOPING, markLeft, saveLoop } from "./saved-loop.ts";
 import { trialName } from "./schedule.ts";
 
 /** Long enough to see the row, and to reach Stop. */
 const PAUSE_MS = 400;
 const ENDED_EARLY = "The page ended before its result, as when a browser kills it for using too much memory.";
+const INTERRUPTED = "Interrupted by a refresh.";
 
 function withRow(report: Report, outcome: Outcome, setup: Setup = { implementation: "msm-wasm" }): Report {
   const row = {
@@ -52,7 +52,7 @@ async function runRound(run: Run): Promise<Report> {
     return withRow(report, await measure(contender, trial, { least: 0, most: 0 }, onStage), setup);
   } catch (error) {
     signal.throwIfAborted();
-    return withRow(report, { reason: messageOf(error) }, setup);
+    return withRow(report, skipFor(error), setup);
   }
 }
 
@@ -60,6 +60,7 @@ async function runRound(run: Run): Promise<Report> {
 function reload({ signal }: Run): Promise<never> {
   // The next load scrolls to the results itself.
   history.scrollRestoration = "manual";
+  history.replaceState(null, "", LOOPING);
   location.reload();
   onAbort(signal, () => window.stop());
   return abortable(new Promise(() => {}), signal);
@@ -70,21 +71,27 @@ export async function continueLoop(run: Run): Promise<void> {
   const { report, signal } = run;
   const isOver = () => report.rows.length >= report.settings.reloads;
   // With `run=reload` left in the address, any later load of it would begin another loop.
-  history.replaceState(null, "", location.pathname + toQuery(report.settings));
+  const resetAddress = () => history.replaceState(null, "", location.pathname + toQuery(report.settings));
+  resetAddress();
+  const noteInterruption = () => saveLoop(withRow(report, { reason: INTERRUPTED, isInterrupted: true }));
+  addEventListener("pagehide", noteInterruption);
   addEventListener("pagehide", markLeft);
   // A browser may bring back the very page that the visitor left.
   addEventListener("pageshow", ({ persisted }) => persisted && run.stop(), { signal });
   try {
-    if (isOver()) return;
+    if (isOver() || signal.aborted) return;
     // A page that is killed cannot say so. This is what the next load finds, unless the round ends.
     saveLoop(withRow(report, { reason: ENDED_EARLY }));
     report.rows = (await runRound(run)).rows;
+    removeEventListener("pagehide", noteInterruption);
     saveLoop(report);
     await run.showResults();
     if (isOver()) return;
     await abortable(new Promise((resolve) => setTimeout(resolve, PAUSE_MS)), signal);
     await reload(run);
   } finally {
+    removeEventListener("pagehide", noteInterruption);
+    resetAddress();
     forgetLoop();
   }
 }

@@ -1,4 +1,5 @@
-import { Downloads } from "../downloads/downloads.ts";
+import { Downloads, type DownloadWatcher } from "../downloads/downloads.ts";
+import { explain } from "../failures.ts";
 import { byteSize, messageOf } from "../format.ts";
 import { isWrong, type Report } from "../report/report.ts";
 import { keepInSight } from "./visibility.ts";
@@ -18,6 +19,7 @@ export interface Progress {
 export interface RunWatcher {
   /** The stage or the progress has changed. */
   onChange(run: Run): void;
+  onStall: DownloadWatcher["onStall"];
   /** Settles once the page has drawn the report, so that drawing never competes with timing. */
   onResults(run: Run): Promise<void>;
 }
@@ -36,6 +38,7 @@ export class Run {
     this.#watcher = watcher;
     this.downloads = new Downloads(this.signal, {
       onBytes: (name, received) => this.advance({ detail: `Downloading ${name}: ${byteSize(received)}` }),
+      onStall: watcher.onStall,
       onFailure: (notice) => report.failedDownloads.push(notice),
     });
   }
@@ -78,7 +81,7 @@ export class Run {
       await this.showResults();
       await work(this);
     } catch (error) {
-      if (!signal.aborted) report.error = messageOf(error);
+      if (!signal.aborted) Object.assign(report, { error: messageOf(error), failure: explain(error) });
     }
     ended.abort();
     report.seconds = (Date.now() - Date.parse(report.date)) / 1000;

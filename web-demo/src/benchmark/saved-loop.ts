@@ -7,6 +7,9 @@ const STORAGE_KEY = "msm-wasm reload loop";
 /** No round takes this long, so an older loop was abandoned. */
 const MAX_AGE_MS = 10 * 60_000;
 
+/** Fragments of the address. At the first, the bare HTML shows a Stop, which leads to the second. */
+export const [LOOPING, STOPPED] = ["#looping", "#stopped"];
+
 interface SavedLoop {
   report: Report;
   savedAt: number;

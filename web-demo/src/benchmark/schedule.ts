@@ -1,6 +1,6 @@
 /** What each kind of run measures, and in which order. */
 
-import type { Accumulator, Backend, EngineInfo } from "msm-wasm";
+import type { Accumulator, Backend, EngineInfo, Features } from "msm-wasm";
 import { ACCUMULATORS, accumulatorsFor, BACKENDS, backendName, type Peer } from "../catalog.ts";
 import type { Contender, Instance } from "../contenders/contender.ts";
 import { engineContender, startEngine } from "../contenders/engine.ts";
@@ -40,7 +40,12 @@ export function trialName({ n, accumulator = "auto" }: Trial): string {
 const fewerThreads = (threads: number): number[] =>
   Array.from({ length: Math.ceil(Math.log2(threads)) }, (_, i) => 2 ** i);
 
-export function scheduleRun(kind: "quick" | "compare", settings: Settings, info: EngineInfo): Series[] {
+export function scheduleRun(
+  kind: "quick" | "compare",
+  settings: Settings,
+  info: EngineInfo,
+  device: Features,
+): Series[] {
   const { curve, group } = settings;
   const instances = new Map<number, Instance>();
   const sizes = settings.sizes.map((size) => 2 ** size);
@@ -61,7 +66,7 @@ export function scheduleRun(kind: "quick" | "compare", settings: Settings, info:
       trials,
       setup: { implementation: "msm-wasm", backend, threads },
       start: async (context) => engineContender(await startEngine(changed, context), changed, instances),
-      repeats: { least: LEAST_WARM_CALLS[kind][list], most: 15 },
+      repeats: { least: LEAST_WARM_CALLS[kind][list], most: 15, warmsUp: kind === "compare" },
     };
   }
 
@@ -84,11 +89,13 @@ export function scheduleRun(kind: "quick" | "compare", settings: Settings, info:
     // One thread runs on a phone's big core, so the gap to all threads shows what the little ones add.
     const alone = (backend: Backend) =>
       ours("scaling", `${backendName(backend)} on one thread`, [atFocus("auto")], { backend, threads: 1 });
+    // Few browsers have wide arithmetic yet, so its absence is not worth a warning.
+    const backends = BACKENDS.filter((backend) => backend !== "wide" || device.wide);
     const forced = accumulatorsFor(settings).map(atFocus);
     return [
       ours("results", "Timing auto", [atFocus("auto")], { backend: "auto" }),
-      ...BACKENDS.map((backend) => ours("results", `Backend: ${backendName(backend)}`, forced, { backend })),
-      ...(threadCounts.length > 0 ? BACKENDS.map(alone) : []),
+      ...backends.map((backend) => ours("results", `Backend: ${backendName(backend)}`, forced, { backend })),
+      ...(threadCounts.length > 0 ? backends.map(alone) : []),
       recheck(atFocus("auto"), { backend: "auto" }),
     ];
   }

@@ -1,23 +1,17 @@
 import { MsmError } from "msm-wasm";
-import { CannotRun, type Contender } from "../contenders/contender.ts";
-import { DownloadFailed } from "../downloads/downloads.ts";
-import { byteSize, messageOf } from "../format.ts";
+import type { Contender } from "../contenders/contender.ts";
+import { VisitorError } from "../failures.ts";
 import { isTimed, type Outcome, type Report, type Row, type Trial, timed } from "../report/report.ts";
-import { measure, type OnStage } from "./measure.ts";
+import { measure, type OnStage, skipFor } from "./measure.ts";
 import type { Run } from "./run.ts";
 import { type Series, trialName } from "./schedule.ts";
 
 /** Turns "this device cannot" and "this file did not arrive" into a skip. Anything else ends the run. */
 function asSkip(error: unknown, signal: AbortSignal): Outcome {
   signal.throwIfAborted();
-  if (error instanceof RangeError) return { reason: `The inputs do not fit in memory (${error.message}).` };
-  if (error instanceof MsmError && error.needed && error.allowed) {
-    return { reason: `It needs ${byteSize(error.needed)}, over the limit of ${byteSize(error.allowed)}.` };
-  }
   const isLimit =
     error instanceof MsmError && ["OUT_OF_MEMORY", "UNSUPPORTED", "LOAD_FAILED"].includes(error.code);
-  if (isLimit || error instanceof CannotRun || error instanceof DownloadFailed)
-    return { reason: messageOf(error) };
+  if (isLimit || error instanceof RangeError || error instanceof VisitorError) return skipFor(error);
   throw error;
 }
 

@@ -1,16 +1,11 @@
 import type { Diagnostics, Setup, Trial } from "../report/report.ts";
+import type { Timed } from "../time.ts";
 
 /** Points and their sum in the `"arkworks"` format, and little-endian scalars. */
 export interface Instance {
   points: Uint8Array;
   scalars: Uint8Array;
   expected: Uint8Array;
-}
-
-/** A call's result and how long it took. */
-export interface Timed<T> {
-  value: T;
-  ms: number;
 }
 
 export interface LoadedPoints {
@@ -29,13 +24,4 @@ export interface Contender {
   load(trial: Trial, points: Uint8Array): Promise<LoadedPoints>;
   /** Also rejects whatever is pending, which is how a run is stopped. */
   dispose(): Promise<void>;
-}
-
-/** A trial cannot run here, for a reason that leaves the rest of the run worth doing. */
-export class CannotRun extends Error {}
-
-export async function time<T>(call: () => T | Promise<T>): Promise<Timed<T>> {
-  const start = performance.now();
-  const value = await call();
-  return { value, ms: performance.now() - start };
 }

@@ -1,17 +1,16 @@
 import type { Engine, EngineOptions, Group, PairingEngine } from "msm-wasm";
 import { generateInstance, lastRun } from "msm-wasm/testing";
-import { CURVE_ENTRIES } from "../../../tooling/curve-entries.ts";
 import { type Context, engineOptions } from "../downloads/engine-files.ts";
 import { MIB } from "../format.ts";
 import type { Diagnostics, Trial } from "../report/report.ts";
 import type { Settings } from "../settings.ts";
-import { type Contender, type Instance, time } from "./contender.ts";
+import { time } from "../time.ts";
+import type { Contender, Instance } from "./contender.ts";
 
 export async function startEngine(settings: Settings, context: Context): Promise<Engine> {
-  const { curve } = settings;
   const { createEngine } = await context.downloads.script<{
     createEngine(options: EngineOptions): Promise<Engine>;
-  }>(`${curve}.js`, CURVE_ENTRIES[curve]);
+  }>(settings.curve);
   return createEngine(await engineOptions(settings, context));
 }
 

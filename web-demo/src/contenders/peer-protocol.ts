@@ -1,5 +1,5 @@
 import type { Subject } from "../catalog.ts";
-import type { Timed } from "./contender.ts";
+import type { Timed } from "../time.ts";
 
 /** `module` is the peer's wasm, if that is a file of its own. */
 export type LoadRequest = Subject & { points: Uint8Array; module?: WebAssembly.Module };

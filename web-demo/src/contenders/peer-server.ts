@@ -1,5 +1,5 @@
 import { messageOf } from "../format.ts";
-import { time } from "./contender.ts";
+import { time } from "../time.ts";
 import type { LoadRequest, PeerReply, PeerRequest } from "./peer-protocol.ts";
 
 type Msm = (scalars: Uint8Array) => Uint8Array;

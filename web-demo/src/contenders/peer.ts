@@ -1,8 +1,10 @@
 import arkworksUrl from "arkworks-peer.wasm?url";
 import type { Peer } from "../catalog.ts";
 import type { Downloads } from "../downloads/downloads.ts";
+import { VisitorError } from "../failures.ts";
+import type { Timed } from "../time.ts";
 import arkworksWorkerUrl from "./arkworks.worker.ts?worker&url";
-import { CannotRun, type Contender, type Instance, type Timed } from "./contender.ts";
+import type { Contender, Instance } from "./contender.ts";
 import montgomeryWorkerUrl from "./montgomery.worker.ts?worker&url";
 import type { PeerReply, PeerRequest } from "./peer-protocol.ts";
 
@@ -33,7 +35,8 @@ export async function peerContender(
     });
     worker.postMessage(request);
     const reply = await Promise.race([ended, answered]);
-    if ("error" in reply) throw new CannotRun(`${peer} failed here: ${reply.error}`);
+    if ("error" in reply)
+      throw new VisitorError(`${peer} does not run on this device.`, { cause: reply.error });
     return reply;
   }
 
@@ -41,7 +44,7 @@ export async function peerContender(
     setup: { implementation: peer, threads: 1 },
     async instance({ n }) {
       const instance = instances.get(n);
-      if (!instance) throw new CannotRun("No inputs of this size could be made.");
+      if (!instance) throw new VisitorError("No inputs of this size could be made.");
       return instance;
     },
     async load({ curve, group }, points) {

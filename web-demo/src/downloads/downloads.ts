@@ -1,24 +1,22 @@
 /** The one way by which the page gets a file, once it is open. */
 
+import { urls as scriptUrls } from "virtual:scripts";
 import { abortable, onAbort } from "../../../js/util/abort.ts";
-import { messageOf } from "../format.ts";
-
-/** A download fails after this long without a byte. A slow one may take any time. */
-export const SILENCE_LIMIT_MS = 10_000;
-
-/** Its message is the notice. */
-export class DownloadFailed extends Error {}
+import { VisitorError } from "../failures.ts";
+import { type Timed, time } from "../time.ts";
+import { SILENCE_LIMIT_MS, STALL_MS } from "./limits.ts";
+import { fetchWhole, importWhole, nextAddress, type Transfer } from "./transfers.ts";
 
 export interface DownloadWatcher {
   onBytes?(name: string, received: number): void;
+  /** Gets the file that has gone silent, and `undefined` when the wait is over. */
+  onStall(name: string | undefined): void;
   onFailure(notice: string): void;
 }
 
-/** Gets a file. It calls `onBytes` with the count so far, to show that the connection is alive. */
-type Transfer<T> = (signal: AbortSignal, onBytes: (received: number) => void) => Promise<T>;
-
 /** What has arrived, by name. It is kept while the page lives, so no run loses a file that it began with. */
 const kept = new Map<string, unknown>();
+const modules = new WeakMap<Blob, WebAssembly.Module>();
 
 /** The downloads of one run. A file that failed is not tried again in it, so all its engines get the same files. */
 export class Downloads {
@@ -27,6 +25,9 @@ export class Downloads {
   readonly #signal: AbortSignal;
   readonly #watcher: DownloadWatcher;
   readonly #begun = new Map<string, Promise<unknown>>();
+  /** Downloads may overlap, and then their wait counts once. */
+  #underWay = 0;
+  #waitingSince = 0;
 
   constructor(signal: AbortSignal, watcher: DownloadWatcher) {
     this.#signal = signal;
@@ -34,81 +35,78 @@ export class Downloads {
   }
 
   file(name: string, url: string): Promise<Blob> {
-    return this.#get(name, (signal, onBytes) => this.#fetch(url, signal, onBytes));
+    return this.#get(name, url, fetchWhole);
   }
 
-  wasm(name: string, url: string): Promise<WebAssembly.Module> {
-    return this.#get(name, async (signal, onBytes) =>
-      WebAssembly.compile(await (await this.#fetch(url, signal, onBytes)).arrayBuffer()),
-    );
+  async wasm(name: string, url: string): Promise<WebAssembly.Module> {
+    const file = await this.file(name, url);
+    const module = modules.get(file) ?? (await WebAssembly.compile(await file.arrayBuffer()));
+    modules.set(file, module);
+    return module;
   }
 
   /** Resolves to a function that starts the worker without the network. */
   worker(name: string, url: string, options?: WorkerOptions): Promise<() => Worker> {
-    return this.#get(name, async (signal, onBytes) => {
-      const script = new Blob([await this.#fetch(url, signal, onBytes)], { type: "text/javascript" });
-      const copy = URL.createObjectURL(script);
+    return this.#get(name, url, async (...transfer) => {
+      const copy = URL.createObjectURL(
+        new Blob([await fetchWhole(...transfer)], { type: "text/javascript" }),
+      );
       return () => new Worker(copy, options);
     });
   }
 
-  /** `import()` shows no progress, so the limit is for the whole script. */
-  script<T>(name: string, load: () => Promise<T>): Promise<T> {
-    return this.#get(name, load);
+  script<T extends object>(name: string): Promise<T> {
+    return this.#get(`${name}.js`, scriptUrls[name], importWhole<T>);
   }
 
-  async #get<T>(name: string, transfer: Transfer<T>): Promise<T> {
+  /** Times a call without the downloads that it waits for. */
+  async timeOffline<T>(call: () => Promise<T>): Promise<Timed<T>> {
+    const waitedBefore = this.waitedMs;
+    const { value, ms } = await time(call);
+    return { value, ms: ms - (this.waitedMs - waitedBefore) };
+  }
+
+  async #get<T>(name: string, url: string, transfer: Transfer<T>): Promise<T> {
     if (kept.has(name)) return kept.get(name) as T;
-    if (!this.#begun.has(name)) this.#begun.set(name, this.#watch(name, transfer));
+    if (!this.#begun.has(name)) this.#begun.set(name, this.#watch(name, url, transfer));
     return this.#begun.get(name) as T;
   }
 
-  async #watch<T>(name: string, transfer: Transfer<T>): Promise<T> {
+  async #watch<T>(name: string, url: string, transfer: Transfer<T>): Promise<T> {
     this.#signal.throwIfAborted();
+    if (this.#underWay++ === 0) this.#waitingSince = performance.now();
     const ended = new AbortController();
     const unsubscribe = onAbort(this.#signal, () => ended.abort());
-    const giveUp = () => ended.abort(new Error(`nothing arrived for ${SILENCE_LIMIT_MS / 1000} s`));
-    let timer = setTimeout(giveUp, SILENCE_LIMIT_MS);
+    const giveUp = () => ended.abort(new VisitorError(`nothing arrived for ${SILENCE_LIMIT_MS / 1000} s`));
+    const awaitBytes = () => [
+      setTimeout(() => this.#watcher.onStall(name), STALL_MS),
+      setTimeout(giveUp, SILENCE_LIMIT_MS),
+    ];
+    let timers = awaitBytes();
+    const endSilence = (): void => {
+      for (const timer of timers) clearTimeout(timer);
+      this.#watcher.onStall(undefined);
+    };
     const onBytes = (received: number): void => {
-      clearTimeout(timer);
-      timer = setTimeout(giveUp, SILENCE_LIMIT_MS);
+      endSilence();
+      timers = awaitBytes();
       this.#watcher.onBytes?.(name, received);
     };
     try {
-      const value = await abortable(transfer(ended.signal, onBytes), ended.signal);
+      const value = await abortable(transfer(nextAddress(url), ended.signal, onBytes), ended.signal);
       kept.set(name, value);
       return value;
     } catch (error) {
       this.#signal.throwIfAborted();
-      // Each browser words a lost connection in its own way, and always as a TypeError.
-      const cause = error instanceof TypeError ? "the connection failed" : messageOf(error);
-      const failure = new DownloadFailed(`Could not download ${name}: ${cause}.`);
+      // Each browser words a lost connection or a broken script in its own way.
+      const cause = error instanceof VisitorError ? error.message : "the connection failed";
+      const failure = new VisitorError(`Could not download ${name}: ${cause}.`);
       this.#watcher.onFailure(failure.message);
       throw failure;
     } finally {
-      clearTimeout(timer);
+      endSilence();
       unsubscribe();
-    }
-  }
-
-  async #fetch(url: string, signal: AbortSignal, onBytes: (received: number) => void): Promise<Blob> {
-    const start = performance.now();
-    try {
-      const response = await fetch(url, { signal });
-      if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`);
-      // As a hotel's network does, before one has signed in.
-      if (response.headers.get("content-type")?.includes("html")) throw new Error("a web page came instead");
-      const reader = response.body.getReader();
-      const chunks: BlobPart[] = [];
-      let received = 0;
-      for (let next = await reader.read(); !next.done; next = await reader.read()) {
-        chunks.push(next.value);
-        received += next.value.length;
-        onBytes(received);
-      }
-      return new Blob(chunks);
-    } finally {
-      this.waitedMs += performance.now() - start;
+      if (--this.#underWay === 0) this.waitedMs += performance.now() - this.#waitingSince;
     }
   }
 }

@@ -3,7 +3,7 @@ import workerUrl from "msm-wasm/worker.js?url";
 import type { Settings } from "../settings.ts";
 import type { Downloads } from "./downloads.ts";
 
-const WASM_URLS = import.meta.glob<string>(["./*.wasm", "!./kzg.*"], {
+const WASM_URLS = import.meta.glob<string>("./*.wasm", {
   base: "../../../dist/wasm",
   query: "?url",
   import: "default",

@@ -1,10 +1,10 @@
 /** What a report means: the conclusions that the page and both exports state. */
 
-import { ACCUMULATORS, backendName } from "../catalog.ts";
+import { ACCUMULATORS, backendName, subjectName } from "../catalog.ts";
 import { byteSize, counted, figure, powerOfTwo } from "../format.ts";
 import { focusSize } from "../settings.ts";
 import { sameEngine } from "./caveats.ts";
-import { type Proof, type Report, type Row, type Timing, timed } from "./report.ts";
+import { hasWrongSum, type Proof, type Report, type Row, type Timing, timed } from "./report.ts";
 
 /** The measurement to lead with: at the focus size, or the largest so far. */
 export function leadingRow(report: Report): Row<Timing> | undefined {
@@ -24,6 +24,7 @@ const ratio = (ours: number, theirs: number): string =>
 
 /** One sentence for each peer, at the largest size that both ran, up to the leading one. */
 export function peerFindings(report: Report): string[] {
+  if (hasWrongSum(report)) return [];
   const limit = leadingRow(report)?.n ?? 0;
   return report.settings.peers.flatMap((peer) => {
     const theirs = timed(report, "peers").findLast((row) => row.implementation === peer && row.n <= limit);
@@ -44,4 +45,24 @@ export function pathName({ backend, plan }: Row<Timing>): string {
 export function describeCircuit({ circuit, nVars, domainSize, keyBytes }: Proof): string {
   const name = circuit === "own" ? "Your circuit" : "The built-in circuit";
   return `${name} has ${counted(nVars, "signal")}, a domain of ${powerOfTwo(domainSize)} and a key of ${byteSize(keyBytes)}.`;
+}
+
+export const WRONG_SUM = "A sum differed from the known answer. Do not rely on msm-wasm in this browser.";
+
+export function describeLoop(report: Report): string {
+  const { rows, settings } = report;
+  const sum = `a correct sum of ${powerOfTwo(focusSize(settings))} points on ${subjectName(settings)}`;
+  return `${timed(report, "results").length} of ${counted(rows.length, "page load")} ended in ${sum}.`;
+}
+
+/** What a first visit waits for, in order. */
+export function timelineOf({ downloadMs, loadMs, first }: Proof): { label: string; ms: number }[] {
+  const witness = first?.phases.witness;
+  const steps = {
+    Download: downloadMs,
+    Loading: loadMs,
+    Witness: witness,
+    Proof: first && first.ms - (witness ?? 0),
+  };
+  return Object.entries(steps).flatMap(([label, ms]) => (ms === undefined ? [] : { label, ms }));
 }

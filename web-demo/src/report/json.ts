@@ -8,7 +8,8 @@ const toMicroseconds = (_key: string, value: unknown) =>
   typeof value === "number" ? Number(value.toFixed(3)) : value;
 
 export function toJson(report: Report): string {
-  const { rows, info, failedDownloads: _, ...header } = report;
+  // The notices tell of the last three.
+  const { rows, info, failedDownloads, linkProblems, failure, ...header } = report;
   const measured = (name: List) =>
     rows
       .filter((row) => row.list === name && !isSkipped(row))

@@ -1,9 +1,9 @@
 import { CURVE_TITLES, SCALARS, subjectName } from "../catalog.ts";
 import { byteSize, counted, milliseconds, powerOfTwo } from "../format.ts";
-import { toQuery } from "../settings.ts";
-import { describeCircuit, leadingRow, peerFindings } from "./findings.ts";
+import { type RunKind, toQuery } from "../settings.ts";
+import { describeCircuit, describeLoop, leadingRow, peerFindings, WRONG_SUM } from "./findings.ts";
 import { noticesOf } from "./notices.ts";
-import type { Proof, Report } from "./report.ts";
+import { hasWrongSum, type Proof, type Report } from "./report.ts";
 import { type Table, tablesOf } from "./tables.ts";
 import { answerOf, verdictOf } from "./verdict.ts";
 
@@ -29,11 +29,13 @@ function tableBlock({ title, heading, columns, lines }: Table): string {
 
 function facts({ kind, status, date, settings, device, info }: Report): string[] {
   const list = (...parts: (string | undefined)[]) => parts.filter(Boolean).join(", ");
+  const inputs: Partial<Record<RunKind, string>> = {
+    proof: list("Groth16", info && CURVE_TITLES[info.curve]),
+    blob: "random blobs",
+  };
   return [
     `Run: ${list(kind, status, date)}`,
-    kind === "proof"
-      ? `Inputs: ${list("Groth16", info && CURVE_TITLES[info.curve])}`
-      : `Inputs: ${subjectName(settings)}, ${SCALARS[settings.scalars].toLowerCase()} scalars`,
+    `Inputs: ${inputs[kind] ?? `${subjectName(settings)}, ${SCALARS[settings.scalars].toLowerCase()} scalars`}`,
     `Settings: ${toQuery(settings) || "default"}`,
     ...(device
       ? [
@@ -51,9 +53,10 @@ function facts({ kind, status, date, settings, device, info }: Report): string[]
 }
 
 function proofConclusions(proof: Proof): string[] {
-  const { loadMs, first, warm, memoryBytes } = proof;
+  const { downloadMs, loadMs, first, warm, memoryBytes } = proof;
   const sentences = [
     describeCircuit(proof),
+    `The download took ${milliseconds(downloadMs)}.`,
     `Loading took ${milliseconds(loadMs)}.`,
     first && `The first proof took ${milliseconds(first.ms)}, and verified.`,
     warm && `A warm one took ${milliseconds(warm.ms)}.`,
@@ -64,6 +67,9 @@ function proofConclusions(proof: Proof): string[] {
 
 function conclusions(report: Report): string[] {
   if (report.proof) return proofConclusions(report.proof);
+  if (report.blob) return [`Loading took ${milliseconds(report.blob.loadMs)}.`];
+  if (hasWrongSum(report)) return [WRONG_SUM];
+  if (report.kind === "reload") return [describeLoop(report)];
   const verdict = verdictOf(report);
   if (verdict) return [`Is auto the fastest? ${answerOf(verdict)}. ${verdict.text}`];
   const row = leadingRow(report);
@@ -77,7 +83,9 @@ export function toMarkdown(report: Report): string {
     facts(report)
       .map((fact) => `- ${plain(fact)}`)
       .join("\n"),
-    ...noticesOf(report).map(({ text }) => `> ${plain(text)}`),
+    ...noticesOf(report).map(
+      ({ text, details }) => `> ${plain(details ? `${text} Details: ${details}` : text)}`,
+    ),
     ...conclusions(report).map(plain),
     ...tablesOf(report).map(tableBlock),
     "Every result that has a time above was checked.",

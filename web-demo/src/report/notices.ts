@@ -2,6 +2,7 @@
 
 import { backendName } from "../catalog.ts";
 import { runConflicts } from "../conflicts.ts";
+import type { Failure } from "../failures.ts";
 import { counted, milliseconds, powerOfTwo } from "../format.ts";
 import { hasTable, proofCaveats, sameEngine } from "./caveats.ts";
 import { leadingRow } from "./findings.ts";
@@ -10,9 +11,8 @@ import { isSkipped, isWrong, type Report, type Row, timed } from "./report.ts";
 /** A change between the start and the end of a run beyond both of these is not put down to noise. */
 const DRIFT = { share: 0.2, ms: 2 };
 
-export interface Notice {
+export interface Notice extends Failure {
   level: "error" | "warning";
-  text: string;
 }
 
 const sizesOf = (rows: Row[]): string =>
@@ -41,14 +41,15 @@ function reloadWarnings({ kind, rows }: Report): string[] {
 }
 
 /** One for each reason. The reload loop counts its own. */
-function skipWarnings({ kind, rows }: Report): string[] {
+function skipWarnings({ kind, rows }: Report): Failure[] {
   const skipped = kind === "reload" ? [] : rows.filter(isSkipped);
   return [...new Set(skipped.map(({ reason }) => reason))].map((reason) => {
     const alike = skipped.filter((row) => row.reason === reason);
     const names = alike.map(({ implementation, backend }) =>
       kind === "compare" && backend ? backendName(backend) : implementation,
     );
-    return `Skipped ${[...new Set(names)].join(" and ")} at ${sizesOf(alike)}. ${reason}`;
+    const text = `Skipped ${[...new Set(names)].join(" and ")} at ${sizesOf(alike)}. ${reason}`;
+    return { text, details: alike[0].details };
   });
 }
 
@@ -67,6 +68,11 @@ function strayWarning({ kind, info, rows }: Report): string | false {
   );
 }
 
+const at =
+  (level: Notice["level"]) =>
+  (told: string | Failure | false | undefined): Notice[] =>
+    told ? [{ level, ...(typeof told === "string" ? { text: told } : told) }] : [];
+
 export function noticesOf(report: Report): Notice[] {
   const culprits = new Set(report.rows.filter(isWrong).map((row) => row.implementation));
   const errors = [
@@ -74,13 +80,15 @@ export function noticesOf(report: Report): Notice[] {
       (name) =>
         `${name} returned a wrong result, so that time is withheld. Please report this with the JSON.`,
     ),
-    report.error && `The run ended early. ${report.error}`,
+    report.failure && { ...report.failure, text: `The run ended early. ${report.failure.text}` },
   ];
   const skips = skipWarnings(report);
-  const isTold = (download: string) => [report.error, ...skips].some((text) => text?.includes(download));
+  const isTold = (download: string) =>
+    [report.failure, ...skips].some((told) => told?.text.includes(download));
   const warnings = [
     ...[...new Set(report.failedDownloads)].filter((download) => !isTold(download)),
     ...skips,
+    ...(report.linkProblems ?? []),
     ...runConflicts(report.kind, report.settings),
     tableWarning(report),
     strayWarning(report),
@@ -89,8 +97,5 @@ export function noticesOf(report: Report): Notice[] {
     driftWarning(report),
     ...reloadWarnings(report),
   ];
-  return [
-    ...errors.flatMap((text): Notice[] => (text ? [{ level: "error", text }] : [])),
-    ...warnings.flatMap((text): Notice[] => (text ? [{ level: "warning", text }] : [])),
-  ];
+  return [...errors.flatMap(at("error")), ...warnings.flatMap(at("warning"))];
 }

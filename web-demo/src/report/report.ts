@@ -1,5 +1,6 @@
 import type { Accumulator, Backend, EngineInfo, Features, Mode, Plan } from "msm-wasm";
-import type { Peer, ProofPhase, Subject } from "../catalog.ts";
+import type { BlobStep, Peer, ProofPhase, Subject } from "../catalog.ts";
+import type { Failure } from "../failures.ts";
 import type { RunKind, Settings } from "../settings.ts";
 
 /** The build fills this in. */
@@ -53,6 +54,10 @@ export interface WrongResult {
 export interface Skip {
   verified?: undefined;
   reason: string;
+  /** For a developer. */
+  details?: string;
+  /** The visitor cut it short, so it says nothing of the device. */
+  isInterrupted?: true;
 }
 
 export type Outcome = Timing | WrongResult | Skip;
@@ -71,6 +76,8 @@ export interface Proof {
   nPublic: number;
   domainSize: number;
   resident: boolean;
+  /** The wait for the network, for the key and for the prover's own files. */
+  downloadMs: number;
   /** `createProver`, without its wait for the network. */
   loadMs: number;
   /** The prover verifies each proof before returning it, so this is true once there is one. */
@@ -79,6 +86,18 @@ export interface Proof {
   first?: ProofTiming;
   /** The medians of the later proofs, which `samples` lists. */
   warm?: ProofTiming & { spread?: number; samples: number[] };
+}
+
+/** Milliseconds in each call. */
+export type BlobTiming = Record<BlobStep, number>;
+
+/** Each commitment that has a time was verified. */
+export interface BlobReport {
+  backend: Backend;
+  /** `loadKzg`, without its wait for the network. */
+  loadMs: number;
+  first?: BlobTiming;
+  warm?: BlobTiming;
 }
 
 export interface Device extends Features {
@@ -94,8 +113,9 @@ export interface Report {
   version: string;
   date: string;
   status: "running" | "complete" | "stopped" | "failed";
-  /** What ended the run early. */
+  /** What ended the run early, for a developer and for the visitor. */
   error?: string;
+  failure?: Failure;
   seconds: number;
   wasHidden: boolean;
   settings: Settings;
@@ -103,11 +123,14 @@ export interface Report {
   info?: EngineInfo;
   /** A notice for each file that did not arrive. */
   failedDownloads: string[];
+  /** What was wrong with the link that opened the page. */
+  linkProblems?: string[];
   rows: Row[];
   proof?: Proof;
+  blob?: BlobReport;
 }
 
-export function newReport(kind: RunKind, settings: Settings): Report {
+export function newReport(kind: RunKind, settings: Settings, linkProblems: string[]): Report {
   const origin = { version: PACKAGE_VERSION, date: new Date().toISOString() };
   return {
     kind,
@@ -117,6 +140,7 @@ export function newReport(kind: RunKind, settings: Settings): Report {
     wasHidden: false,
     settings,
     failedDownloads: [],
+    linkProblems,
     rows: [],
   };
 }
@@ -124,6 +148,10 @@ export function newReport(kind: RunKind, settings: Settings): Report {
 export const isTimed = (row: Row): row is Row<Timing> => row.verified === true;
 export const isWrong = (row: Row): row is Row<WrongResult> => row.verified === false;
 export const isSkipped = (row: Row): row is Row<Skip> => row.verified === undefined;
+
+/** After one, no other time of ours is worth a comparison. */
+export const hasWrongSum = ({ rows }: Report): boolean =>
+  rows.some((row) => isWrong(row) && row.implementation === "msm-wasm");
 
 export function timed(report: Report, list: List): Row<Timing>[] {
   return report.rows.filter(isTimed).filter((row) => row.list === list);

@@ -1,9 +1,18 @@
 /** A report's rows as tables of text, for the page and for Markdown alike. */
 
-import { ACCUMULATORS, backendName, keysOf, PROOF_PHASES } from "../catalog.ts";
+import { ACCUMULATORS, BLOB_STEPS, backendName, keysOf, PROOF_PHASES } from "../catalog.ts";
 import { byteSize, counted, figure, MIB, optional, percent, powerOfTwo } from "../format.ts";
 import { caveatsOf } from "./caveats.ts";
-import { isTimed, isWrong, type Proof, type Report, type Row, type Setup, type Timing } from "./report.ts";
+import {
+  type BlobReport,
+  isTimed,
+  isWrong,
+  type Proof,
+  type Report,
+  type Row,
+  type Setup,
+  type Timing,
+} from "./report.ts";
 
 export interface Column {
   name: string;
@@ -74,7 +83,7 @@ function place(row: Row, { kind }: Report): [title: string, heading: string, lab
 function cellsOf(row: Row, columns: TimingColumn[]): Line["cells"] {
   if (isTimed(row)) return columns.map((column) => column.value(row) ?? "–");
   if (isWrong(row)) return { problem: "Failed: wrong result", isWrong: true };
-  return { problem: `Skipped: ${row.reason}`, isWrong: false };
+  return { problem: row.isInterrupted ? row.reason : `Skipped: ${row.reason}`, isWrong: false };
 }
 
 function proofTables({ first, warm }: Proof, setup: Setup): Table[] {
@@ -94,7 +103,18 @@ function proofTables({ first, warm }: Proof, setup: Setup): Table[] {
   return [{ title: setupName(setup), heading: "Proof", columns, lines }];
 }
 
+function blobTables({ backend, first, warm }: BlobReport): Table[] {
+  const steps = keysOf(BLOB_STEPS);
+  const columns = steps.map((step) => ({ name: BLOB_STEPS[step], unit: "ms" }));
+  const lines = Object.entries({ First: first, Warm: warm }).flatMap(([label, timing]) =>
+    timing ? { label, cells: steps.map((step) => figure(timing[step])), caveats: [] } : [],
+  );
+  const title = setupName({ implementation: "msm-wasm", backend });
+  return first ? [{ title, heading: "Blob", columns, lines }] : [];
+}
+
 export function tablesOf(report: Report): Table[] {
+  if (report.blob) return blobTables(report.blob);
   if (report.proof) return proofTables(report.proof, { implementation: "msm-wasm", ...report.info });
   const timings = report.rows.filter(isTimed);
   const columns = COLUMNS.filter(({ name, value }) => name === "Cold" || timings.some(value));

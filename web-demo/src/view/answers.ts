@@ -1,10 +1,19 @@
 /** What the headline says, apart from how it is drawn. */
 
-import { CURVE_TITLES, keysOf, PROOF_PHASES, SCALARS, subjectName } from "../catalog.ts";
+import { BLOB_STEPS, CURVE_TITLES, keysOf, PROOF_PHASES, SCALARS, subjectName } from "../catalog.ts";
 import { byteSize, counted, MIB, milliseconds, optional, powerOfTwo } from "../format.ts";
 import { caveatsOf, hasTable } from "../report/caveats.ts";
-import { describeCircuit, leadingRow, pathName, peerFindings, scalingRows } from "../report/findings.ts";
-import { isSkipped, isWrong, type Report, type Row, type Timing, timed } from "../report/report.ts";
+import {
+  describeCircuit,
+  describeLoop,
+  leadingRow,
+  pathName,
+  peerFindings,
+  scalingRows,
+  timelineOf,
+  WRONG_SUM,
+} from "../report/findings.ts";
+import { hasWrongSum, isSkipped, type Report, type Row, type Timing, timed } from "../report/report.ts";
 import { answerOf, verdictOf } from "../report/verdict.ts";
 import { focusSize, type Settings } from "../settings.ts";
 import { COLOURS } from "./dom.ts";
@@ -25,6 +34,8 @@ interface Headline {
   comparisons?: string[];
   caveats?: string[];
   statistics?: [name: string, value?: string][];
+  /** Steps that follow one another. */
+  timeline?: Bar[];
   barsTitle?: string;
   bars: Bar[];
 }
@@ -105,12 +116,14 @@ function compareHeadline(report: Report): Headline {
 }
 
 function reloadHeadline(report: Report): Headline {
-  const { rows, settings } = report;
+  const { rows } = report;
   return {
     title: "Reload loop",
     figure: `${timed(report, "results").length} of ${rows.length}`,
-    badge: rows.some(isSkipped) ? ["Some loads failed", "warning"] : CHECKED,
-    finding: `Page loads that ended in a correct sum of ${titleOf(settings)}.`,
+    badge: rows.some((row) => isSkipped(row) && !row.isInterrupted)
+      ? ["Some loads failed", "warning"]
+      : CHECKED,
+    finding: describeLoop(report),
     bars: [],
   };
 }
@@ -141,6 +154,7 @@ function proofHeadline({ status, info, proof }: Report): Headline {
       ["Warm proof", optional(warm?.ms, milliseconds)],
       ["Memory", optional(memoryBytes, byteSize)],
     ],
+    timeline: proof && timelineOf(proof).map((step) => ({ ...step, colour: "--accent" })),
     barsTitle: `Where the time went in ${warm ? "a warm" : "the first"} proof`,
     bars: phases.map((name) => ({
       label: PROOF_PHASES[name],
@@ -150,15 +164,42 @@ function proofHeadline({ status, info, proof }: Report): Headline {
   };
 }
 
+function blobHeadline({ status, blob }: Report): Headline {
+  const title = "A blob's KZG commitment";
+  if (status === "failed") {
+    return {
+      title,
+      figure: "No commitment",
+      badge: ["✗ Failed", "error"],
+      finding: "The reason is below.",
+      bars: [],
+    };
+  }
+  const shown = blob?.warm ?? blob?.first;
+  return {
+    title,
+    figure: optional(shown?.commit, milliseconds),
+    badge: shown && ["✓ Verified", "good"],
+    finding: "One blob of 128 KiB on Ethereum's setup, on one thread.",
+    statistics: [
+      ["Loading", optional(blob?.loadMs, milliseconds)],
+      ["First commitment", optional(blob?.first?.commit, milliseconds)],
+    ],
+    bars: shown
+      ? keysOf(BLOB_STEPS).map((step) => ({ label: BLOB_STEPS[step], ms: shown[step], colour: "--accent" }))
+      : [],
+  };
+}
+
 export function headlineOf(report: Report): Headline {
   if (report.kind === "proof") return proofHeadline(report);
-  if (report.rows.some((row) => isWrong(row) && row.implementation === "msm-wasm")) {
-    const finding = "A sum differed from the known answer. Do not rely on msm-wasm in this browser.";
+  if (report.kind === "blob") return blobHeadline(report);
+  if (hasWrongSum(report)) {
     return {
       title: subjectName(report.settings),
       figure: "Wrong result",
       badge: ["✗ Failed", "error"],
-      finding,
+      finding: WRONG_SUM,
       bars: [],
     };
   }

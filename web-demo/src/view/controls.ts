@@ -2,7 +2,7 @@
 
 import type { Run } from "../benchmark/run.ts";
 import { RUN_KINDS, type RunKind } from "../settings.ts";
-import { byId } from "./dom.ts";
+import { byId, showWarnings } from "./dom.ts";
 
 const startButton = (kind: RunKind) => byId<HTMLButtonElement>(kind === "quick" ? "start" : `start-${kind}`);
 
@@ -10,6 +10,10 @@ export function bindControls(start: (kind: RunKind) => void, stop: () => void): 
   for (const kind of RUN_KINDS) startButton(kind).onclick = () => start(kind);
   // The second click of a double click on the start button lands here, and was not meant for Stop.
   byId("stop").onclick = (event) => event.detail < 2 && stop();
+}
+
+export function showStall(file: string | undefined): void {
+  showWarnings("stall", file ? [`The network has gone quiet. The page is still waiting for ${file}.`] : []);
 }
 
 function showProgress({ stage, progress }: Run): void {

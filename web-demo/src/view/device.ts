@@ -10,6 +10,7 @@ const CHOSEN = "Chosen in the options.";
 
 function whyBackend({ backend }: EngineInfo, device: Device): string {
   if (backend === "fma") return "This browser has vectors with a fused multiply-add.";
+  if (backend === "wide") return "This browser multiplies whole 64-bit words.";
   if (backend === "simd")
     return `Integer vectors${device.fma ? "" : ": this browser has no fused multiply-add"}.`;
   return `Plain arithmetic${device.simd ? "" : ": this browser has no vector instructions"}.`;
@@ -28,7 +29,7 @@ function whyThreads({ threads }: EngineInfo, { cores }: Device): string {
 }
 
 function facts(
-  probe: Exclude<Probe, { error: string }> | undefined,
+  probe: Exclude<Probe, { error: unknown }> | undefined,
   settings: Settings,
 ): [name: string, value: string, why: string][] {
   if (!probe) {
@@ -62,7 +63,11 @@ export function showDevice(probe: Probe | undefined, settings: Settings): void {
   if (probe && "error" in probe) {
     fill(
       panel,
-      element("div", { role: "alert" }, notice(`The engine cannot start. ${probe.error}`, "error")),
+      element(
+        "div",
+        { role: "alert" },
+        notice(`The benchmark cannot start. ${probe.error.text}`, "error", probe.error.details),
+      ),
     );
     return;
   }

@@ -24,13 +24,20 @@ export function byId<T extends HTMLElement = HTMLElement>(id: string): T {
 
 export const hint = (text: string) => element("p", { class: "hint" }, text);
 
-export const notice = (text: string, level = "") => element("p", { class: `notice ${level}` }, text);
+/** The details are for a developer, so they start folded. */
+export const notice = (text: string, level = "", details?: string) =>
+  element(
+    "div",
+    { class: `notice ${level}` },
+    element("p", {}, text),
+    details !== undefined && element("details", {}, element("summary", {}, "Details"), details),
+  );
 
 /** Leaves notices that still hold in place, so that a screen reader announces each once. */
-export function showNotices(id: string, notices: { text: string; level: string }[]): void {
+export function showNotices(id: string, notices: { text: string; level: string; details?: string }[]): void {
   const panel = byId(id);
-  if (panel.textContent === notices.map(({ text }) => text).join("")) return;
-  fill(panel, ...notices.map(({ text, level }) => notice(text, level)));
+  const shown = notices.map(({ text, level, details }) => notice(text, level, details));
+  if (panel.textContent !== shown.map(({ textContent }) => textContent).join("")) fill(panel, ...shown);
 }
 
 export const showWarnings = (id: string, texts: string[]): void =>

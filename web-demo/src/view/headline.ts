@@ -4,9 +4,10 @@ import type { Settings } from "../settings.ts";
 import { type Bar, beforeRun, headlineOf, QUOTED_SOURCE } from "./answers.ts";
 import { byId, element, fill, hint } from "./dom.ts";
 
-function barItem({ label, ms, colour }: Bar, longest: number): HTMLElement {
+function barItem({ label, ms, colour }: Bar, longest: number, startMs = 0): HTMLElement {
   const bar = element("span", { class: "bar" });
   bar.style.setProperty("--share", String(ms / longest));
+  bar.style.setProperty("--start", String(startMs / longest));
   if (colour) bar.style.setProperty("--colour", `var(${colour})`);
   return element("li", {}, element("span", {}, label), element("b", {}, milliseconds(ms)), bar);
 }
@@ -24,6 +25,16 @@ function barLists(bars: Bar[], title?: string): (HTMLElement | false)[] {
   ];
 }
 
+/** Each bar starts where the one before ends. */
+function timelineList(steps: Bar[]): HTMLElement[] {
+  const msOf = (some: Bar[]) => some.reduce((sum, { ms }) => sum + ms, 0);
+  const items = steps.map((step, i) => barItem(step, msOf(steps), msOf(steps.slice(0, i))));
+  return [
+    element("h3", {}, `From the download to the first proof: ${milliseconds(msOf(steps))}`),
+    element("ol", { class: "bars timeline" }, ...items),
+  ];
+}
+
 const statistic = ([name, value = "–"]: [string, string?]) =>
   element("div", { class: "statistic" }, element("dt", {}, name), element("dd", {}, value));
 
@@ -37,6 +48,7 @@ export function showHeadline(report: Report | undefined, settings: Settings): vo
     comparisons = [],
     caveats = [],
     statistics,
+    timeline,
     barsTitle,
     bars,
   } = report ? headlineOf(report) : beforeRun(settings);
@@ -57,6 +69,7 @@ export function showHeadline(report: Report | undefined, settings: Settings): vo
   fill(
     byId("bars"),
     statistics && element("dl", { class: "statistics" }, ...statistics.map(statistic)),
+    ...(timeline ? timelineList(timeline) : []),
     ...barLists(bars, barsTitle),
   );
 }

@@ -4,12 +4,11 @@ import { bytes as builtInBytes } from "virtual:circuit";
 import { type Role, statementOf } from "../benchmark/proof-files.ts";
 import { keysOf } from "../catalog.ts";
 import { byteSize } from "../format.ts";
-import { byId, element, fill } from "./dom.ts";
-
-export type OwnFiles = Partial<Record<Role, File>>;
+import { byId, element, fill, showWarnings } from "./dom.ts";
+import { filesOf, type OwnFiles, sortOut } from "./dropped-files.ts";
 
 const ROLES: Record<Role, { title: string; extension: string }> = {
-  key: { title: "Key", extension: ".zkey" },
+  key: { title: "Key", extension: ".zkey or .pack" },
   witness: { title: "Witness", extension: ".wtns" },
   circuit: { title: "Circuit", extension: ".wasm" },
   input: { title: "Input", extension: ".json" },
@@ -20,11 +19,11 @@ export const canProve = (files: OwnFiles): boolean =>
 
 function describePlan(files: OwnFiles): string {
   const statement = statementOf(files);
-  if (statement) return `Your key, with your ${statement.witness ? "witness" : "circuit and input"}.`;
+  if (statement?.witness) return "Your key, with your witness.";
+  if (statement?.circuit) return "Your key, with your circuit and input.";
+  if (statement) return "Your key, with your input. Add the circuit, unless the key holds it.";
   if (canProve(files)) return `The built-in circuit is a download of ${byteSize(builtInBytes)}.`;
-  if (!files.key) return "Add the key.";
-  if (files.circuit || files.input) return `Add the ${files.circuit ? "input" : "circuit"}, or a witness.`;
-  return "Add a witness, or a circuit and its input.";
+  return files.key ? "Add the input, or a witness." : "Add the key.";
 }
 
 export function showOwnFiles(files: OwnFiles): void {
@@ -37,9 +36,10 @@ export function showOwnFiles(files: OwnFiles): void {
   byId("forget-files").hidden = keysOf(files).length === 0;
 }
 
-/** A file of no known kind is taken for the key, and the library then says what is wrong with it. */
-const roleByName = ({ name }: File): Role =>
-  keysOf(ROLES).find((role) => name.toLowerCase().endsWith(ROLES[role].extension)) ?? "key";
+function askAbout(role: Role, candidates: File[]): string {
+  const names = candidates.slice(0, 5).map(({ name }) => name);
+  return `Several files could be the ${role}: ${names.sort().join(", ")}. Pick the one that you mean.`;
+}
 
 /** `onChange` gets all the files chosen so far. */
 export function buildOwnFiles(onChange: (files: OwnFiles) => void): void {
@@ -49,6 +49,7 @@ export function buildOwnFiles(onChange: (files: OwnFiles) => void): void {
     const { key, witness, ...circuitAndInput } = files;
     const others = added.witness ? {} : added.circuit || added.input ? circuitAndInput : files;
     files = { ...others, ...(key && { key }), ...added };
+    showWarnings("file-doubts", []);
     onChange(files);
   }
 
@@ -71,20 +72,25 @@ export function buildOwnFiles(onChange: (files: OwnFiles) => void): void {
   fill(byId("slots"), ...slots);
   byId("forget-files").onclick = () => {
     files = {};
-    onChange(files);
+    add({});
   };
 
   // Anywhere on the page, since a drop that misses would have the browser leave it for the file.
   addEventListener("dragover", (event) => event.preventDefault());
-  addEventListener("drop", (event) => {
+  addEventListener("drop", async (event) => {
     event.preventDefault();
-    const dropped = [...(event.dataTransfer?.files ?? [])];
-    if (dropped.length === 0 || byId("own-files").hasAttribute("disabled")) return;
+    if (!event.dataTransfer || byId("own-files").hasAttribute("disabled")) return;
+    const dropped = await filesOf(event.dataTransfer);
+    if (dropped.length === 0) return;
     byId<HTMLDetailsElement>("own-circuit").open = true;
-    // Those of a known kind come last, so that a stray file does not displace the key.
-    const isKnown = (file: File) =>
-      Number(file.name.toLowerCase().includes(ROLES[roleByName(file)].extension));
-    dropped.sort((a, b) => isKnown(a) - isKnown(b));
-    add(Object.fromEntries(dropped.map((file) => [roleByName(file), file])));
+    const { found, doubts } = await sortOut(dropped);
+    const doubted = keysOf(doubts);
+    // An earlier choice must not pass for the answer.
+    for (const role of doubted) delete files[role];
+    add(found);
+    showWarnings(
+      "file-doubts",
+      doubted.map((role) => askAbout(role, doubts[role] ?? [])),
+    );
   });
 }

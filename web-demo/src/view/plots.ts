@@ -2,7 +2,7 @@
 
 import { counted, figure, milliseconds, powerOfTwo } from "../format.ts";
 import { scalingRows } from "../report/findings.ts";
-import { type Report, type Row, type Timing, timed } from "../report/report.ts";
+import { hasWrongSum, type Report, type Row, type Timing, timed } from "../report/report.ts";
 import { COLOURS } from "./dom.ts";
 
 export interface Trace {
@@ -52,7 +52,7 @@ function scalingPlot(rows: Row<Timing>[]): Plot {
 
 /** The charts that have enough points to be worth drawing. */
 export function plotsOf(report: Report | undefined): Plot[] {
-  if (report?.kind !== "quick") return [];
+  if (report?.kind !== "quick" || hasWrongSum(report)) return [];
   const { peers, sizes } = report.settings;
   const [ours, theirs, scaling] = [timed(report, "results"), timed(report, "peers"), scalingRows(report)];
   const x = { title: "Points", ticks: sizes, format: (size: number) => powerOfTwo(2 ** size) };

@@ -45,7 +45,7 @@ function table({ title, heading, columns, lines }: Table): HTMLElement {
 /** The charting library is most of the page's script. If it does not arrive, the tables hold the same figures. */
 export async function fetchChartsIfNeeded(report: Report, downloads: Downloads): Promise<void> {
   if (plotsOf(report).length === 0) return;
-  charts ??= await downloads.script("charts.js", () => import("./charts.ts")).catch(() => undefined);
+  charts ??= await downloads.script<typeof import("./charts.ts")>("charts").catch(() => undefined);
 }
 
 /** Shows a report, finished or not. Without one, shows what a run with these settings would tell. */
@@ -57,7 +57,7 @@ export async function showResults(report: Report | undefined, settings: Settings
   fill(byId("tables"), ...tables.map(table));
   byId("measurements").hidden = tables.length === 0;
   byId("measurements").dataset.kind = report?.kind;
-  byId("promises").hidden = tables.length > 0 || report?.kind === "proof";
+  byId("promises").hidden = tables.length > 0 || report?.kind === "proof" || report?.kind === "blob";
   showExport(finished);
   if (!finished) showJson(undefined);
 

@@ -35,12 +35,13 @@ impl<G: Group> Buckets<'_, G> {
     /// others empty.
     pub async fn fold_to_bits(&mut self, sets: BucketSets, worker: &mut Worker<'_>) {
         let passes = sets.top_weight.ilog2().next_power_of_two().ilog2() as usize;
-        for pass in 0..=passes {
+        let mut partings = PARTINGS[..passes].iter();
+        loop {
+            let bits = partings.next();
             let most = self.space.runs.len().min((sets.count * sets.top_weight) as usize);
-            self.sum(if pass < passes { SPARE.0 + most / SPARE.1 } else { 0 }, worker).await;
-            if pass < passes {
-                part(&mut self.space.runs, sets.top_weight, PARTINGS[pass]);
-            }
+            self.sum(bits.map_or(0, |_| SPARE.0 + most / SPARE.1), worker).await;
+            let Some(&bits) = bits else { return };
+            part(&mut self.space.runs, sets.top_weight, bits);
         }
     }
 }
