@@ -21,6 +21,8 @@ const GROUPS = [BLS12_377_G1, BLS12_381_G1, BN254_G1, BN254_G2, PALLAS];
 
 /** What noise leaves of a ratio of one. */
 const NO_SLOWER = { atLeast: 0.97 };
+/** At 2^16 points, over the release that scheduled its buckets. */
+const SORTED_BUCKETS = { atLeast: 1.12 };
 
 export const against: Suite = {
   summary: "MSMs against those of the packed build that --against names",
@@ -42,7 +44,7 @@ export const against: Suite = {
           Engine: `${backend}, ${mode} x ${threads}`,
           "Packed build": medianTime(packed),
           "This build": medianTime(now),
-          "Speed-up": medianRatio(packed, now, NO_SLOWER),
+          "Speed-up": medianRatio(packed, now, problem.size === 16 ? SORTED_BUCKETS : NO_SLOWER),
         };
       });
     }

@@ -169,15 +169,15 @@ export class Chunk implements Pick<Opened, "size" | "announced" | "next"> {
     const mayTryAgain = (): boolean => origin.restarts++ < (this.#context.retries ?? DEFAULT_RETRIES);
     if (this.#download?.hasChanged) return mayTryAgain();
     const isFaulty = origin.integrity ? this.mismatch : hasCode(error, "BAD_FILE", "BAD_TABLE", "BAD_LENGTH");
+    // The server may have the right file by now, which the browser would not notice until its copy expires.
+    if (isFaulty && this.#download?.mayBeStale) {
+      origin.revalidates = true;
+      return true;
+    }
     if (!isFaulty || !this.#hasEnded) return false;
     // Only the hash can tell that the rest came from another file.
     if (this.mismatch && this.#download?.hasUsedRange) {
       origin.avoidsRange = true;
-      return true;
-    }
-    // The server may have the right file by now, which the browser would not notice until its copy expires.
-    if (this.#download?.mayBeStale) {
-      origin.revalidates = true;
       return true;
     }
     // Firefox takes a cut under Content-Encoding for the end. A file that ends there twice does end there.

@@ -4,10 +4,9 @@ import { promisify } from "node:util";
 import { build } from "esbuild";
 import { beforeAll, expect, test } from "vitest";
 import { scratchFolder } from "../cli/harness.ts";
-import { full } from "../support/environment.ts";
+import { full, fuzzSeed } from "../support/environment.ts";
 
 const RUNS = full ? 100_000 : 700;
-const SEED = process.env.MSM_FUZZ_SEED ?? "1";
 const HEAP_MIB = 64;
 const PROCESS_MIB = 256;
 
@@ -26,7 +25,7 @@ beforeAll(() =>
 test.each(["zkey", "key", "halo2", "ptau", "wtns", "kzg", "scalars", "points", "coordinates"])(
   "damaged %s input is read soundly or refused, in little memory",
   async (target) => {
-    const args = [`--max-old-space-size=${HEAP_MIB}`, script, target, String(RUNS), SEED];
+    const args = [`--max-old-space-size=${HEAP_MIB}`, script, target, String(RUNS), String(fuzzSeed)];
     const { stdout } = await promisify(execFile)(process.execPath, args, { timeout: 280_000 });
     const { accepted, refused, peakMib } = JSON.parse(stdout);
     expect(accepted).toBeGreaterThan(RUNS / 100);

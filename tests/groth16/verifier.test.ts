@@ -103,6 +103,52 @@ describe.each(["bn254", "bls12-381"])("%s", (curve) => {
     });
   });
 
+  test("a point outside its group is refused, alone and in a batch, even where the pairing would not notice", async () => {
+    const verifier = await startVerifier(key, { mode: "inline" });
+    const { pi_b } = good[0].proof;
+    const strays = [
+      ["pi_a", ["1", "1"]],
+      ["pi_b", pi_b.with(1, ["1", "1"])],
+      ["pi_c", ["1", "1"]],
+    ];
+    // (0, 2) has the order three, so adding it changes no pairing.
+    for (const name of curve === "bls12-381" ? ["pi_a", "pi_c"] : [])
+      strays.push([name, jsonOf(g1.add(pointOf(good[0].proof[name]), pointOf([0, 2])))]);
+    for (const [name, point] of strays) {
+      const claim = changing(good[0], { [name]: point });
+      expect(await verifier.explain(claim.publicSignals, claim.proof)).toMatch(`${name} is not in its group`);
+      for (const place of range(0, 4))
+        expect(await verifier.verifyAll(good.with(place, claim))).toEqual(good.map((_, i) => i !== place));
+    }
+  });
+
+  test("a key with a point outside its group, or at infinity, is refused", async () => {
+    const outside = curve === "bls12-381" ? jsonOf(pointOffSubgroup(g1)) : ["1", "1"];
+    const changes = [
+      { vk_alpha_1: outside },
+      { vk_alpha_1: ["0", "1", "0"] },
+      { IC: key.IC.with(-1, outside) },
+      { nPublic: key.nPublic + 1 },
+      ...["vk_beta_2", "vk_gamma_2", "vk_delta_2"].map((name) => ({ [name]: [outsider.x, outsider.y] })),
+    ];
+    for (const change of changes)
+      await expectRefusal(startVerifier({ ...key, ...change }, { mode: "inline" }), "BAD_FILE");
+  });
+
+  test("a proof has one spelling", async () => {
+    const verifier = await startVerifier(key, { mode: "inline" });
+    const [{ publicSignals, proof }] = good;
+    const [x, y] = proof.pi_a.map(BigInt);
+    for (const change of [
+      { pi_a: [x + g1.p, y] },
+      { pi_a: [x, y, 2n] },
+      { curve: curve === "bn254" ? "bls12381" : "bn128" },
+    ])
+      expect(await verifier.explain(publicSignals, { ...proof, ...change })).toMatch(/proof is malformed/);
+    const negative = publicSignals.with(0, BigInt(publicSignals[0]) - g1.order);
+    expect(await verifier.explain(negative, proof)).toMatch(/signal 0/);
+  });
+
   test.each([1n, -1n])("no entry takes a forged proof where delta is %i times gamma", async (sign) => {
     const negated = (pair) => pair.map((half) => String((g1.p + sign * BigInt(half)) % g1.p));
     const weak = { ...key, vk_delta_2: key.vk_gamma_2.with(1, negated(key.vk_gamma_2[1])) };

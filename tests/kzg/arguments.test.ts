@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { loadKzg, MsmError } from "msm-wasm/kzg";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { full } from "../support/environment.ts";
+import { full, fuzzSeed } from "../support/environment.ts";
 import { element, hex, OFF_CURVE, OUTSIDE_SUBGROUP, R, randomBlob, range, refusalOf } from "./support.ts";
 
 const blob = randomBlob(0);
@@ -174,7 +174,7 @@ test("a damaged argument is refused briefly or is false, and the object stays us
       }
     },
   );
-  fc.assert(property, { seed: 4844, numRuns: full ? 1500 : 100 });
+  fc.assert(property, { seed: fuzzSeed, numRuns: full ? 1500 : 100 });
   expect(kzg.verifyBlobKzgProofBatch(...good.verifyBlobKzgProofBatch)).toBe(true);
 });
 

@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { loadKzg } from "msm-wasm/kzg";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { blobOf, element, hex, IDENTITY, R, randomBlob, range, refusalOf, shifted } from "./support.ts";
@@ -84,6 +85,33 @@ test("two errors that cancel in a plain sum are refused, at every pair of places
       expect(verify(changed(changed(claims, i, column, change(1n)), j, column, change(-1n)))).toBe(false);
     }
   }
+});
+
+test("errors that cancel under a challenge that does not depend on them are refused", () => {
+  const moved = (amount) => (point) => shifted(point, amount % R);
+  const challengeOf = (domain, lists) =>
+    BigInt(`0x${hash("sha256", Buffer.concat([Buffer.from(domain), ...lists.flat()]))}`) % R;
+  /** Two claims have the weights 1 and the challenge. */
+  const forged = (claim, column, change, challenge) =>
+    changed(changed([claim, claim], 0, column, change(-challenge)), 1, column, change(1n));
+
+  const cell = cellClaim(0, 9);
+  const hashed = cell.with(1, Uint8Array.of(9)).map((part) => [part, part]);
+  for (const [column, change] of [
+    [0, moved],
+    [2, plus],
+    [3, moved],
+  ]) {
+    const challenge = challengeOf("RCKZGCBATCH__V1_", hashed.toSpliced(column, 1));
+    expect(verifyCells(forged(cell, column, change, challenge))).toBe(false);
+  }
+
+  const [blob, commitment] = blobClaim(0);
+  const z = element(challengeOf("FSBLOBVERIFY_V1_", [element(4096n).subarray(16), blob, commitment]));
+  const [proof, y] = kzg.computeKzgProof(blob, z);
+  expect(proof).toEqual(proved[0].proof);
+  const challenge = challengeOf("RCKZGBATCH___V1_", [commitment, commitment, z, z, y, y]);
+  expect(verifyBlobs(forged(blobClaim(0), 2, moved, challenge))).toBe(false);
 });
 
 test("recovery gives all cells from an irregular half, and from more", () => {

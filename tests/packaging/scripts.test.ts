@@ -41,7 +41,11 @@ describe("choosing wasm modules", () => {
 
   test("a curve and backend leave both memories, unless one is named", () => {
     expect(names("--curve bn254 --backend fma")).toEqual(["bn254.fma.shared", "bn254.fma.unshared"]);
-    expect(names("--curve vesta --shared")).toEqual(["vesta.fma.shared", "vesta.simd.shared"]);
+    expect(names("--curve vesta --shared")).toEqual([
+      "vesta.fma.shared",
+      "vesta.simd.shared",
+      "vesta.wide.shared",
+    ]);
   });
 
   test.for([

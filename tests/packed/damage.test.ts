@@ -2,12 +2,12 @@ import { readFileSync } from "node:fs";
 import { crc32 } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { QUERIES } from "../../js/keys/key-file.ts";
-import { pushNumber } from "../../js/keys/packed/cursor.ts";
+import { Cursor, pushNumber } from "../../js/keys/packed/cursor.ts";
 import { readPackedKey } from "../../js/keys/packed/index.ts";
-import { compress } from "../../js/keys/packed/lz.ts";
+import { compress, expand } from "../../js/keys/packed/lz.ts";
 import { Reader } from "../../js/source/reader.ts";
 import { circuit } from "../circuits/index.ts";
-import { full } from "../support/environment.ts";
+import { full, fuzzSeed } from "../support/environment.ts";
 import { keyFileOf, pack, readerOf, unpack } from "./keys.ts";
 import { coefficientRecords, madeUpCircuit, madeUpKey, randomFrom } from "./made-up.ts";
 
@@ -168,6 +168,15 @@ describe("the reader refuses", () => {
   });
 });
 
+test("tokens are refused if a match ends past their end, or a number never ends", () => {
+  const { coded, stored } = compress(new Uint8Array(200));
+  const expanded = (size) => expand(coded, new Cursor(Buffer.concat(stored)), size);
+  expect(expanded(200)).toEqual(new Uint8Array(200));
+  expect(() => expanded(199)).toThrow(/does not decode/);
+  expect(() => new Cursor(Buffer.alloc(8, 128).with(7, 1)).number()).toThrow(/does not decode/);
+  expect(() => new Cursor(Buffer.alloc(8)).take(9)).toThrow(/does not decode/);
+});
+
 test("a source's own failure comes through, wherever it is", async () => {
   const failure = new Error("The connection dropped");
   for (const length of [0, 50, 92, 100, 300, good.length]) {
@@ -178,7 +187,7 @@ test("a source's own failure comes through, wherever it is", async () => {
 });
 
 test("mutants with matching checksums are refused, or keep the reader's promises", async () => {
-  const random = randomFrom("fuzz");
+  const random = randomFrom(`fuzz ${fuzzSeed}`);
   const originals = [good, await pack(key, { compress: false })];
   const outcomes = new Set();
   for (let i = 0; i < (full ? 10_000 : 800); i++) {
