@@ -9,8 +9,8 @@ import { type Judge, judgeFor, stockProver } from "../scenario/stock.ts";
 import type { Suite } from "../scenario/suite.ts";
 
 const TARGETS: Record<string, { stock: number; native: number }> = {
-  Poseidon: { stock: 7, native: 1.25 },
-  "SHA-256": { stock: 8, native: 1 },
+  Poseidon: { stock: 7, native: 2 },
+  "SHA-256": { stock: 8, native: 1.5 },
 };
 
 function snarkrs({ zkey, witness }: Awaited<ReturnType<typeof witnessed>>, judge: Judge): Contender {

@@ -182,6 +182,14 @@ describe("a key that does not fit", () => {
     expect(outcomes).toEqual(new Set([undefined, false, true]));
   });
 
+  test("a plan that leaves only the headroom still has room for its lists", async () => {
+    // Which limit is met exactly depends on the heap's gaps, so several are tried, each more than once.
+    for (const mebibytes of [7.75, 8, 8.25]) {
+      const prover = await startProver(large.zkey, { maxMemory: mebibytes * MIB });
+      for (let times = 0; times < 3; times++) await expect(prover.prove(large.wtns)).resolves.toHaveProperty("proof");
+    }
+  });
+
   test("proves one witness at a time, in whatever order they arrive", async () => {
     const prover = await startProver(large.zkey, { maxMemory: limits.shared });
     const file = readFileSync(large.wtns);

@@ -73,7 +73,8 @@ impl Memory {
 
     /// Makes room for `more` items in a list whose length follows the input's, so that pushing them cannot trap.
     pub fn make_room<T>(&self, list: &mut Vec<T>, more: usize) -> Result<(), Error> {
-        let has_room = list.try_reserve(more).is_ok() && can_allocate(self.headroom);
+        // The buffers before it may have left no more than the headroom, and by now it is too late for a smaller plan.
+        let has_room = list.try_reserve(more).is_ok() && can_allocate(self.headroom / 4 * 3);
         if has_room {
             Ok(())
         } else {
