@@ -186,7 +186,8 @@ describe("a key that does not fit", () => {
     // Which limit is met exactly depends on the heap's gaps, so several are tried, each more than once.
     for (const mebibytes of [7.75, 8, 8.25]) {
       const prover = await startProver(large.zkey, { maxMemory: mebibytes * MIB });
-      for (let times = 0; times < 3; times++) await expect(prover.prove(large.wtns)).resolves.toHaveProperty("proof");
+      for (let times = 0; times < 3; times++)
+        await expect(prover.prove(large.wtns)).resolves.toHaveProperty("proof");
     }
   });
 

@@ -1,5 +1,6 @@
 // The Edwards path on BLS12-377 G1, with each sweep whole on each thread count.
 import { describe, expect, test } from "vitest";
+import { backends } from "../support/builds.ts";
 import { full } from "../support/environment.ts";
 import { encodePoint } from "./oracle/encode.ts";
 import { groupNamed } from "./oracle/groups.ts";
@@ -8,10 +9,11 @@ import { digitScalars } from "./support/hard-inputs.ts";
 import { randomScalars, range } from "./support/random.ts";
 
 const group = groupNamed("bls12-377/g1");
+const backend = backends.includes("simd") ? "simd" : backends[0];
 const edwards = { accumulator: "edwards" };
 
 describe.each(full ? [1, 2, 3, 8] : [3])("on %i threads", (threads) => {
-  const subject = useEngine({ group, backend: "simd", mode: "shared", threads });
+  const subject = useEngine({ group, backend, mode: "shared", threads });
   const logs = distinctLogs(group, 300);
 
   test("every size from 0 to 300", async () => {

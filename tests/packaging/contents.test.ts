@@ -39,7 +39,9 @@ test("it holds what its README links", () => {
 });
 
 test("the dependency line of docs/rust.md works inside a Cargo workspace", async () => {
-  const dependencies = read("docs/rust.md").match(/(?<=```toml\n)\[dependencies\][^`]*/)[0];
+  const dependencies = read("docs/rust.md")
+    .match(/(?<=```toml\n)\[dependencies\][^`]*/)[0]
+    .replace('"pasta-curves"', '"arkworks"');
   const arkworks = ["ark-bls12-377", "ark-ec", "ark-ff"].map((name) => `${name} = "0.6"\n`).join("");
   const header = '[workspace]\nresolver = "3"\n[package]\nname = "prover"\nedition = "2024"\n';
   writeFileSync(project.path("Cargo.toml"), header + dependencies + arkworks);

@@ -137,7 +137,7 @@ describe("the reader refuses", () => {
     ["is too long", 0, 2 ** 22 + 1],
     ["is shorter than its parts", 0, 19],
     ["is empty", 4, 0],
-    ["has more than is left", 4, 2 ** 20],
+    ["has more than is left", 4, key.circuit.length + 1],
     ["has more tokens than bytes", 8, 2 ** 31],
   ])("a block that %s", (_, at, value) =>
     refuses(read(forged((parts) => parts[PART.circuit].writeUInt32LE(value, at))), /impossible sizes/),
@@ -168,11 +168,13 @@ describe("the reader refuses", () => {
   });
 });
 
-test("tokens are refused if a match ends past their end, or a number never ends", () => {
+test("tokens are refused if a match reaches outside them, or a number never ends", () => {
   const { coded, stored } = compress(new Uint8Array(200));
   const expanded = (size) => expand(coded, new Cursor(Buffer.concat(stored)), size);
   expect(expanded(200)).toEqual(new Uint8Array(200));
   expect(() => expanded(199)).toThrow(/does not decode/);
+  // This codes a match of one byte, with no byte before it.
+  expect(() => expand(Uint8Array.of(0x3f, 0xf0), new Cursor(new Uint8Array()), 1)).toThrow(/does not decode/);
   expect(() => new Cursor(Buffer.alloc(8, 128).with(7, 1)).number()).toThrow(/does not decode/);
   expect(() => new Cursor(Buffer.alloc(8)).take(9)).toThrow(/does not decode/);
 });
