@@ -1,6 +1,6 @@
 // Packed keys, from packKey to a proof that stock snarkjs verifies. tests/packed has the format.
 import { readFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
+import { gunzipSync, gzipSync } from "node:zlib";
 import { packKey } from "msm-wasm/groth16";
 import { afterAll, describe, expect, test } from "vitest";
 import { SNARKJS_CURVES } from "../../js/manifest.ts";
@@ -111,7 +111,7 @@ describe.runIf(vectors)("public keys", () => {
         circuit: isGzipped ? undefined : vectorPath("semaphore/semaphore-10.wasm"),
       });
       const proving = isGzipped
-        ? prover.prove(vectorPath(zkey.replace("zkey", "wtns")))
+        ? prover.prove(gunzipSync(readFileSync(vectorPath(zkey.replace("zkey", "wtns")))))
         : prover.fullProve(json("semaphore/input.json"));
       await expectVerified(json(vkey), await proving);
     },

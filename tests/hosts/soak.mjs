@@ -2,11 +2,11 @@
 // Usage: MSM_FULL=1 node tests/hosts/soak.mjs LIFETIMES
 import { generateInstance } from "msm-wasm/testing";
 import { CURVE_ENTRIES } from "../../tooling/curve-entries.ts";
-import { builds } from "../support/builds.ts";
+import { backends, builds } from "../support/builds.ts";
 
 const format = "arkworks";
 const kinds = builds
-  .filter(({ curve }) => curve !== "kzg")
+  .filter(({ curve, backend }) => curve !== "kzg" && backends.includes(backend))
   .flatMap(({ name }) => {
     const [curve, backend, memory] = name.split(".");
     const modes = memory === "shared" ? ["shared"] : ["sharded", "inline"];
