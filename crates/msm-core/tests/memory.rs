@@ -71,8 +71,12 @@ fn msms_take_what_their_plans_say_and_make_do_with_less() {
             ..Tuning::default()
         };
         let ((_, plan), peak) = watch(|| run(tuning).unwrap());
-        // An empty buffer still has room for one item.
-        assert!((plan.bytes..plan.bytes + 4096).contains(&peak), "{tuning:?}");
+        // A plan rounds each addition's bookkeeping up to whole words, and an empty buffer has room for one item.
+        assert!(
+            (plan.bytes - 8192..plan.bytes + 4096).contains(&peak),
+            "{tuning:?}: {peak} for {}",
+            plan.bytes
+        );
     }
 
     let peak_of = |count: usize| {

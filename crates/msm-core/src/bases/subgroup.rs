@@ -172,7 +172,7 @@ pub(crate) async fn round_passes<G: Group>(
             }
             count
         });
-        worker.report(block.len());
+        buckets.count_work(block.len());
         worker.checkpoint().await;
     }
     buckets.fold_to_bits(BucketSets { count: 1, top_weight: 1 << bits }, worker).await;

@@ -25,7 +25,7 @@ use operand::{Points, write};
 use projective::{Coordinates, XyzzSystem};
 
 use crate::curve::{Affine, EdwardsModel, Group, LanesOf, StoredOf};
-use crate::field::{Field, Lanes};
+use crate::field::{Field, LANES, Lanes};
 use crate::plan::Accumulator;
 use crate::runtime::Worker;
 
@@ -52,6 +52,8 @@ pub struct Buckets<'a, G: Group> {
     adder: Box<Adder<G>>,
     segments: &'a [&'a [StoredOf<G>]],
     space: &'a mut Workspace<G>,
+    /// Progress that the listed points stand for. It is reported as they are summed, which is what takes the time.
+    unreported: usize,
 }
 
 impl<G: Group> Buckets<'_, G> {
@@ -68,6 +70,17 @@ impl<G: Group> Buckets<'_, G> {
         self.space.runs.extend(most, write);
     }
 
+    /// Says how much of the phase's work the points just pushed stand for.
+    pub fn count_work(&mut self, work: usize) {
+        self.unreported += work;
+    }
+
+    fn report(&mut self, work: usize, worker: &Worker<'_>) {
+        let work = work.min(self.unreported);
+        self.unreported -= work;
+        worker.report(work);
+    }
+
     /// Moves what each bucket holds to the buckets that `targets` gives for it. The buckets must have been summed.
     #[inline(always)]
     pub fn redirect(&mut self, targets: impl Fn(u32) -> [Option<u32>; 2]) {
@@ -81,8 +94,10 @@ impl<G: Group> Buckets<'_, G> {
     /// Adds until each bucket holds one point at most, but for `spare` more in all.
     pub async fn sum(&mut self, spare: usize, worker: &mut Worker<'_>) {
         loop {
+            let work_a_point = self.unreported as f32 / self.space.runs.len() as f32;
             let surplus = self.begin_pass();
-            while self.advance() {
+            while let Some(points) = self.advance() {
+                self.report((work_a_point * points as f32) as usize, worker);
                 worker.checkpoint().await;
             }
             self.space.slots.swap(0, 1);
@@ -102,22 +117,23 @@ impl<G: Group> Buckets<'_, G> {
         count - buckets
     }
 
-    /// Does some of a pass, and says whether more is left.
+    /// Does some of a pass, and gives the number of points that it took, unless the pass is over.
     #[inline(never)]
-    fn advance(&mut self) -> bool {
+    fn advance(&mut self) -> Option<usize> {
         let Workspace { runs, rounds, sums, slots: [slots, storage], .. } = self.space;
         let points = Points::<G> { segments: self.segments, slots };
         if let steps @ [_, ..] = rounds.plan(runs) {
+            let added = steps.len() * LANES;
             sums.add(points, steps);
             for (place, (step, bundle)) in rounds.finished() {
                 sums.write(place, storage, bundle.slots);
                 runs.finish(bundle, step.infinite);
             }
-            return true;
+            return Some(added);
         }
         let mut work = 0;
         while work < POINTS_PER_CHECKPOINT {
-            let Some(mut bundle) = runs.next_bundle(1) else { return false };
+            let mut bundle = runs.next_bundle(1)?;
             work += bundle.left * bundle.slots.len() as u32;
             match &*self.adder {
                 // The rounds have left only runs of one point.
@@ -133,7 +149,7 @@ impl<G: Group> Buckets<'_, G> {
                 Adder::Edwards(_) => unreachable!(),
             }
         }
-        true
+        Some(work as usize)
     }
 
     fn points(&self) -> Points<'_, G> {

@@ -40,7 +40,7 @@ impl<G: Group> Buckets<'_, G> {
             let bits = partings.next();
             let most = self.space.runs.len().min((sets.count * sets.top_weight) as usize);
             self.sum(bits.map_or(0, |_| SPARE.0 + most / SPARE.1), worker).await;
-            let Some(&bits) = bits else { return };
+            let Some(&bits) = bits else { return self.report(usize::MAX, worker) };
             part(&mut self.space.runs, sets.top_weight, bits);
         }
     }

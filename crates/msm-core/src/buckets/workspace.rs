@@ -74,6 +74,6 @@ impl<G: Group> Workspace<G> {
     /// Empty buckets whose operands name points of `segments`.
     pub fn buckets<'a>(&'a mut self, segments: &'a [&'a [StoredOf<G>]]) -> Buckets<'a, G> {
         self.runs.clear();
-        Buckets { adder: Box::new(Adder::new(self.accumulator)), segments, space: self }
+        Buckets { adder: Box::new(Adder::new(self.accumulator)), segments, space: self, unreported: 0 }
     }
 }

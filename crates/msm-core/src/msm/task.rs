@@ -117,7 +117,7 @@ async fn accumulate<G: Group>(
                     worker.checkpoint().await;
                 }
             }
-            worker.report(piece.len() * task.windows.len() / task.modulus as usize);
+            buckets.count_work(piece.len() * task.windows.len() / task.modulus as usize);
         }
     }
 }
