@@ -1,6 +1,9 @@
 import { defineConfig } from "@playwright/test";
 import { chromiumLaunchOptions } from "./tooling/browsers.ts";
 
+/** These mostly wait, for an install or for a stalled download, so CI runs them after `npm test`. */
+const NEWCOMERS = ["**/demo-faults.spec.ts", "**/manual.spec.ts"];
+
 export default defineConfig({
   testDir: "tests",
   testMatch: "**/*.spec.ts",
@@ -9,9 +12,10 @@ export default defineConfig({
   // One browser leaves a core idle while it starts or waits.
   workers: 2,
   projects: [
-    // These share the built site.
-    { name: "page", testMatch: "**/demo*.spec.ts", workers: 1 },
-    { name: "package", testIgnore: "**/demo*.spec.ts" },
+    // The tests of one project share a built site.
+    { name: "page", testMatch: "**/demo*.spec.ts", testIgnore: NEWCOMERS, workers: 1 },
+    { name: "package", testIgnore: ["**/demo*.spec.ts", ...NEWCOMERS] },
+    { name: "newcomers", testMatch: NEWCOMERS, workers: 1 },
   ],
   forbidOnly: true,
   reporter: "list",

@@ -13,7 +13,6 @@ const biome = { name: "biome", command: ["biome", "check", "--error-on-warnings"
 const imports = { name: "imports", command: ["node", "scripts/check-imports.mjs"] };
 const tsc = { name: "tsc", command: ["tsc"] };
 const vitest = { name: "vitest", command: ["vitest", "run"] };
-const playwright = { name: "playwright", command: ["playwright", "test"] };
 /** The suites that try each backend. In Bun they try `wide`. */
 const BY_BACKEND = [
   ...["msm/sums", "msm/edwards", "msm/tables", "formats/points", "formats/scalars", "formats/validation"],
@@ -33,6 +32,8 @@ await main(async () => {
   });
   const full = values.full || process.env.MSM_FULL === "1";
   const build = { name: "build", command: ["node", "scripts/build.mjs", ...(full ? [] : ["--quick"])] };
+  const projects = full ? [] : ["--project=page", "--project=package"];
+  const playwright = { name: "playwright", command: ["playwright", "test", ...projects] };
   const stepsOnPackage = [tsc, vitest, ...(full ? [inBun] : []), playwright];
   const stepsOnSource = [biome, imports, ...rustSteps(full)];
   const chosen = choose([...stepsOnSource, build, ...stepsOnPackage], positionals);

@@ -75,9 +75,8 @@ export function rustSteps(full) {
   });
   return [
     FORMAT,
-    LINT_THREADS,
     testNative(full),
-    ...(full ? [...LINT_EVERYTHING, TEST_WASM, TEST_WIDE] : []),
+    ...(full ? [LINT_THREADS, ...LINT_EVERYTHING, TEST_WASM, TEST_WIDE] : []),
     ...standalone,
   ];
 }

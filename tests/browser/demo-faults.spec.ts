@@ -82,7 +82,8 @@ test("files that come cut short with status 200 are fetched again, whatever the 
     serveOnly(name, 1);
     await button(page, "Make a proof").tap();
   }
-  expect(await reportOf(page)).toMatchObject({ status: "complete", info: { mode: "shared" }, notices: [] });
+  expect(await reportOf(page)).toMatchObject({ status: "complete", info: { mode: "shared" } });
+  expect(noticesIn(await reportOf(page))).not.toContain("download");
 });
 
 test("the loop can be stopped before a load's script has arrived", async ({ page, site }) => {

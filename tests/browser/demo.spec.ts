@@ -212,16 +212,22 @@ test("a blob is committed to, verified and exported", async ({ page, site }) => 
   expect((await exportsOf(page)).markdown).toContain(`| ${cells.join(" | ")} |`);
 });
 
-test("a browser with wide arithmetic has that backend in its comparison", async ({ playwright, site }) => {
-  const { executablePath, args } = chromiumLaunchOptions();
-  await using browser = await playwright.chromium.launch({ executablePath, args: [...args, WIDE_CHROMIUM] });
-  const page = await browser.newPage();
-  await page.goto(`${site.origin}${PATH}?run=compare&curve=bn254&sizes=8&mode=shared&scaling=off`);
-  const { results } = await reportOf(page);
-  expect(results.filter(({ backend }) => backend === "wide")).toMatchObject(
-    Array(2).fill({ verified: true }),
-  );
-});
+fullTest(
+  "a browser with wide arithmetic has that backend in its comparison",
+  async ({ playwright, site }) => {
+    const { executablePath, args } = chromiumLaunchOptions();
+    await using browser = await playwright.chromium.launch({
+      executablePath,
+      args: [...args, WIDE_CHROMIUM],
+    });
+    const page = await browser.newPage();
+    await page.goto(`${site.origin}${PATH}?run=compare&curve=bn254&sizes=8&mode=shared&scaling=off`);
+    const { results } = await reportOf(page);
+    expect(results.filter(({ backend }) => backend === "wide")).toMatchObject(
+      Array(2).fill({ verified: true }),
+    );
+  },
+);
 
 fullTest("both peers agree on BLS12-381", async ({ site }) => {
   const report = await site.run("run=quick&curve=bls12-381&sizes=8&scaling=off&peers=arkworks,montgomery");

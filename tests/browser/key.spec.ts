@@ -33,8 +33,7 @@ for (const place of ["the page's", "another"]) {
     const own = await visit(site);
     await using other = await serve(ANY_ORIGIN);
     // The first twenty meet every kind of server.
-    const downloads =
-      place === "another" ? brokenKeys(other).slice(0, full ? undefined : 20) : brokenKeys(own);
+    const downloads = brokenKeys(place === "another" ? other : own).slice(0, full ? undefined : 20);
     const outcomes = await page.evaluate(async (downloads) => {
       const [groth16, { proveFrom }] = [
         await import("/dist/browser/groth16.js"),

@@ -32,6 +32,7 @@ function standInForUnbuiltModules(project) {
 
 for (const [name, build] of Object.entries({ Vite: buildWithVite, webpack: buildWithWebpack })) {
   test(`${name} builds an app without configuration`, async ({ project, host, page }) => {
+    standInForUnbuiltModules(project);
     const folder = project.path("out", name);
     expect(await build(project, folder, BASE)).toEqual([]);
     expectModulesOf(["bn254"], project, folder);
