@@ -9,6 +9,9 @@ import { interceptMemories, PATIENT } from "./support.ts";
 
 const STACK_BYTES = 256 * 1024;
 const SECRETS = [3n ** 150n, 5n ** 100n];
+let searches = 0n;
+/** A search finds nothing if the buffers move during it, as they may when threads race. */
+const UNTIL_FOUND = { timeout: 120_000 };
 const format = "arkworks";
 
 /** Each word that is too large to be an address, a count or a mask, with the places that hold it. */
@@ -24,8 +27,10 @@ function wordsIn({ buffer }) {
 
 /** The places of the words that one secret leaves behind every time, and another never does. */
 async function tracesOf(use, owner, memory) {
+  // New secrets each time, since what an earlier search left in a gap of the heap would hide their traces.
+  const factor = ++searches;
   async function after(secret) {
-    await use(SECRETS[secret]);
+    await use(SECRETS[secret] * factor);
     await owner.memoryUsed();
     return wordsIn(memory);
   }
@@ -84,7 +89,7 @@ describe.each(full ? ["shared", "inline"] : ["shared"])("%s", (mode) => {
     const traces = () => tracesOf(USES[name](engine, points), engine, memory);
     expect(await traces()).toEqual([]);
     await stopWiping(engine, "heap");
-    expect(await traces()).not.toEqual([]);
+    await expect.poll(traces, UNTIL_FOUND).not.toEqual([]);
   });
 
   test("and so does a proof", async () => {
@@ -96,7 +101,7 @@ describe.each(full ? ["shared", "inline"] : ["shared"])("%s", (mode) => {
       prover.prove(await maker.witness({ ...input, secret: [1, 2, salt] }), { check: false });
     expect(await tracesOf(prove, prover, memories[0])).toEqual([]);
     await stopWiping(prover, "heap");
-    expect(await tracesOf(prove, prover, memories[0])).not.toEqual([]);
+    await expect.poll(() => tracesOf(prove, prover, memories[0]), UNTIL_FOUND).not.toEqual([]);
   });
 });
 
