@@ -86,6 +86,18 @@ test("files that come cut short with status 200 are fetched again, whatever the 
   expect(noticesIn(await reportOf(page))).not.toContain("download");
 });
 
+test("a wasm file that is whole but damaged is fetched again by the next run", async ({ page, site }) => {
+  const { path, bytes } = site.asset("bn254.fma.shared.wasm");
+  site.routes[path] = Buffer.from(bytes).fill(0xff, 8, 64);
+  const query = `run=quick&curve=bn254&backend=fma&mode=shared&${TINY}`;
+  expect(await site.run(query)).toMatchObject({ status: "failed", results: [] });
+  delete site.routes[path];
+  expect(await runAgain(page)).toMatchObject({
+    status: "complete",
+    info: { backend: "fma", mode: "shared" },
+  });
+});
+
 test("the loop can be stopped before a load's script has arrived", async ({ page, site }) => {
   const { path, bytes } = site.asset("index.js");
   const held = Promise.withResolvers();

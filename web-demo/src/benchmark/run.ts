@@ -1,6 +1,6 @@
 import { Downloads, type DownloadWatcher } from "../downloads/downloads.ts";
 import { explain } from "../failures.ts";
-import { byteSize, messageOf } from "../format.ts";
+import { byteSize } from "../format.ts";
 import { isWrong, type Report } from "../report/report.ts";
 import { keepInSight } from "./visibility.ts";
 
@@ -81,11 +81,11 @@ export class Run {
       await this.showResults();
       await work(this);
     } catch (error) {
-      if (!signal.aborted) Object.assign(report, { error: messageOf(error), failure: explain(error) });
+      if (!signal.aborted) report.failure = explain(error);
     }
     ended.abort();
     report.seconds = (Date.now() - Date.parse(report.date)) / 1000;
-    if (report.error !== undefined || report.rows.some(isWrong)) report.status = "failed";
+    if (report.failure || report.rows.some(isWrong)) report.status = "failed";
     else report.status = signal.aborted ? "stopped" : "complete";
     this.#enter("resting");
     setTimeout(() => this.#enter("over"), REST_MS);

@@ -16,7 +16,6 @@ export interface DownloadWatcher {
 
 /** What has arrived, by name. It is kept while the page lives, so no run loses a file that it began with. */
 const kept = new Map<string, unknown>();
-const modules = new WeakMap<Blob, WebAssembly.Module>();
 
 /** The downloads of one run. A file that failed is not tried again in it, so all its engines get the same files. */
 export class Downloads {
@@ -38,10 +37,13 @@ export class Downloads {
     return this.#get(name, url, fetchWhole);
   }
 
+  /** Compiling is no part of the wait. A file that does not compile is not kept, so the next run fetches it again. */
   async wasm(name: string, url: string): Promise<WebAssembly.Module> {
-    const file = await this.file(name, url);
-    const module = modules.get(file) ?? (await WebAssembly.compile(await file.arrayBuffer()));
-    modules.set(file, module);
+    const arrived = await this.#get<Blob | WebAssembly.Module>(name, url, fetchWhole);
+    if (arrived instanceof WebAssembly.Module) return arrived;
+    kept.delete(name);
+    const module = await WebAssembly.compile(await arrived.arrayBuffer());
+    kept.set(name, module);
     return module;
   }
 

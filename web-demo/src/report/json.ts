@@ -16,6 +16,7 @@ export function toJson(report: Report): string {
       .map((row) => ({ ...row, list: undefined, caveats: caveatsOf(row, report) }));
   const json = {
     ...header,
+    error: failure?.details ?? failure?.text,
     info: info ?? null,
     notices: noticesOf(report),
     verdict: verdictOf(report),

@@ -113,8 +113,7 @@ export interface Report {
   version: string;
   date: string;
   status: "running" | "complete" | "stopped" | "failed";
-  /** What ended the run early, for a developer and for the visitor. */
-  error?: string;
+  /** What ended the run early. */
   failure?: Failure;
   seconds: number;
   wasHidden: boolean;
