@@ -136,11 +136,13 @@ fn check_verdicts<C: Known>() {
     let claims: Vec<_> = verdicts.iter().map(|&verdict| setup.claim_for(verdict)).collect();
     assert_eq!(claims.iter().map(|claim| setup.verify(claim)).collect::<Vec<_>>(), verdicts);
     assert_eq!(setup.verify_all(2, &claims.iter().collect::<Vec<_>>()).0, verdicts);
-    // Each fault alone in a batch, where no other gives it away.
-    for (index, claim) in claims.iter().enumerate() {
-        let (mut batch, mut expected) = ([&claims[0]; 3], [Valid; 3]);
-        (batch[index % 3], expected[index % 3]) = (claim, verdicts[index]);
-        assert_eq!(setup.verify_all(1, &batch).0, expected);
+    // Each fault alone in a batch, where no other gives it away. In first place it leaves the combination empty.
+    for (claim, &verdict) in claims.iter().zip(&verdicts) {
+        for place in 0..3 {
+            let (mut batch, mut expected) = ([&claims[0]; 3], [Valid; 3]);
+            (batch[place], expected[place]) = (claim, verdict);
+            assert_eq!(setup.verify_all(1, &batch).0, expected);
+        }
     }
 }
 
