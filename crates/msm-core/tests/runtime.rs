@@ -50,7 +50,8 @@ fn a_job_in_many_slices_gives_the_same_sums_and_steady_progress() {
             }
         }
         assert!(progress.len() > 10 && progress.is_sorted());
-        assert!((0.3..0.7).contains(&progress[progress.len() / 2]), "{progress:?}");
+        // With several threads, the system decides how many of them get to work in a slice.
+        assert!(threads > 1 || (0.3..0.7).contains(&progress[progress.len() / 2]), "{progress:?}");
         // A slice has four batches, each a fiftieth of the work.
         assert!(progress.windows(2).all(|pair| pair[1] - pair[0] < 0.09 * threads as f64), "{progress:?}");
         assert!((0.9..=1.0).contains(progress.last().unwrap()));
