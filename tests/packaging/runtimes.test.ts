@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { bunPath, WIDE_BUN } from "../../scripts/setup/bun.mjs";
 import { full, node20, root } from "../support/environment.ts";
 import { jobFor } from "./jobs.ts";
 import { createProject, projectWithTarball } from "./project.ts";
@@ -56,6 +57,11 @@ describe("the installed tarball", () => {
     test.skipIf(!node)(`proves in Node ${version}, through ${way}`, () => expectProofIn(project, node, way));
   }
 
+  test("runs on threads in Bun", async () => {
+    const report = await expectThreadedSum(project, bunPath(WIDE_BUN), "node/module.js");
+    expect(report).toMatchObject({ backend: "wide" });
+  });
+
   test.for(["cjs", "esm"])("a server that esbuild bundles as %s names what it lacks", (format) =>
     expectNamesMissingFile(project, (folder) => withEsbuild(project, folder, format)),
   );
@@ -67,18 +73,14 @@ describe("the installed tarball", () => {
   });
 });
 
-describe.runIf(full)("slow installs", () => {
-  test("the tarball runs on threads in Bun", async () => {
-    using project = await projectWithTarball("bun-app");
-    const bun = project.path("node_modules", ".bin", "bun");
-    expect(await expectThreadedSum(project, bun, "node/module.js")).toMatchObject({ backend: "simd" });
-  });
-
-  // This installs the last commit, and compiles every wasm module from nothing.
-  test("the package builds itself when it comes from a git URL", { timeout: 3_600_000 }, async () => {
+// This installs the last commit, and compiles every wasm module from nothing.
+test.runIf(full)(
+  "the package builds itself when it comes from a git URL",
+  { timeout: 3_600_000 },
+  async () => {
     using project = createProject();
     await project.install(`git+${pathToFileURL(root).href.replace(/\/$/, "")}`);
     await expectThreadedSum(project, node20 ?? "node", "node/module.js");
     await expectProofIn(project, process.execPath, "import");
-  });
-});
+  },
+);
