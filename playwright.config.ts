@@ -2,7 +2,7 @@ import { defineConfig } from "@playwright/test";
 import { chromiumLaunchOptions } from "./tooling/browsers.ts";
 
 /** These mostly wait, for an install or for a stalled download, so CI runs them after `npm test`. */
-const NEWCOMERS = ["**/demo-faults.spec.ts", "**/manual.spec.ts"];
+const NEWCOMERS = ["**/demo-downloads.spec.ts", "**/demo-faults.spec.ts", "**/manual.spec.ts"];
 
 export default defineConfig({
   testDir: "tests",
