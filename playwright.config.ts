@@ -1,8 +1,9 @@
 import { defineConfig } from "@playwright/test";
 import { chromiumLaunchOptions } from "./tooling/browsers.ts";
 
-/** These mostly wait, for an install or for a stalled download, so CI runs them after `npm test`. */
-const NEWCOMERS = ["**/demo-downloads.spec.ts", "**/demo-faults.spec.ts", "**/manual.spec.ts"];
+const PAGE = "**/demo*.spec.ts";
+/** Setting up a user's project is most of their time. */
+const NEWCOMERS = ["**/bundlers.spec.ts", "**/manual.spec.ts"];
 
 export default defineConfig({
   testDir: "tests",
@@ -12,9 +13,10 @@ export default defineConfig({
   // One browser leaves a core idle while it starts or waits.
   workers: 2,
   projects: [
-    // The tests of one project share a built site.
-    { name: "page", testMatch: "**/demo*.spec.ts", testIgnore: NEWCOMERS, workers: 1 },
-    { name: "package", testIgnore: ["**/demo*.spec.ts", ...NEWCOMERS] },
+    // `npm test` runs only this one, and CI runs the others after it.
+    { name: "package", testIgnore: [PAGE, ...NEWCOMERS] },
+    // Its tests share a built site.
+    { name: "page", testMatch: PAGE, workers: 1 },
     { name: "newcomers", testMatch: NEWCOMERS, workers: 1 },
   ],
   forbidOnly: true,

@@ -9,7 +9,7 @@ export default defineConfig({
     // These only catch hangs. Speed is the benchmark's subject.
     testTimeout: 300_000,
     hookTimeout: 300_000,
-    // Many tests wait for a timer or a process, which would leave a core idle.
-    maxWorkers: "150%",
+    // The default leaves one core idle.
+    maxWorkers: "100%",
   },
 });

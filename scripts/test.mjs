@@ -32,7 +32,7 @@ await main(async () => {
   });
   const full = values.full || process.env.MSM_FULL === "1";
   const build = { name: "build", command: ["node", "scripts/build.mjs", ...(full ? [] : ["--quick"])] };
-  const projects = full ? [] : ["--project=page", "--project=package"];
+  const projects = full ? [] : ["--project=package"];
   const playwright = { name: "playwright", command: ["playwright", "test", ...projects] };
   const stepsOnPackage = [tsc, vitest, ...(full ? [inBun] : []), playwright];
   const stepsOnSource = [biome, imports, ...rustSteps(full)];

@@ -26,8 +26,7 @@ export const test = base.extend({
   actionTimeout: 120_000,
   folder: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
-    async ({}, use, { project }) =>
-      use(await buildSite(join(root, "build", `demo-${project.name}`), full ? undefined : STAND_INS)),
+    async ({}, use) => use(await buildSite(join(root, "build", "demo-page"), full ? undefined : STAND_INS)),
     { scope: "worker", timeout: 600_000 },
   ],
   hostName: ["isolated", { option: true }],
