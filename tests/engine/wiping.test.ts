@@ -9,6 +9,8 @@ import { interceptMemories, PATIENT } from "./support.ts";
 
 const STACK_BYTES = 256 * 1024;
 const SECRETS = [3n ** 150n, 5n ** 100n];
+/** The order in which they are used. It has no period, because the allocator's state can fall into one. */
+const TURNS = [1, 0, 0, 1, 1, 0, 1, 0, 0, 0, 1, 1, 1, 0];
 let searches = 0n;
 /** A search finds nothing if the buffers move during it, as they may when threads race. */
 const UNTIL_FOUND = { timeout: 120_000 };
@@ -36,12 +38,12 @@ async function tracesOf(use, owner, memory) {
   }
   let places = await after(0);
   let words = [...places.keys()];
-  // A few words can seem so by chance: a task's time, or public ones that the allocator's links cover now and then.
-  // Those do not last for several rounds.
-  for (let round = 0; round < 6 && words.length > 0 && (round === 0 || words.length < 64); round++) {
-    const other = await after(1);
-    places = await after(0);
-    words = words.filter((word) => places.has(word) && !other.has(word));
+  // A few words can seem so by chance: a task's time, or the allocator's links and bitmaps. Those do not last.
+  for (const [turn, secret] of TURNS.entries()) {
+    if (words.length === 0 || (turn >= 2 && words.length >= 64)) break;
+    const found = await after(secret);
+    words = words.filter((word) => found.has(word) === (secret === 0));
+    if (secret === 0) places = found;
   }
   return words.flatMap((word) => places.get(word));
 }
