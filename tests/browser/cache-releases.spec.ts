@@ -6,7 +6,7 @@ import { circuit } from "../circuits/index.ts";
 import { refusedOf, witness } from "../files/broken-keys.ts";
 import { integrityOf } from "../files/samples.ts";
 import { encodePoint } from "../msm/oracle/encode.ts";
-import { groups } from "../msm/oracle/groups.ts";
+import { groupNamed } from "../msm/oracle/groups.ts";
 import { test } from "./engine-page.ts";
 
 /** The file as it was downloaded, under its own hash, with no headers. */
@@ -27,7 +27,7 @@ test("a table that a release cached gives the right sum with no download", async
     const table = await engine.g1.loadTable(new URL("/gone", location.href), { integrity, cache: true });
     return [await lib.isCached(integrity), await table.msm([100n, 10n, 1n])];
   };
-  const group = groups.find(({ name }) => name === "bls12-377/g1");
+  const group = groupNamed("bls12-377/g1");
   // The table's points are 3, 0 and -5 times the generator.
   const expected = Uint8Array.from(encodePoint(group, "arkworks", group.pointOf(295n)));
   expect(await page.evaluate(summing, await storeAsReleased(page, file))).toEqual([true, expected]);
